@@ -1,0 +1,1 @@
+"""The program around the rules: commands, storage, Discord and the console."""

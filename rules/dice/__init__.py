@@ -1,0 +1,1 @@
+"""Dice notation: text -> tree -> result, and exact odds."""

@@ -1,0 +1,85 @@
+"""Where dice come from."""
+
+import os
+import secrets
+from collections import deque
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple, Protocol
+
+from rules.refusal import Refusal
+
+MOST_DICE = 5000
+
+
+class Source(Protocol):
+    def draw(self, count: int, sides: int, purpose: str = "") -> list[int]:
+        """Faces from 1 to `sides`. A replay reuses each die for the same `purpose`."""
+
+
+@cache
+def _byte_faces(sides: int) -> tuple[bytes, bytes]:
+    """A translation from bytes to faces, and the bytes that would bias it."""
+    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
+
+
+class SecureSource:
+    """The operating system's randomness, a batch at a time and without modulo bias."""
+
+    def draw(self, count: int, sides: int, purpose: str = "") -> list[int]:
+        if sides > 255:
+            return [secrets.randbelow(sides) + 1 for _ in range(count)]
+        table, biased = _byte_faces(sides)
+        faces = b""
+        while len(faces) < count:
+            faces += os.urandom(count + 8).translate(table, biased)
+        return list(faces[:count])
+
+
+SECURE = SecureSource()
+
+
+class ScriptedSource:
+    """The given faces first, then another source's."""
+
+    def __init__(self, faces: Iterable[int], then: Source = SECURE) -> None:
+        self.faces = deque(faces)
+        self._then = then
+
+    def draw(self, count: int, sides: int, purpose: str = "") -> list[int]:
+        given = [self.faces.popleft() for _ in range(min(count, len(self.faces)))]
+        for face in given:
+            if not 1 <= face <= sides:
+                raise Refusal(f"A d{sides} cannot show {face}.")
+        return given + self._then.draw(count - len(given), sides, purpose)
+
+
+class Draw(NamedTuple):
+    purpose: str
+    sides: int
+    faces: list[int]
+
+
+class Recorder:
+    """One command's dice: holds them to the budget, notes the new ones, and reuses `earlier` ones by purpose."""
+
+    def __init__(self, source: Source, earlier: Iterable[Draw] = ()) -> None:
+        self.drawn: list[Draw] = []
+        self._source = source
+        self._count = 0
+        self._earlier: dict[tuple[str, int], list[int]] = {}
+        for purpose, sides, faces in earlier:
+            self._earlier.setdefault((purpose, sides), []).extend(faces)
+
+    def draw(self, count: int, sides: int, purpose: str = "") -> list[int]:
+        self._count += count
+        if self._count > MOST_DICE:
+            raise Refusal(f"One command rolls at most {MOST_DICE:,} dice, rerolls and explosions included.")
+        kept = self._earlier.get((purpose, sides), [])
+        reused = kept[:count]
+        del kept[:count]
+        if len(reused) == count:
+            return reused
+        faces = self._source.draw(count - len(reused), sides, purpose)
+        self.drawn.append(Draw(purpose, sides, faces))
+        return reused + faces

@@ -1,0 +1,71 @@
+"""Emphasis that users' text cannot imitate.
+
+All reply text is plain. Emphasis is marked with control characters, which `clean` removes from every
+input, so the gateway can escape everything else and no caller has to remember to.
+"""
+
+import re
+
+BOLD, STRIKE, ITALIC, CODE, BLOCK, MENTION, TIME = "\x01\x02\x03\x04\x05\x06\x07"
+_MARKS = re.compile("[\x01-\x07]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """Text from outside, less control characters, direction overrides and lone surrogates."""
+    return _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def plain(text: str) -> str:
+    return _MARKS.sub("", text)
+
+
+def bold(text: object) -> str:
+    return f"{BOLD}{text}{BOLD}"
+
+
+def strike(text: object) -> str:
+    return f"{STRIKE}{text}{STRIKE}"
+
+
+def italic(text: object) -> str:
+    return f"{ITALIC}{text}{ITALIC}"
+
+
+def code(text: object) -> str:
+    return f"{CODE}{text}{CODE}"
+
+
+def block(text: str) -> str:
+    """Monospaced lines. A phone shows about 32 columns."""
+    return f"{BLOCK}{text}{BLOCK}"
+
+
+def mention(user_id: int) -> str:
+    """Shows a member's name, and pings no one."""
+    return f"{MENTION}{user_id}{MENTION}"
+
+
+def moment(timestamp: float) -> str:
+    """A time, shown in each reader's own zone."""
+    return f"{TIME}{int(timestamp)}{TIME}"
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    """What a user typed, as a refusal repeats it."""
+    return f"“{shorten(' '.join(text.split()), 64)}”"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(chance: float) -> str:
+    """A whole percentage that never rounds a doubt to 0% or 100%."""
+    if 0 < chance < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"

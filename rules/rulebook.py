@@ -1,0 +1,46 @@
+"""A game's tables, with a campaign's changes laid over them."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.seed_files import seed_tables
+from rules.tables import Table, Value
+
+
+class Rulebook:
+    """Immutable, and hashed by identity, so what is built from one can be cached on it with `lru_cache`."""
+
+    def __init__(self, game: str, tables: Mapping[str, Table]) -> None:
+        self.game = game
+        self.tables = tables
+
+    def __getitem__(self, table_id: str) -> Table:
+        return self.tables[table_id]
+
+    def number(self, table_id: str, row_id: str, column: str = "value") -> int:
+        return self.tables[table_id][row_id].number(column)
+
+    def setting(self, row_id: str) -> Value:
+        return self.tables["settings"][row_id].values["value"]
+
+
+def cell_key(table_id: str, row_id: str, column: str) -> str:
+    """How a campaign's change names the value that it replaces."""
+    return f"{table_id}|{row_id}|{column}"
+
+
+def rulebook(game: str, changes: Mapping[str, Value] | None = None) -> Rulebook:
+    return _rulebook(game, tuple(sorted((changes or {}).items())))
+
+
+@lru_cache(maxsize=128)
+def _rulebook(game: str, changes: tuple[tuple[str, Value], ...]) -> Rulebook:
+    tables = dict(seed_tables(game))
+    for key, value in changes:
+        table_id, row_id, column = key.split("|")
+        table = tables[table_id]
+        rows = (replace(row, values=row.values | {column: value}) if row.id == row_id else row for row in table)
+        tables[table_id] = replace(table, rows=tuple(rows))
+    return Rulebook(game, tables)

@@ -1,0 +1,86 @@
+"""The shape of a table, whether it comes from seeds/ or from a campaign."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct
+
+from rules.names import Names
+
+Value = bool | int | str
+PLACEHOLDER = re.compile(r"\{([a-z0-9 -]+)(:\+)?\}")
+
+
+class Column(Struct, frozen=True, forbid_unknown_fields=True):
+    label: str = ""
+    unit: str = ""
+    signed: bool = False
+    dice: bool = False  # the value is dice notation or a flat number
+    hidden: bool = False  # left out of look-ups: the row's text says it better
+    limits: tuple[int, int] = (-1000, 1000)  # what /homebrew accepts
+    choices: tuple[str, ...] = ()  # the words that /homebrew accepts
+
+
+class Row(Struct, frozen=True, forbid_unknown_fields=True):
+    id: str  # stable: stored sheets and homebrew refer to it
+    name: str
+    aliases: tuple[str, ...] = ()
+    text: str = ""  # {column} and {column:+} stand for this row's values
+    roll: tuple[int, int] | None = None  # the results that pick this row of a random table
+    group: str = ""  # as modifiers, two rows of one group exclude each other
+    takes: tuple[int, int] | None = None  # as a modifier, the range of the number after the name
+    limits: tuple[int, int] | None = None  # overrides the columns' own
+    choices: tuple[str, ...] = ()  # overrides the columns' own
+    values: dict[str, Value] = {}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, self.id, *self.aliases)
+
+    def number(self, column: str = "value") -> int:
+        return int(self.values[column])
+
+    def words(self, column: str = "value") -> str:
+        return str(self.values[column])
+
+    @property
+    def prose(self) -> str:
+        """The text, with today's numbers in it."""
+
+        def filled(match: re.Match[str]) -> str:
+            value = self.values.get(match[1], match[0])
+            return f"{value:+}" if match[2] and isinstance(value, int) else str(value)
+
+        return PLACEHOLDER.sub(filled, self.text)
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+    id: str
+    name: str
+    rows: tuple[Row, ...]
+    aliases: tuple[str, ...] = ()
+    note: str = ""
+    dice: str = ""  # what a random table rolls
+    columns: dict[str, Column] = {}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, self.id, *self.aliases)
+
+    @cached_property
+    def by_name(self) -> Names[Row]:
+        return Names(f"row of {self.name}", ((row.names, row) for row in self.rows))
+
+    @cached_property
+    def by_id(self) -> dict[str, Row]:
+        return {row.id: row for row in self.rows}
+
+    def __getitem__(self, row_id: str) -> Row:
+        return self.by_id[row_id]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def rolled(self, result: int) -> Row:
+        return next(row for row in self.rows if row.roll and row.roll[0] <= result <= row.roll[1])

@@ -1,0 +1,1 @@
+"""Every number and table row that the games use, as TOML."""
