@@ -1,0 +1,106 @@
+"""Reads what follows a dice term: keeps, rerolls, explosions, clamps and counts."""
+
+import re
+
+from rules.dice.limits import Unreadable
+from rules.dice.scanner import STAT, WORD_END, Scanner, whole
+from rules.dice.tree import ENDLESS, Clamp, Explode, Filter, Keep, Modifier, Reroll, Span, Spans, Style, Tally
+
+COMPARISONS = {">=": ">=", "=>": ">=", ">>": ">=", "≥": ">=", "<=": "<=", "=<": "<=", "<<": "<=", "≤": "<="}
+COMPARISONS |= {"==": "=", ">": ">", "<": "<", "=": "="}
+COMPARISON = "|".join(COMPARISONS)
+_VALUE = rf"(?:-?[0-9]++|{STAT})"
+_RANGE = rf"(?:{COMPARISON})[ ]*{_VALUE}"
+
+_MODIFIER = re.compile(
+    rf"""(?P<space>[ ]*+)(?:
+        (?P<filter>[kdp])(?:{_RANGE}|(?<=p)[0-9]+)
+      | (?P<keep>[kdp][hl]|k|d(?![a-z%]))[0-9]*
+      | (?P<explode>!!|!p(?![hl])|!o|!|ie|e)(?:{_RANGE}|[0-9]+)?
+      | (?P<valued>rr|ro|r|t|f)(?:[ ]*{_RANGE}|{_VALUE})
+      | (?P<clamp>min|max|mi|ma){_VALUE}
+      | (?P<compare>){_RANGE}(?!d[0-9%f])
+    )""",
+    re.VERBOSE,
+)
+_ARGUMENT = re.compile(rf" *({COMPARISON})? *(.+)")
+_WORD_END = re.compile(WORD_END)
+_STYLES: dict[str, Style] = {"!": "!", "e": "!", "ie": "!", "!!": "!!", "!p": "!p", "!o": "!o"}
+
+
+def modifier_at(folded: str, at: int) -> re.Match[str] | None:
+    """The modifier here, unless it is only the start of a word after a space: "edge", "plead", "kick"."""
+    found = _MODIFIER.match(folded, at)
+    if found and found["space"] and found[0].strip().isalpha() and not _WORD_END.match(folded, found.end()):
+        return None
+    return found
+
+
+def read_modifiers(scanner: Scanner) -> tuple[tuple[Modifier, ...], Tally | None]:
+    modifiers: list[Modifier] = []
+    success: Spans = ()
+    failure: Spans = ()
+    tally_at = 0
+    while found := modifier_at(scanner.folded, scanner.at):
+        kind = found.lastgroup or ""
+        name = found[kind]
+        start, argument = found.span(kind)
+        scanner.at = end = found.end()
+        if kind == "keep":
+            modifiers.append(read_keep(scanner, found))
+        elif kind == "explode":
+            if found["space"] and name[0] == "!":
+                scanner.bangs.append(start)
+            _add(modifiers, Explode((_span(scanner, argument) if argument < end else None,), _STYLES[name]))
+        elif kind == "filter":
+            modifiers.append(Filter((_span(scanner, argument),), name != "k"))
+        elif kind == "clamp":
+            modifiers.append(Clamp(_span(scanner, argument)[0], name[1] == "i"))
+        elif name[:1] == "r":
+            _add(modifiers, Reroll((_span(scanner, argument),), name == "ro"))
+        elif name == "f":
+            failure += (_span(scanner, argument),)
+            tally_at = tally_at or start
+        elif success:
+            raise Unreadable("These dice already count successes. To check the count, write `5d10>=8 vs 3`.", start)
+        else:
+            success = (_span(scanner, argument, ">="),)
+            tally_at = start
+    if failure and not success:
+        raise Unreadable("`f` takes failures off a count of successes, as in `5d10>=8f1`.", tally_at)
+    return tuple(modifiers), Tally(success, failure, tally_at) if success else None
+
+
+def read_keep(scanner: Scanner, found: re.Match[str]) -> Keep:
+    name, argument = found["keep"], found.end("keep")
+    scanner.at = end = found.end()
+    count = whole(scanner.folded[argument:end], argument) if argument < end else 1
+    return Keep(count, name == "k" or name[-1] == "h", name[0] != "k", len(name) == 1)
+
+
+def _add(modifiers: list[Modifier], new: Reroll | Explode) -> None:
+    """Neighbours of one kind are one rule: `ro1ro2` rerolls a die once, and `!5!6` chains on both."""
+    last = modifiers[-1] if modifiers else None
+    if isinstance(last, Reroll) and isinstance(new, Reroll) and last.once == new.once:
+        modifiers[-1] = Reroll(last.on + new.on, new.once)
+    elif isinstance(last, Explode) and isinstance(new, Explode) and last.style == new.style:
+        modifiers[-1] = Explode(last.on + new.on, new.style)
+    else:
+        modifiers.append(new)
+
+
+def _span(scanner: Scanner, start: int, bare: str = "=") -> Span:
+    """The values meant by the text from `start` to the scanner's place."""
+    found = _ARGUMENT.match(scanner.folded, start, scanner.at)
+    assert found
+    value = scanner.stat(*found.span(2)).value if found[2][0] == "@" else whole(found[2], found.start(2))
+    match COMPARISONS.get(found[1], bare):
+        case ">=":
+            return value, ENDLESS
+        case ">":
+            return value + 1, ENDLESS
+        case "<=":
+            return -ENDLESS, value
+        case "<":
+            return -ENDLESS, value - 1
+    return value, value

@@ -1,0 +1,250 @@
+"""Text -> tree."""
+
+import re
+
+from msgspec.structs import replace
+
+from rules import markup
+from rules.dice.comments import read_comment
+from rules.dice.faces import check_term
+from rules.dice.limits import DEEPEST_BRACKETS, LONGEST_TEXT, MOST_REPEATS, Fault, Unreadable
+from rules.dice.modifiers import COMPARISON, COMPARISONS, modifier_at, read_keep, read_modifiers
+from rules.dice.scanner import DIE, FUNCTION, STAT, WORD_END, Scanner, Stats, whole
+from rules.dice.tree import (
+    Brackets,
+    Call,
+    Chain,
+    Check,
+    Clamp,
+    Dice,
+    Expression,
+    Group,
+    Keep,
+    Line,
+    Negative,
+    Node,
+    Number,
+    Reroll,
+    Step,
+    Tagged,
+    with_dice,
+)
+from rules.refusal import Refusal
+
+_START = rf"(?:[-+ ]*(?:[0-9({{@]|{DIE}|{FUNCTION}))"
+_REPEAT = re.compile(rf" *([0-9]++)(?:(?: *x|#) *(?={_START})|( +)(?=[({{]|{DIE}|{FUNCTION}))")
+_TERM = re.compile(r"([-+ ]*+)([0-9]*+)(?:(d)(?!is|c)([0-9]++|%|f)?)?")
+_SIDES = re.compile(r"d(?!is|c)([0-9]+|%|f)?")
+_OPERATOR = re.compile(r" *(//|[-+*/])")
+_OPENING = re.compile(rf"[({{]|{FUNCTION}")
+_STAT = re.compile(STAT)
+_COMMA = re.compile(" *,")
+_SEMICOLON = re.compile(" *;")
+_TAG = re.compile(r" *\[([^\[\]]*)\]")
+_ADVANTAGE = re.compile(rf" *(adv|dis)(?:(?:(?<=dis)adv)?antage|(?<=dis)adv)?{WORD_END}(?!-[a-z]{{2}})")
+_CHECK = re.compile(rf" *(?:(?:vs\.?(?: *(?:dc|ac))?|dc)[ :]*(?={_START})|({COMPARISON}))")
+_ARITHMETIC = frozenset(["", "+", "-", "*", "/", ")", ",", ";"])
+_ONE = Number(1)
+
+
+def parse(text: str, stats: Stats | None = None) -> Expression:
+    """The tree for some notation, or a refusal that points at the place. `stats` gives each `@stat` its value."""
+    if len(text) > LONGEST_TEXT:
+        raise Refusal(f"A roll holds at most {LONGEST_TEXT:,} characters, and that one has {len(text):,}.")
+    text = (text if text.isprintable() else markup.clean(text)).strip()
+    if not text:
+        raise Refusal("Say what to roll, such as `1d20+5` or `4d6kh3`.")
+    parser = _Parser(text, stats)
+    while True:
+        try:
+            return parser.expression(text)
+        except Fault as fault:
+            if not (isinstance(fault, Unreadable) and parser.bangs):
+                raise fault.refusal(text) from None
+            # Not all that follows the last spaced `!` is notation, so it starts a comment.
+            bang = parser.bangs[-1]
+            parser = _Parser(f"{text[:bang]}#{text[bang + 1 :]}", stats)
+
+
+class _Parser(Scanner):
+    __slots__ = ("advantage", "depth", "terms")
+
+    def expression(self, typed: str) -> Expression:
+        self.depth = 0
+        self.terms: list[Dice] = []
+        lines = [self._line(MOST_REPEATS)]
+        comment = ""
+        if self.at < len(self.folded):
+            while self.take(_SEMICOLON):
+                lines.append(self._line(MOST_REPEATS - sum(line.repeats for line in lines)))
+            comment = read_comment(self)
+        for term in self.terms:
+            if isinstance(term.sides, Number):
+                check_term(term, term.sides.value, typed)
+        return Expression(typed, tuple(lines), comment, tuple(self.notes))
+
+    def _line(self, room: int) -> Line:
+        self.advantage: re.Match[str] | None = None
+        start = self.at
+        repeats = 1
+        if found := self.take(_REPEAT):
+            repeats = int(found[1])
+            if found[2]:
+                self.notes.append(f"a number and a space repeat the roll: {markup.counted(repeats, 'separate roll')}")
+        if not 1 <= repeats <= room:
+            raise Fault(f"One command makes from 1 to {MOST_REPEATS} rolls, repeats included.", start)
+        root = self._sum(exact=False)
+        check = None
+        if found := self.take(_CHECK):
+            check = Check(COMPARISONS.get(found[1], ">="), self._sum(exact=False))
+            if found[1]:
+                self.notes.append("compared the total, not each die")
+        if self.advantage:
+            root = self._with_advantage(root, self.advantage)
+        return Line(root, check, repeats)
+
+    def _sum(self, exact: bool) -> Node:
+        """Both levels of precedence, in one pass over the operators."""
+        first = self._term()
+        found = _OPERATOR.match(self.folded, self.at)
+        steps = []
+        if found and found[1] not in "+-":
+            first, found = self._product(first, found, exact)
+        while found:
+            sign, at = found[1], found.start(1)
+            self.at = at + 1
+            operand = self._term()
+            found = _OPERATOR.match(self.folded, self.at)
+            if found and found[1] not in "+-":
+                operand, found = self._product(operand, found, exact)
+            steps.append(Step(sign, operand, at))
+        return Chain(first, tuple(steps)) if steps else first
+
+    def _product(self, first: Node, found: re.Match[str] | None, exact: bool) -> tuple[Node, re.Match[str] | None]:
+        steps = []
+        while found and found[1] not in "+-":
+            self.at = found.end()
+            operator = found[1]
+            if operator == "/" and not exact:
+                operator = "//"
+                self.notes.append("division rounds down")
+            steps.append(Step(operator, self._term(), found.start(1)))
+            found = _OPERATOR.match(self.folded, self.at)
+        return Chain(first, tuple(steps)), found
+
+    def _term(self) -> Node:
+        found = _TERM.match(self.folded, self.at)
+        assert found
+        signs, digits, die, sides = found.groups()
+        start = found.end(1)
+        self.at = found.end()
+        node: Node
+        if die:
+            node = self._dice(Number(whole(digits, start)) if digits else _ONE, sides, start)
+        elif digits:
+            node = Number(whole(digits, start))
+        else:
+            node = self._enclosed()
+            if isinstance(node, Brackets | Number | Call) and (found := self.take(_SIDES)):
+                node = self._dice(node, found[1], start)
+        if self.folded[self.at : self.at + 1] not in _ARITHMETIC:
+            node = self._suffixed(node)
+        return Negative(node) if signs and signs.count("-") % 2 else node
+
+    def _suffixed(self, node: Node) -> Node:
+        tags = []
+        while found := self.take(_TAG) or self.take(_ADVANTAGE):
+            if found.re is _TAG:
+                tags.append(" ".join(self.text[found.start(1) : found.end(1)].split()))
+            elif self.advantage:
+                raise Unreadable("A roll takes one `adv` or one `dis`.", found.start(1))
+            else:
+                self.advantage = found
+        return Tagged(node, ", ".join(tags)) if tags else node
+
+    def _dice(self, count: Node, written: str | None, start: int) -> Dice:
+        sides: Node
+        if written:
+            sides = Number(3 if written == "f" else 100 if written == "%" else whole(written, start))
+        elif self.folded.startswith(("(", "@"), self.at):
+            sides = self._enclosed()
+        else:
+            raise Unreadable("The number of sides goes straight after `d`, as in `2d6`.", self.at)
+        end = self.at
+        if self.folded[end : end + 1] in _ARITHMETIC:
+            term = Dice(count, sides, start, written == "f")
+        else:
+            term = Dice(count, sides, start, written == "f", *read_modifiers(self))
+            if self.folded.startswith(" d", end):
+                self._check_not_a_die(term, end + 1)
+        self.terms.append(term)
+        return term
+
+    @staticmethod
+    def _check_not_a_die(term: Dice, at: int) -> None:
+        """`1d20 d6` is a missing plus sign far more often than a wish to drop every die."""
+        match term.modifiers[:1], term.count:
+            case (Keep(implied=True) as drop,), Number(value=count) if drop.count >= count:
+                raise Unreadable("This would drop every die. To add a die, write `1d20+1d6`.", at)
+
+    def _enclosed(self) -> Node:
+        """A stat, or anything in brackets."""
+        start = self.at
+        if self.take(_STAT):
+            return self.stat(start, self.at)
+        opening = self.take(_OPENING)
+        if not opening:
+            if start == len(self.folded):
+                raise Unreadable("The roll stops short: a number or dice must come next, as in `1d20+5`.", start)
+            raise Unreadable("A number, dice or `@stat` must come here, as in `1d20+5`.", start)
+        function = opening[0].rstrip(" ({")
+        items = self._items("}" if opening[0] == "{" else ")", self.at - 1, function in ("ceil", "round"))
+        if function:
+            if len(items) > 1 and function not in ("min", "max"):
+                raise Unreadable(f"`{function}` takes one value, as in `{function}(1d10/2)`.", start)
+            return Call(function, items)
+        if len(items) == 1:
+            return Brackets(items[0])
+        return Group(items, self._keeps(), start)
+
+    def _items(self, closing: str, start: int, exact: bool) -> tuple[Node, ...]:
+        self.depth += 1
+        if self.depth > DEEPEST_BRACKETS:
+            raise Fault(f"Brackets go at most {DEEPEST_BRACKETS} levels deep.", start)
+        items = [self._sum(exact)]
+        while self.take(_COMMA):
+            items.append(self._sum(exact))
+        at = self.next_place()
+        if not self.folded.startswith(closing, at):
+            raise Unreadable(f"A closing `{closing}` must come here.", at)
+        self.at = at + 1
+        self.depth -= 1
+        return tuple(items)
+
+    def _keeps(self) -> tuple[Keep, ...]:
+        keeps: list[Keep] = []
+        while (found := modifier_at(self.folded, self.at)) and found["keep"]:
+            keeps.append(read_keep(self, found))
+        return tuple(keeps)
+
+    def _with_advantage(self, root: Node, word: re.Match[str]) -> Node:
+        keep = Keep(1, highest=word[1] == "adv")
+        changed: list[Dice] = []
+
+        def twice(term: Dice) -> Node:
+            if changed or not (isinstance(term.sides, Number) and term.sides.value == 20):
+                return term
+            changed.append(term)
+            if all(isinstance(modifier, Reroll | Clamp) for modifier in term.modifiers):
+                return replace(term, count=Number(2), modifiers=(*term.modifiers, keep))
+            return Group((term, term), (keep,), term.at)
+
+        root = with_dice(root, twice)
+        if not changed or changed[0].count != _ONE:
+            raise Fault(
+                f"`{word[1]}` needs a single d20, as in `1d20+5 {word[1]}`. "
+                f"For other dice, write `{{2d6,2d6}}{'kh' if keep.highest else 'kl'}1`.",
+                word.start(1),
+            )
+        self.notes.append(f"rolled the d20 twice and kept the {'higher' if keep.highest else 'lower'}")
+        return root
