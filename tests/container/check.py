@@ -58,9 +58,10 @@ def run_command(container, volume, shim_dir):
     config = json.loads(buildah("inspect", container))["Docker"]["config"]
     assert "/data" in config["Volumes"], config
     mounts = ["--volume", f"{volume}:/data", "--volume", f"{shim_dir}:/shim:ro"]
-    settings = ["--env", "PYTHONPATH=/shim", "--env", "FAKE_DISCORD"]
+    # The rig sets FAKE_DISCORD at the launch, and older buildahs pass on only variables given with a value.
+    run = 'exec buildah run --network host --env PYTHONPATH=/shim --env "FAKE_DISCORD=$FAKE_DISCORD" "$@"'
     program = [*config["Entrypoint"], *config["Cmd"]]
-    return ["buildah", "run", "--network", "host", *mounts, *settings, container, "--", *program]
+    return ["sh", "-c", run, "sh", *mounts, container, "--", *program]
 
 
 def descendants(pid):
