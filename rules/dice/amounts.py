@@ -39,7 +39,7 @@ def is_amount(text: str) -> bool:
 
 def is_flat(text: str) -> bool:
     """Whether an amount has no dice."""
-    return not any(isinstance(node, Dice) for node in walk(parse_amount(text).lines[0].root))
+    return not _has_dice(parse_amount(text).lines[0].root)
 
 
 def amount_bounds(text: str, *, dice_times: int = 1) -> tuple[int, int]:
@@ -52,7 +52,7 @@ def roll_amount(text: str, source: Source, purpose: str, *, dice_times: int = 1)
     expression = parse_amount(text, dice_times)
     _bounds(expression)
     [roll] = evaluate(expression, source, purpose).rolls
-    if not roll.pools:
+    if not _has_dice(roll.line.root):
         return Amount(roll.total, str(roll.total))
     faces = markup.plain(listed_faces(rolled_faces(roll), _MOST_DICE_SHOWN))
     return Amount(roll.total, f"{markup.shorten(notation(roll.line.root), _LONGEST_SHOWN)} {faces} = {roll.total}")
@@ -72,6 +72,10 @@ def parse_amount(text: str, dice_times: int = 1) -> Expression:
     else:
         return replace(expression, lines=(Line(with_dice(line.root, lambda term: _multiplied(term, dice_times))),))
     raise Refusal(f"An amount is one number or one roll, such as `5` or `2d6+1`, but {markup.quoted(text)} {extra}.")
+
+
+def _has_dice(root: Node) -> bool:
+    return any(isinstance(node, Dice) for node in walk(root))
 
 
 def _bounds(expression: Expression) -> tuple[int, int]:

@@ -24,6 +24,7 @@ from rules.dice.tree import (
     Span,
     Spans,
     Step,
+    ranks_kept,
 )
 
 Range: TypeAlias = tuple[Value, Value]
@@ -58,7 +59,8 @@ class Bounds:
                 return 0 if node.function == "abs" and lows[0] < 0 < highs[0] else low, high
             case Group():
                 ends = zip(*map(self.whole, node.items), strict=True)
-                least, most = (sum(kept_of(tuple(sorted(totals)), node.keeps)) for totals in ends)
+                ranks = ranks_kept(len(node.items), node.keeps)
+                least, most = (sum(sorted(totals)[ranks.start : ranks.stop]) for totals in ends)
                 return _within_limit((least, most), node.at)
         low, high = self._range(node.inner)
         return (-high, -low) if isinstance(node, Negative) else (low, high)
@@ -78,13 +80,6 @@ class Bounds:
             raise Fault(TOO_MANY, term.at)
         totals = [total for sides in sizes for total in _totals(term, counts, sides)]
         return min(totals), max(totals)
-
-
-def kept_of(ascending: tuple[int, ...], keeps: tuple[Keep, ...]) -> tuple[int, ...]:
-    for keep in keeps:
-        count, highest = keep.kept(len(ascending))
-        ascending = ascending[len(ascending) - count :] if highest else ascending[:count]
-    return ascending
 
 
 def _within_limit(values: Span, at: int) -> Span:

@@ -12,7 +12,7 @@ _NOTATION = re.compile(
       | [({{][ ({{]*(?:[-+@0-9]|{DIE}|$)
       | \.?\d++(?!(?:st|nd|rd|th)\b)
       | [a-z]{{1,3}}[<>=]*[0-9]+(?![a-z]{{3}})
-      | (?:r[ro]?|t|f|x|mi|ma|min|max)[ ]+[0-9]
+      | (?:r[ro]?|t|f|x|mi|ma|min|max|vs|dc)[ ]+[0-9]
       | (?:r[ro]?|t|f|x|mi|ma|vs|dc)$""",
     re.VERBOSE,
 )
@@ -22,7 +22,7 @@ _HINTS = (
     (re.compile(r"[)\]}]"), "This bracket closes nothing."),
     (re.compile(r"\["), "A tag follows a term and ends with `]`, as in `2d6[fire]`."),
     (re.compile(r"x *[0-9]"), "To multiply, write `1d6*2`. To repeat, write `2x1d6`."),
-    (re.compile(r"(?:vs|dc)$"), "The target is missing, as in `1d20+5 vs 15`."),
+    (re.compile(r"vs|dc"), "A check takes one target, as in `1d20+5 vs 15`."),
     (re.compile(rf"[0-9@({{,]|{DIE}"), "Join this with `+`, put `;` before another roll, or `#` before a comment."),
 )
 

@@ -7,11 +7,11 @@ from rules import markup
 from rules.dice.pool import Pool
 from rules.dice.result import Result, Roll
 from rules.dice.source import MOST_DICE
-from rules.dice.tree import Brackets, Call, Chain, Dice, Explode, Group, Negative, Node, Number, Tagged, Tally
+from rules.dice.tree import Brackets, Call, Chain, Dice, Group, Negative, Node, Number, Tagged, Tally
 from rules.dice.wording import spelled
 
 _SCORE_MARKS = {1: "✓", 0: "", -1: "✗"}
-_TARGET_WORDS = {">=": "vs", ">": "vs more than", "<=": "vs at most", "<": "vs less than", "=": "vs exactly"}
+TARGET_WORDS = {">=": "vs", ">": "vs more than", "<=": "vs at most", "<": "vs less than", "=": "vs exactly"}
 
 
 class Rendered(NamedTuple):
@@ -93,7 +93,7 @@ def _judgement(roll: Roll, target: object) -> str:
     if roll.line.check is None or roll.margin is None:
         return ""
     outcome = "success" if roll.success else "failure"
-    return f" {_TARGET_WORDS[roll.line.check.comparison]} {target}: {outcome} by {abs(roll.margin)}"
+    return f" {TARGET_WORDS[roll.line.check.comparison]} {target}: {outcome} by {abs(roll.margin)}"
 
 
 class _Writer:
@@ -130,10 +130,10 @@ class _Writer:
 
     def _dice(self, term: Dice) -> str:
         text = f"{self._size(term.count)}d{'F' if term.fudge else self._size(term.sides)}"
-        text += "".join(map(spelled, term.modifiers))
-        if term.tally:
-            # Straight after an explosion, a comparison would read as the faces that explode.
-            text += " " * (bool(term.modifiers) and isinstance(term.modifiers[-1], Explode)) + spelled(term.tally)
+        for rule in filter(None, (*term.modifiers, term.tally)):
+            spelling = spelled(rule)
+            # Without the space, this would read as part of the explosion before it.
+            text += " " * (text.endswith(("!", "!p", "!o")) and not spelling[0].isalpha()) + spelling
         if self._pools is None:
             return text
         faces = _die_faces(next(self._pools), term.tally)

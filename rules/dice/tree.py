@@ -168,6 +168,15 @@ def matches(spans: Spans, value: int) -> bool:
     return False
 
 
+def ranks_kept(size: int, keeps: tuple[Keep, ...]) -> range:
+    """The ranks that stay, where 0 is the lowest die."""
+    ranks = range(size)
+    for keep in keeps:
+        count, highest = keep.kept(len(ranks))
+        ranks = ranks[len(ranks) - count :] if highest else ranks[:count]
+    return ranks
+
+
 def walk(node: Node) -> Iterator[Node]:
     """A node and all that is in it, in the order typed."""
     yield node
