@@ -52,9 +52,8 @@ def main():
     met = [compare_roll(text) for text in ROLLS]
 
     ours, theirs = cold("odds('100d6')")[0], cold("100 @ icepool.d(6)")[0]
-    print(
-        f"\nodds of 100d6: {ours * 1e3:.1f} ms, icepool {theirs * 1e3:.1f} ms, {theirs / ours:.0f}x. Target: {ODDS_RATIO}x"
-    )
+    print(f"\nodds of 100d6: {ours * 1e3:.1f} ms, icepool {theirs * 1e3:.1f} ms", end=", ")
+    print(f"{theirs / ours:.0f}x. Target: {ODDS_RATIO}x")
     met.append(theirs / ours >= ODDS_RATIO)
     for text in ["1000d6", "1000d6kh500", "1000d10>=8f1", "100d6!"]:
         seconds, peak = cold(f"odds({text!r})")

@@ -2,7 +2,7 @@
 
 import re
 
-from rules.dice.limits import Unreadable
+from rules.dice.limits import MOST_MODIFIERS, Fault, Unreadable
 from rules.dice.scanner import STAT, WORD_END, Scanner, whole
 from rules.dice.tree import ENDLESS, Clamp, Explode, Filter, Keep, Modifier, Reroll, Span, Spans, Style, Tally
 
@@ -66,6 +66,8 @@ def read_modifiers(scanner: Scanner) -> tuple[tuple[Modifier, ...], Tally | None
         else:
             success = (_span(scanner, argument, ">="),)
             tally_at = start
+        if len(modifiers) > MOST_MODIFIERS:
+            raise Fault(f"A dice term takes at most {MOST_MODIFIERS} modifiers.", start)
     if failure and not success:
         raise Unreadable("`f` takes failures off a count of successes, as in `5d10>=8f1`.", tally_at)
     return tuple(modifiers), Tally(success, failure, tally_at) if success else None

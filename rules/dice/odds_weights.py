@@ -109,7 +109,7 @@ def added(work: Work, left: Weights, right: Weights) -> Weights:
     if sparse or min(len(left.of), len(right.of)) == 1:
         return paired(work, left, right, add)
     work.hold(left.width + right.width, left.bits + right.bits)
-    work.spend(4 * (left.width + right.width))
+    work.spend(22 * (left.width + right.width), (left.bits + right.bits) / 4)
     one, other = left.dense(), right.dense()
     weights, kernel = min((one, runs(other)), (other, runs(one)), key=lambda way: len(way[0]) * len(way[1]))
     work.spend(len(weights) * len(kernel), left.bits, right.bits)

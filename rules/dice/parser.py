@@ -31,8 +31,8 @@ from rules.dice.tree import (
 )
 from rules.refusal import Refusal
 
-_START = rf"(?:[-+ ]*(?:[0-9({{@]|{DIE}|{FUNCTION}))"
-_REPEAT = re.compile(rf" *([0-9]++)(?:(?: *x|#) *(?={_START})|( +)(?=[({{]|{DIE}|{FUNCTION}))")
+_START = rf"(?:[-+ ]*+(?:[0-9({{@]|{DIE}|{FUNCTION}))"
+_REPEAT = re.compile(rf" *([0-9]++)(?:(?: *x|#) *+(?={_START})|( +)(?=[({{]|{DIE}|{FUNCTION}))")
 _TERM = re.compile(r"([-+ ]*+)([0-9]*+)(?:(d)(?!is|c)([0-9]++|%|f)?)?")
 _SIDES = re.compile(r"d(?!is|c)([0-9]+|%|f)?")
 _OPERATOR = re.compile(r" *(//|[-+*/])")
@@ -42,7 +42,7 @@ _COMMA = re.compile(" *,")
 _SEMICOLON = re.compile(" *;")
 _TAG = re.compile(r" *\[([^\[\]]*)\]")
 _ADVANTAGE = re.compile(rf" *(adv|dis)(?:(?:(?<=dis)adv)?antage|(?<=dis)adv)?{WORD_END}(?!-[a-z]{{2}})")
-_CHECK = re.compile(rf" *(?:(?:vs\.?(?: *(?:dc|ac))?|dc)[ :]*(?={_START})|({COMPARISON}))")
+_CHECK = re.compile(rf" *(?:(?:vs\.?(?: *(?:dc|ac))?|dc)[ :]*+(?={_START})|({COMPARISON}))")
 _ARITHMETIC = frozenset(["", "+", "-", "*", "/", ")", ",", ";"])
 _ONE = Number(1)
 

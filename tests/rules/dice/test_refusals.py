@@ -69,6 +69,7 @@ def test_a_count_that_no_face_matches_offers_a_check(text, offer):
     [
         ("1" + "+1" * 500, "1,000 characters"),
         ("(" * 33 + "1" + ")" * 33, "32 levels"),
+        ("1d6" + "r1k" * 17, "32 modifiers"),
         ("101x1d6", "100 rolls"),
         ("60x1;41x1", "100 rolls"),
         ("0x1d6", "from 1 to"),
