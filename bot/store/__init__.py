@@ -1,0 +1,1 @@
+"""SQLAlchemy: the schema, stored documents and the journal."""

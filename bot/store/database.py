@@ -1,0 +1,124 @@
+"""Reads that never wait, and one writer that commits queued commands together."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, func, select
+from sqlalchemy.exc import DBAPIError
+
+from bot.store.engines import database_url, open_engine
+from bot.store.faults import StorageFault, storage_faults
+from bot.store.journal import journalled
+from bot.store.migrate import migrate
+from bot.store.transaction import Transaction
+
+T = TypeVar("T")
+
+LARGEST_BATCH = 64
+
+
+@dataclass
+class _Write:
+    work: Callable[[Transaction], Any]
+    interaction_id: int
+    locks: Sequence[int]
+    done: asyncio.Future[Any]
+    result: Any = None
+    error: Exception | None = None
+
+
+class _HalfMade(Exception):
+    """A command failed after it had written, so its whole batch must roll back."""
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self._reader = open_engine(url, writer=False)
+        self._writer = open_engine(url, writer=True)
+        self._queue: deque[_Write] = deque()
+        self._draining: asyncio.Task[None] | None = None
+
+    async def read(self, work: Callable[[Transaction], T]) -> T:
+        with storage_faults():
+            async with self._reader.connect() as connection:
+                return await connection.run_sync(lambda plain: work(Transaction(plain)))
+
+    async def write(self, work: Callable[[Transaction], T], interaction_id: int = 0, locks: Sequence[int] = ()) -> T:
+        """Returns once the work is durable. It may be run twice, and only the second run then counts.
+
+        `locks` are the ids whose data it may change, which other processes then leave alone.
+        """
+        write = _Write(work, interaction_id, locks, asyncio.get_running_loop().create_future())
+        self._queue.append(write)
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        result: T = await write.done
+        return result
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        await self._reader.dispose()
+        await self._writer.dispose()
+
+    async def _drain(self) -> None:
+        while self._queue:
+            batch = [self._queue.popleft() for _ in range(min(len(self._queue), LARGEST_BATCH))]
+            try:
+                with storage_faults():
+                    async with self._writer.begin() as connection:
+                        await connection.run_sync(_run_batch, batch)
+            except _HalfMade as failure:
+                failed: _Write = failure.args[0]
+                self._queue.extendleft(write for write in reversed(batch) if write is not failed)
+                batch = [failed]
+            except Exception as error:
+                for write in batch:
+                    write.error = error
+            for write in batch:
+                if write.done.cancelled():
+                    continue
+                if write.error:
+                    write.done.set_exception(write.error)
+                else:
+                    write.done.set_result(write.result)
+
+
+def _run_batch(connection: Connection, batch: Sequence[_Write]) -> None:
+    if connection.dialect.name == "postgresql":
+        for lock in sorted({lock for write in batch for lock in write.locks}):  # in order, so never a deadlock
+            connection.execute(select(func.pg_advisory_xact_lock(lock)))
+    transaction = Transaction(connection)
+    transaction.journalled = journalled(transaction, (write.interaction_id for write in batch))
+    for write in batch:
+        writes_before, write.error = transaction.writes, None
+        try:
+            write.result = write.work(transaction)
+        except DBAPIError:
+            raise
+        except Exception as error:
+            write.error = error
+            if transaction.writes != writes_before:
+                raise _HalfMade(write) from error
+    transaction.flush_entries()
+
+
+@asynccontextmanager
+async def open_database(location: str) -> AsyncIterator[Database]:
+    """Migrates first. Raises StorageFault, naming the place, where the database cannot be written."""
+    url = database_url(location)
+    try:
+        await migrate(url)
+    except StorageFault as fault:
+        place = url.database if url.get_backend_name() == "sqlite" else url.render_as_string(hide_password=True)
+        raise StorageFault(f"Cannot use the database {place}: {fault}. DRAMADIE_DATABASE sets where it is.") from fault
+    database = Database(url)
+    try:
+        yield database
+    finally:
+        await database.close()

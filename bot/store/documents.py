@@ -1,0 +1,204 @@
+"""One command's view of the stored documents. It changes them as plain objects; nothing is written until `save`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import UNSET
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, select, union_all, update
+
+from bot.store.changes import Address, Change, differences, reverse
+from bot.store.kinds import CHARACTER, COMBAT, KINDS, SCENE, SEAT, SETTINGS, D, Kind, Seat
+from bot.store.schema import documents
+from bot.store.transaction import Transaction
+from rules.names import fold
+
+_ENCODER = msgspec.json.Encoder(order="deterministic")
+_IN_SCOPE = documents.c.scope_id == bindparam("scope")
+_BODIES = select(documents.c.kind, documents.c.key, documents.c.body).where(_IN_SCOPE)
+_OF_KIND = _BODIES.where(documents.c.kind == bindparam("of"))
+_BY_KEYS = _OF_KIND.where(documents.c.key.in_(bindparam("keys", expanding=True)))
+_AT = and_(_IN_SCOPE, documents.c.kind == bindparam("of"), documents.c.key == bindparam("at"))
+
+
+def _at(kind: Kind[Any], key: Any) -> ColumnElement[bool]:
+    return and_(documents.c.kind == kind.id, documents.c.key == key)
+
+
+# A seat's name column holds its active character's key, so that one statement fetches both.
+_ACTIVE = select(documents.c.name).where(_IN_SCOPE, _at(SEAT, bindparam("user"))).correlate(None).scalar_subquery()
+_USUAL = union_all(
+    _BODIES.where(_at(SETTINGS, "")),
+    _BODIES.where(_at(SEAT, bindparam("user"))),
+    _BODIES.where(_at(CHARACTER, _ACTIVE)),
+    _BODIES.where(_at(SCENE, bindparam("channel"))),
+    _BODIES.where(_at(COMBAT, bindparam("channel"))),
+)
+
+
+class Listing(NamedTuple):
+    key: str
+    name: str
+    owner: int | None
+
+
+@dataclass
+class _Slot:
+    stored: str | None
+    base: str | None  # what this command's changes are measured from
+    document: Any
+
+
+class Documents:
+    def __init__(self, transaction: Transaction, campaign_id: int, user_id: int) -> None:
+        self._transaction = transaction
+        self.campaign_id, self.user_id = campaign_id, user_id
+        self._slots: dict[Address, _Slot] = {}
+
+    def prefetch(self, channel_id: int) -> None:
+        """Reads what nearly every command needs, in one statement."""
+        user, channel = str(self.user_id), str(channel_id)
+        usual = ((SETTINGS.id, ""), (SEAT.id, user), (SCENE.id, channel), (COMBAT.id, channel))
+        wanted = [Address(self.campaign_id, kind, key) for kind, key in usual]
+        if any(address not in self._transaction.bodies for address in wanted):
+            self._read(_USUAL, {"scope": self.campaign_id, "user": user, "channel": channel}, wanted)
+
+    def get(self, kind: Kind[D], key: str) -> D | None:
+        document: D | None = self._slot(self._address(kind, key)).document
+        return document
+
+    def implied(self, kind: Kind[D], key: str = "") -> D:
+        document = self.get(kind, key)
+        assert document is not None, f"a {kind.id} may be missing"
+        return document
+
+    def many(self, kind: Kind[D], keys: Iterable[str]) -> dict[str, D]:
+        keys = list(keys)
+        self._fetch([self._address(kind, key) for key in keys])
+        return {key: document for key in keys if (document := self.get(kind, key)) is not None}
+
+    def all(self, kind: Kind[D]) -> dict[str, D]:
+        keys = self._read(_OF_KIND, {"scope": self._scope(kind), "of": kind.id}, [])
+        return self.many(kind, sorted(keys))
+
+    def loaded(self, kind: Kind[D]) -> list[D]:
+        return [slot.document for at, slot in self._slots.items() if at.kind == kind.id and slot.document is not None]
+
+    def put(self, kind: Kind[D], key: str, document: D | None) -> None:
+        """None deletes."""
+        self._slot(self._address(kind, key)).document = document
+
+    def put_new(self, kind: Kind[D], key: str, document: D) -> None:
+        """As `put`, without looking first, for a key that is known to be unused."""
+        self._slots[self._address(kind, key)] = _Slot(None, None, document)
+
+    def listing(self, kind: Kind[Any], prefix: str = "", *, owner: int | None = None, most: int | None = None) -> list[Listing]:
+        """Stored names that start so, in order."""
+        key = fold(prefix)
+        query = select(documents.c.key, documents.c.name, documents.c.owner_id).where(self._of(kind))
+        if key:
+            query = query.where(documents.c.name_key >= key, documents.c.name_key < key + "\U0010ffff")
+        if owner is not None:
+            query = query.where(documents.c.owner_id == owner)
+        return [Listing(*row) for row in self._transaction.rows(query.order_by(documents.c.name_key).limit(most))]
+
+    def count(self, kind: Kind[Any]) -> int:
+        return int(self._transaction.rows(select(func.count()).where(self._of(kind)))[0][0])
+
+    def changes(self) -> list[Change]:
+        return [
+            Change(address, *difference)
+            for address, slot in self._slots.items()
+            if (body := _body(address, slot.document)) != slot.base
+            for difference in differences(_plain(address, slot.base), _plain(address, body))
+        ]
+
+    def reverse(self, changes: Sequence[Change]) -> None:
+        """Raises Moved where a field no longer holds what the change left in it."""
+        self._fetch([change.address for change in changes])
+        for change in reversed(changes):
+            slot = self._slot(change.address)
+            plain = reverse(change, _plain(change.address, _body(change.address, slot.document)))
+            slot.document = None if plain is UNSET else msgspec.convert(plain, KINDS[change.address.kind].type)
+
+    def rebase(self) -> None:
+        """Measures changes from the documents as they are now."""
+        for address, slot in self._slots.items():
+            slot.base = _body(address, slot.document)
+
+    def reset(self) -> None:
+        """Drops all changes since the last `rebase`."""
+        for address, slot in self._slots.items():
+            slot.document = _document(address, slot.base)
+
+    def save(self) -> None:
+        added, changed, removed = [], [], []
+        for address, slot in self._slots.items():
+            body = _body(address, slot.document)
+            if body == slot.stored:
+                continue
+            where = {"scope": address.scope_id, "of": address.kind, "at": address.key}
+            if body is None:
+                removed.append(where)
+            elif slot.stored is None:
+                added.append(address._asdict() | _columns(slot.document, body))
+            else:
+                changed.append(where | _columns(slot.document, body))
+            self._transaction.bodies[address] = slot.stored = body
+        if removed:
+            self._transaction.write(delete(documents).where(_AT), removed)
+        if changed:
+            self._transaction.write(update(documents).where(_AT), changed)
+        if added:
+            self._transaction.write(insert(documents), added)
+
+    def _scope(self, kind: Kind[Any]) -> int:
+        return self.user_id if kind.personal else self.campaign_id
+
+    def _address(self, kind: Kind[Any], key: str) -> Address:
+        return Address(self._scope(kind), kind.id, key)
+
+    def _of(self, kind: Kind[Any]) -> ColumnElement[bool]:
+        return and_(documents.c.scope_id == self._scope(kind), documents.c.kind == kind.id)
+
+    def _slot(self, address: Address) -> _Slot:
+        if address not in self._slots:
+            self._fetch([address])
+            body = self._transaction.bodies[address]
+            self._slots[address] = _Slot(body, body, _document(address, body))
+        return self._slots[address]
+
+    def _fetch(self, addresses: Sequence[Address]) -> None:
+        missing = [at for at in addresses if at not in self._transaction.bodies and at not in self._slots]
+        for scope, kind in {address[:2] for address in missing}:
+            wanted = [address for address in missing if address[:2] == (scope, kind)]
+            self._read(_BY_KEYS, {"scope": scope, "of": kind, "keys": [address.key for address in wanted]}, wanted)
+
+    def _read(self, query: Any, parameters: dict[str, Any], wanted: Iterable[Address]) -> list[str]:
+        rows = self._transaction.rows(query, parameters)
+        self._transaction.bodies |= dict.fromkeys(wanted)
+        self._transaction.bodies |= {Address(parameters["scope"], kind, key): body for kind, key, body in rows}
+        return [key for _, key, _ in rows]
+
+
+def _document(address: Address, body: str | None) -> Any:
+    kind = KINDS[address.kind]
+    if body is None:
+        return kind.type() if kind.implied else None
+    return msgspec.json.decode(body, type=kind.type)
+
+
+def _body(address: Address, document: Any) -> str | None:
+    kind = KINDS[address.kind]
+    return None if document is None or (kind.implied and document == kind.type()) else _ENCODER.encode(document).decode()
+
+
+def _plain(address: Address, body: str | None) -> Any:
+    document = _document(address, body)
+    return UNSET if document is None else msgspec.json.decode(_ENCODER.encode(document))
+
+
+def _columns(document: Any, body: str) -> dict[str, Any]:
+    name = document.active if isinstance(document, Seat) else getattr(document, "name", "")
+    return {"name": name, "name_key": fold(name), "owner_id": getattr(document, "owner", None), "body": body}

@@ -1,0 +1,142 @@
+"""One row for every command that wrote. Redelivery, undo, amending, buttons and the history all read it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, field
+from sqlalchemy import ColumnElement, bindparam, func, or_, select, text, update
+
+from bot.store.changes import Change
+from bot.store.schema import journal
+from bot.store.transaction import Transaction
+from rules.dice.source import Draw
+
+NO_DICE = "[]"
+_KNOWN = select(journal.c.id).where(journal.c.id.in_(bindparam("ids", expanding=True)))
+# Spelled as in the partial index, or SQLite will not use it.
+_UNDOABLE = text("undoable")
+
+
+class Basis(Struct, omit_defaults=True):
+    """What an amended roll must find unchanged."""
+
+    sheets: list[str]
+    checksum: int
+    combat: str = ""
+    round: int = 0
+
+
+class Detail(Struct, omit_defaults=True):
+    options: dict[str, Any] = {}
+    facts: dict[str, Any] = {}
+    lines: list[str] = []
+    gm_lines: list[str] = []
+    changes: list[Change] = []
+    offers: dict[int, dict[str, Any]] = {}  # the options of buttons that were too long for a custom_id
+    again: dict[str, Any] | None = None  # the options of Roll again
+    repeat: int = 0
+    choices: dict[str, int] = {}  # how often each amendment has been pressed
+    basis: Basis | None = None
+    active: str = ""  # the caller's character at the time
+    manages_server: bool = False
+
+
+class Entry(Struct):
+    id: int  # the interaction's
+    campaign_id: int
+    channel_id: int
+    user_id: int
+    user_name: str
+    at: float
+    command: str
+    title: str = ""
+    state: Literal["standing", "undone", "amended"] = "standing"
+    private: bool = False  # seen by its caller and the GMs only
+    secret: bool = False  # a private roll that may be revealed
+    undoable: bool = False
+    root_id: int | None = None  # the first row of the roll that this one amends
+    origin_id: int | None = None  # the row that this one repeats or answers
+    claim: str | None = None  # what it used up of its origin, such as an Apply button
+    dice: list[Draw] = []  # only those newly drawn
+    detail: Detail = field(default_factory=Detail)
+    seq: int = 0
+
+    @property
+    def first_id(self) -> int:
+        return self.root_id or self.id
+
+    @property
+    def rolled(self) -> bool:
+        return bool(self.dice or self.root_id)
+
+
+def journalled(transaction: Transaction, ids: Iterable[int]) -> set[int]:
+    return {row[0] for row in transaction.rows(_KNOWN, {"ids": list(ids)})}
+
+
+def append(transaction: Transaction, entry: Entry) -> None:
+    row = msgspec.structs.asdict(entry)
+    del row["seq"]
+    transaction.add_entry(row | {key: msgspec.json.encode(row[key]).decode() for key in ("dice", "detail")})
+
+
+class Journal:
+    """One campaign's rows. Lists come newest first."""
+
+    def __init__(self, transaction: Transaction, campaign_id: int) -> None:
+        self._transaction = transaction
+        self._here = journal.c.campaign_id == campaign_id
+
+    def get(self, entry_id: int) -> Entry | None:
+        return next(iter(self.entries(journal.c.id == entry_id)), None)
+
+    def versions(self, entry: Entry) -> list[Entry]:
+        """A roll and its amendments."""
+        return self._related(or_(journal.c.id == entry.first_id, journal.c.root_id == entry.first_id))
+
+    def answers(self, origin_id: int) -> list[Entry]:
+        """The standing rows that claimed something of this one."""
+        return self._related(journal.c.origin_id == origin_id, journal.c.claim.is_not(None), journal.c.state == "standing")
+
+    def repeats(self, origin_id: int) -> int:
+        repeated = (journal.c.origin_id == origin_id, journal.c.claim.is_(None), journal.c.root_id.is_(None))
+        return int(self._rows(select(func.count()).where(*repeated))[0][0])
+
+    def recent(self, user_id: int, most: int, *, before: Entry | None = None) -> list[Entry]:
+        earlier = [journal.c.seq < before.seq] if before else []
+        return self.entries(journal.c.user_id == user_id, *earlier, most=most)
+
+    def last_undoable(self, user_id: int) -> Entry | None:
+        return next(iter(self.entries(_UNDOABLE, journal.c.user_id == user_id, most=1)), None)
+
+    def undoable_since(self, entry: Entry, most: int) -> list[Entry]:
+        return self.entries(_UNDOABLE, journal.c.seq > entry.seq, most=most)
+
+    def retire(self, entries: Sequence[Entry], state: Literal["undone", "amended"]) -> None:
+        self._update(entries, state=state, undoable=False)
+
+    def publish(self, entries: Sequence[Entry]) -> None:
+        self._update(entries, private=False)
+
+    def entries(self, *conditions: Any, most: int | None = None) -> list[Entry]:
+        query = select(journal).where(self._here, *conditions).order_by(journal.c.seq.desc()).limit(most)
+        return [_entry(row._asdict()) for row in self._rows(query)]
+
+    def _related(self, *conditions: ColumnElement[bool]) -> list[Entry]:
+        """For conditions with an index of their own, which the campaign's must not displace."""
+        found = (_entry(row._asdict()) for row in self._rows(select(journal).where(*conditions)))
+        return sorted(found, key=lambda entry: -entry.seq)
+
+    def _rows(self, query: Any) -> Sequence[Any]:
+        self._transaction.flush_entries()
+        return self._transaction.rows(query)
+
+    def _update(self, entries: Sequence[Entry], **values: Any) -> None:
+        self._transaction.write(update(journal).where(journal.c.id.in_([entry.id for entry in entries])).values(values))
+
+
+def _entry(row: dict[str, Any]) -> Entry:
+    row["dice"] = msgspec.json.decode(row["dice"], type=list[Draw])
+    row["detail"] = msgspec.json.decode(row["detail"], type=Detail)
+    return Entry(**row)

@@ -1,0 +1,70 @@
+"""The kinds of document that are stored, each as typed JSON."""
+
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from rules.combat import Combat
+from rules.sheet import Effect, Pool, Sheet
+from rules.tables import Table, Value
+
+D = TypeVar("D", bound=Struct)
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    """One a campaign, under the key ""."""
+
+    gms: list[int] = []
+    homebrew: dict[str, Value] = {}  # by `cell_key`
+    counters: dict[str, Pool] = {}
+    state: dict[str, Value] = {}  # the game's own notes
+
+
+class Seat(Struct, forbid_unknown_fields=True):
+    """A player's place in a campaign, under their id."""
+
+    active: str = ""
+
+
+class Scene(Struct, forbid_unknown_fields=True):
+    """Under the channel's id, as a combat is."""
+
+    effects: dict[str, Effect] = {}
+
+
+class OwnTable(Struct, forbid_unknown_fields=True):
+    """A campaign's own table, under its folded name."""
+
+    table: Table
+    shared: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+
+class Macro(Struct, forbid_unknown_fields=True):
+    """Under its folded name."""
+
+    name: str
+    dice: str
+
+
+@dataclass(frozen=True)
+class Kind(Generic[D]):
+    id: str
+    type: type[D]
+    implied: bool = False  # with no row it is an empty one, and an empty one has no row
+    personal: bool = False  # scoped to a user, not a campaign
+
+
+CHARACTER = Kind("character", Sheet)
+COMBAT = Kind("combat", Combat)
+MACRO = Kind("macro", Macro, personal=True)
+SCENE = Kind("scene", Scene, implied=True)
+SEAT = Kind("seat", Seat, implied=True)
+SETTINGS = Kind("settings", Settings, implied=True)
+TABLE = Kind("table", OwnTable)
+
+KINDS: dict[str, Kind[Any]] = {kind.id: kind for kind in (CHARACTER, COMBAT, MACRO, SCENE, SEAT, SETTINGS, TABLE)}

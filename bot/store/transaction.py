@@ -1,0 +1,37 @@
+"""One database transaction, which several queued commands may share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Executable, Row, insert
+
+from bot.store.changes import Address
+from bot.store.schema import journal
+
+
+class Transaction:
+    """Every statement is a hop to the driver's thread, so what has been read is kept and journal rows go in together."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.bodies: dict[Address, str | None] = {}
+        self.campaigns: dict[int, Any] = {}  # by channel
+        self.journalled: set[int] = set()  # those of this batch's interactions that have a row
+        self.writes = 0
+        self._entries: list[Mapping[str, Any]] = []
+
+    def rows(self, query: Executable, parameters: Mapping[str, Any] | None = None) -> Sequence[Row[*tuple[Any, ...]]]:
+        return self.connection.execute(query, parameters).all()
+
+    def write(self, statement: Executable, parameters: Sequence[Mapping[str, Any]] | None = None) -> None:
+        self.writes += 1
+        self.connection.execute(statement, parameters)
+
+    def add_entry(self, row: Mapping[str, Any]) -> None:
+        self.journalled.add(row["id"])
+        self._entries.append(row)
+
+    def flush_entries(self) -> None:
+        entries, self._entries = self._entries, []
+        if entries:
+            self.connection.execute(insert(journal), entries)

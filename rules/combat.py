@@ -1,0 +1,40 @@
+"""What is stored about a fight. Each game decides who acts when."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from rules.tables import Value
+
+MOST_FIGHTERS = 100
+
+
+class Fighter(Struct, forbid_unknown_fields=True):
+    id: str  # the sheet's
+    joined: int  # counts up, and breaks ties
+    initiative: list[int] = []  # compared in order, highest first, unless the game orders turns itself
+    ticked: int = 0  # the last round in which its effects ticked
+    state: dict[str, Value] = {}  # the game's own notes, gone with the combat
+
+
+class Turn(NamedTuple):
+    """One stop of the tracker. Turns go from the highest rank down."""
+
+    rank: tuple[int, ...]
+    actors: tuple[str, ...]
+    label: str = ""  # for a turn that is not one fighter's, such as "Phase 5"
+
+
+class Combat(Struct, forbid_unknown_fields=True):
+    id: str
+    round: int = 0  # 0 until the first turn
+    turn: int = 0  # counts up through the whole fight, so a button can name the turn that it ends
+    rank: tuple[int, ...] = ()  # of the turn in progress
+    up: tuple[str, ...] = ()  # its actors
+    label: str = ""  # its label
+    fighters: dict[str, Fighter] = {}
+    state: dict[str, Value] = {}  # the game's own notes
+
+    def by_initiative(self) -> list[Turn]:
+        """One turn each. On a tie, whoever joined first goes first."""
+        return [Turn((*fighter.initiative, -fighter.joined), (fighter.id,)) for fighter in self.fighters.values()]

@@ -1,0 +1,182 @@
+"""Reading `half cover, aiming 2, +1`. What each modifier does is its game's business."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rules.fields import split_items, whole_number
+from rules.markup import code, quoted
+from rules.names import Names
+from rules.refusal import Refusal
+from rules.tables import Row
+
+LARGEST_BONUS = 1000
+MOST_MODIFIERS = 40
+_NAME_AND_NUMBER = re.compile(r"(.*?[^\W\d]\S*?)\s*[:=]?\s*([+\-−–]?\s?\d+)")
+
+
+@dataclass(frozen=True, eq=False)
+class Modifier:
+    id: str  # also how replies name it
+    aliases: tuple[str, ...] = ()
+    takes: tuple[int, int] | None = None  # a number follows the name; where the range starts at 1 it may be left out
+    words: Names[str] | bool = False  # one of these names follows the name; True takes any words
+    group: str = ""  # two of one group are refused
+    row: Row | None = None
+
+    @staticmethod
+    def of(rows: Iterable[Row]) -> "list[Modifier]":
+        return [Modifier(row.id, (row.name, *row.aliases), row.takes, group=row.group, row=row) for row in rows]
+
+
+class Chosen(NamedTuple):
+    modifier: Modifier
+    number: int = 1
+    words: str = ""
+
+    def __str__(self) -> str:
+        number = f" {self.number}" if self.modifier.takes else ""
+        return f"{self.modifier.id} {self.words}".strip() + number
+
+    def value(self, column: str) -> int:
+        """Its row's figure times its number, or 0 where it has no such figure."""
+        row = self.modifier.row
+        return int(row.values.get(column, 0)) * self.number if row else 0
+
+
+class Bonus(NamedTuple):
+    """A named part of a sum. A bare number has no name."""
+
+    name: str
+    amount: int
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.amount:+}".strip()
+
+
+def total(bonuses: Iterable[Bonus]) -> int:
+    return sum(bonus.amount for bonus in bonuses)
+
+
+def itemised(bonuses: Iterable[Bonus]) -> str:
+    """` + 4 skill - 1`, to follow a first figure."""
+    return "".join(f" {'-' if amount < 0 else '+'} {abs(amount)} {name}".rstrip() for name, amount in bonuses if amount)
+
+
+@dataclass
+class Mods:
+    chosen: dict[str, Chosen] = field(default_factory=dict)  # in the order typed
+    bonuses: list[Bonus] = field(default_factory=list)  # these help (+) or hinder (-) the roller
+
+    def __contains__(self, modifier_id: str) -> bool:
+        return modifier_id in self.chosen
+
+    def __iter__(self) -> Iterator[Chosen]:
+        return iter(self.chosen.values())
+
+    def number(self, modifier_id: str, default: int = 0) -> int:
+        return self.chosen[modifier_id].number if modifier_id in self.chosen else default
+
+    def words(self, modifier_id: str) -> str:
+        return self.chosen[modifier_id].words if modifier_id in self.chosen else ""
+
+    def of_group(self, group: str) -> Chosen | None:
+        return next((chosen for chosen in self if group and chosen.modifier.group == group), None)
+
+    def column(self, column: str) -> list[Bonus]:
+        """What each chosen row says in this column."""
+        return [Bonus(str(chosen), chosen.value(column)) for chosen in self if chosen.value(column)]
+
+    def without(self, *modifier_ids: str) -> str:
+        """The list as it would be typed, less these."""
+        named = [str(chosen) for chosen in self if chosen.modifier.id not in modifier_ids]
+        return ", ".join(named + [str(bonus) for bonus in self.bonuses if not bonus.name])
+
+
+class ModSet:
+    """The modifiers that one kind of roll accepts."""
+
+    def __init__(self, modifiers: Iterable[Modifier]) -> None:
+        self.by_id = {modifier.id: modifier for modifier in modifiers}
+        self.names = Names("modifier", (((each.id, *each.aliases), each) for each in self.by_id.values()))
+
+    def parse(self, text: str | None) -> Mods:
+        mods = Mods()
+        items = split_items(text or "")
+        if len(items) > MOST_MODIFIERS:
+            raise Refusal(f"A roll takes at most {MOST_MODIFIERS} modifiers.")
+        for item in items:
+            amount = whole_number(item)
+            if amount is None:
+                _add(mods, self.choose(item))
+            elif abs(amount) > LARGEST_BONUS:
+                raise Refusal(f"A modifier goes from -{LARGEST_BONUS:,} to +{LARGEST_BONUS:,}.")
+            else:
+                mods.bonuses.append(Bonus("", amount))
+        return mods
+
+    def add_standing(self, mods: Mods, text: str) -> None:
+        """Adds an effect's modifiers, less those that this roll does not take or that were typed over."""
+        for item in split_items(text):
+            try:
+                chosen = self.choose(item, exact=True)
+            except Refusal:
+                continue
+            if not mods.of_group(chosen.modifier.group):
+                mods.chosen.setdefault(chosen.modifier.id, chosen)
+
+    def choose(self, item: str, *, exact: bool = False) -> Chosen:
+        if modifier := self.names.exact(item):
+            return _chosen(modifier, "")
+        match = _NAME_AND_NUMBER.fullmatch(item)
+        if match and (modifier := self.names.exact(match[1])):
+            return _chosen(modifier, match[2])
+        words = item.split(" ")
+        for count in range(min(len(words) - 1, 4), 0, -1):
+            if (modifier := self.names.exact(" ".join(words[:count]))) and modifier.words:
+                return _chosen(modifier, " ".join(words[count:]))
+        name, rest = (match[1], match[2]) if match else (item, "")
+        if exact:
+            raise self.names.unknown(name)
+        return _chosen(self.names.find(name), rest)
+
+    def complete(self, typed: str) -> list[str]:
+        """The whole list, with its last item completed each way."""
+        *before, last = re.split("[,;]", typed)
+        start = [item.strip() for item in before if item.strip()]
+        endings = [ending for ending in self._endings(last.strip()) if ending not in start]
+        return [", ".join([*start, ending]) for ending in endings] or ([typed] if typed.strip() else [])
+
+    def _endings(self, last: str) -> Iterator[str]:
+        for modifier in map(self.by_id.__getitem__, self.names.complete(last)):
+            yield f"{modifier.id} {max(modifier.takes[0], 1)}" if modifier.takes else modifier.id
+        for modifier in self.by_id.values():
+            if isinstance(modifier.words, Names) and last.casefold().startswith(modifier.id):
+                yield from (f"{modifier.id} {words}" for words in modifier.words.complete(last[len(modifier.id) :]))
+
+
+def _chosen(modifier: Modifier, rest: str) -> Chosen:
+    if modifier.words:
+        if not rest:
+            options = modifier.words.complete("") if isinstance(modifier.words, Names) else []
+            example = f", as in {code(f'{modifier.id} {options[0]}')}" if options else ""
+            raise Refusal(f"Say more after {quoted(modifier.id)}{example}.")
+        return Chosen(modifier, words=modifier.words.find(rest) if isinstance(modifier.words, Names) else rest)
+    if modifier.takes is None:
+        if rest:
+            raise Refusal(f"{quoted(modifier.id)} takes no number. Write {code(f'{modifier.id}, +1')} to add one.")
+        return Chosen(modifier)
+    low, high = modifier.takes
+    number = 1 if not rest and low == 1 else whole_number(rest)
+    if number is None or not low <= number <= high:
+        example = code(f"{modifier.id} {min(max(low, 2), high)}")
+        raise Refusal(f"{quoted(modifier.id)} takes a number from {low} to {high}, as in {example}.")
+    return Chosen(modifier, number)
+
+
+def _add(mods: Mods, chosen: Chosen) -> None:
+    rival = mods.chosen.get(chosen.modifier.id) or mods.of_group(chosen.modifier.group)
+    if rival and rival != chosen:
+        raise Refusal(f"{quoted(str(rival))} and {quoted(str(chosen))} cannot both apply. Keep one.")
+    mods.chosen[chosen.modifier.id] = chosen

@@ -1,0 +1,59 @@
+"""What is stored about a character. Keys are stable ids, never display names."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.tables import Value
+
+
+class Pool(Struct, forbid_unknown_fields=True):
+    value: int
+    max: int | None = None  # None leaves the maximum to the game
+
+
+class Item(Struct, forbid_unknown_fields=True):
+    name: str
+    kind: str = ""
+    stats: dict[str, Value] = {}  # laid over those of the `base` row
+    base: str = ""  # "table|row", for an item from the game's tables
+    equipped: bool = False
+    added: int = 0  # higher is newer
+    state: dict[str, Value] = {}  # the game's own notes, such as a jam
+
+
+class Effect(Struct, forbid_unknown_fields=True):
+    """A condition on a character or a scene.
+
+    On the "turns" clock it counts down as its bearer's turn starts, and goes when the last counted turn ends.
+    On the "rounds" clock it counts down, and goes, as a round ends.
+    """
+
+    name: str
+    duration: int | None = None  # None lasts until removed
+    clock: Literal["turns", "rounds"] = "turns"
+    damage: str = ""  # dice taken each turn, past all protection
+    modifier: int = 0  # helps or hinders every roll
+    mods: str = ""  # named modifiers that every roll takes, where they apply
+    data: dict[str, Value] = {}  # for effects that the game plays itself
+
+
+class Sheet(Struct, forbid_unknown_fields=True):
+    id: str
+    name: str
+    owner: int | None = None  # None is an NPC
+    stats: dict[str, Value] = {}
+    pools: dict[str, Pool] = {}
+    items: dict[str, Item] = {}
+    effects: dict[str, Effect] = {}
+    state: dict[str, Value] = {}  # the game's own notes, such as a stance
+    version: Literal[1] = 1
+
+    @property
+    def npc(self) -> bool:
+        return self.owner is None
+
+    def equipped(self, kind: str) -> list[Item]:
+        """Newest first."""
+        worn = (item for item in self.items.values() if item.equipped and item.kind == kind)
+        return sorted(worn, key=lambda item: -item.added)

@@ -1,0 +1,146 @@
+"""What a game says about sheets and gear, and the look-ups that follow from it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import ClassVar, Self, cast
+
+from rules.fields import Field, Fields
+from rules.markup import code, quoted
+from rules.names import Names
+from rules.pools import Gauge, PoolRule
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Item, Sheet
+from rules.tables import Value
+
+
+class SheetRules(ABC):
+    """One game's sheets under one rulebook. Get one with `of`, which keeps what it has built."""
+
+    game: ClassVar[str]
+    catalogue: ClassVar[tuple[str, ...]] = ()  # tables whose rows are gear; their columns are gear fields
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+
+    @classmethod
+    def of(cls, book: Rulebook) -> Self:
+        return cast(Self, _built(cls, book))
+
+    @abstractmethod
+    def stat_fields(self) -> Iterable[Field]: ...
+
+    @abstractmethod
+    def pool_rules(self) -> Iterable[PoolRule]: ...
+
+    @abstractmethod
+    def gear_fields(self) -> Iterable[Field]: ...
+
+    @abstractmethod
+    def condition(self, sheet: Sheet) -> str:
+        """How the character is doing, in words with no figures: players see this of NPCs."""
+
+    @abstractmethod
+    def kind_of(self, item: Item) -> str:
+        """ "weapon", "armour" or the like; "" for an item that cannot be equipped."""
+
+    def derived(self, sheet: Sheet) -> dict[str, Value]:
+        """Figures worked out from the sheet, for its card. They replace stats of the same name there."""
+        return {}
+
+    def check_sheet(self, sheet: Sheet) -> None:  # noqa: B027
+        """Refuses stats that make no sense together. Called after every edit."""
+
+    def check_item(self, sheet: Sheet, item: Item) -> None:  # noqa: B027
+        """Refuses an item that makes no sense, and fills in what it left out. Called after every edit."""
+
+    def slots(self, sheet: Sheet, item: Item) -> int:
+        """How many items of its kind are equipped at once, once this one is."""
+        return 1
+
+    def obstacle(self, sheet: Sheet, item: Item) -> str:
+        """Why the item cannot be equipped now, if it cannot."""
+        return ""
+
+    @cached_property
+    def pools(self) -> dict[str, PoolRule]:
+        return {rule.id: rule for rule in self.pool_rules()}
+
+    @cached_property
+    def fields(self) -> Fields:
+        pools = (Field(rule.id, "pool", (rule.name, *rule.aliases)) for rule in self.pools.values())
+        return Fields([*self.stat_fields(), *pools])
+
+    @cached_property
+    def item_fields(self) -> Fields:
+        return Fields(self.gear_fields())
+
+    @cached_property
+    def listed_gear(self) -> Names[str]:
+        """The `Item.base` of each name in the game's tables."""
+        rows = ((row.names, f"{table}|{row.id}") for table in self.catalogue for row in self.book[table])
+        return Names("item", rows)
+
+    def stat(self, sheet: Sheet, stat_id: str) -> Value | None:
+        field = self.fields.by_id.get(stat_id)
+        return sheet.stats.get(stat_id, field.default if field else None)
+
+    def number(self, sheet: Sheet, stat_id: str) -> int:
+        """The stat, or its default, or 0 where it is no number."""
+        value = self.stat(sheet, stat_id)
+        return value if type(value) is int else 0
+
+    def numbers(self, sheet: Sheet | None, what: str = "stat") -> Names[str]:
+        """The ids of everything that can be rolled or added, the sheet's custom stats included."""
+        known = [field for field in self.fields.by_id.values() if "number" in field.kind and not field.refusal]
+        custom = [key for key, value in (sheet.stats if sheet else {}).items() if type(value) is int]
+        entries = {key: (key,) for key in custom} | {field.id: (field.id, *field.aliases) for field in known}
+        return Names(what, ((names, key) for key, names in entries.items()))
+
+    def lookup(self, sheet: Sheet, name: str) -> int:
+        """The value of `@name` in a roll: a stat, a derived figure or a pool."""
+        figures = {key: value for key, value in self.derived(sheet).items() if type(value) is int}
+        figures |= {gauge.rule.id: gauge.value for gauge in self.gauges(sheet)}
+        stats, others = self.numbers(sheet), Names.of("stat", figures)
+        key = others.exact(name) or stats.get(name) or others.get(name)
+        if key is None:
+            raise stats.unknown(name)
+        return figures[key] if key in figures else self.number(sheet, key)
+
+    def pool(self, sheet: Sheet, pool_id: str) -> Gauge:
+        return Gauge(sheet, self.pools.get(pool_id) or PoolRule(pool_id, pool_id.capitalize()))
+
+    def gauges(self, sheet: Sheet) -> list[Gauge]:
+        """The game's pools that this sheet has, then its own counters."""
+        ids = [rule.id for rule in self.pools.values() if rule.id in sheet.pools or rule.applies(sheet)]
+        return [self.pool(sheet, pool_id) for pool_id in [*ids, *sorted(sheet.pools.keys() - self.pools.keys())]]
+
+    def item_stats(self, item: Item) -> dict[str, Value]:
+        """The item's own stats over its table row's, so that a campaign's changes to the table reach it."""
+        table, _, row = item.base.partition("|")
+        return {**self.book[table][row].values, **item.stats} if item.base else dict(item.stats)
+
+    def item_number(self, item: Item, stat_id: str) -> int:
+        field = self.item_fields.by_id.get(stat_id)
+        value = self.item_stats(item).get(stat_id, field.default if field else None)
+        return value if type(value) is int else 0
+
+    def item(self, sheet: Sheet, name: str) -> Item:
+        if not sheet.items:
+            raise Refusal(f"{sheet.name} carries nothing, so no {quoted(name)}. Add it with {code('/gear add')}.")
+        return Names(f"item of {sheet.name}'s", (([item.name], item) for item in sheet.items.values())).find(name)
+
+    def weapon(self, sheet: Sheet, name: str | None) -> Item | None:
+        """The weapon named, else the one equipped, if any."""
+        if not name:
+            return next(iter(sheet.equipped("weapon")), None)
+        item = self.item(sheet, name)
+        if item.kind != "weapon":
+            raise Refusal(f"{item.name} is not a weapon. Give it a damage with {code('/gear set')}.")
+        return item
+
+
+@lru_cache(maxsize=128)
+def _built(kind: type[SheetRules], book: Rulebook) -> SheetRules:
+    return kind(book)
