@@ -35,6 +35,7 @@ class Field:
     limits: tuple[int, int] = (-LARGEST, LARGEST)
     choices: Names[str] | None = None  # what a text field may hold
     group: str = ""  # the heading that it is shown under
+    always_shown: bool = False  # on the card even at its default
     refusal: str = ""  # for a name that the game has dropped: why, and what to use
 
 
@@ -46,7 +47,7 @@ class Entry(NamedTuple):
 
 
 def whole_number(text: str) -> int | None:
-    """`3`, `+3`, `3.0` or `−3` as a number, else None."""
+    """`3`, `+3`, `3.0` or `-3`, with any kind of minus, as a number, else None."""
     match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("–", "-"))
     return int(match[1] + match[2]) if match else None
 
@@ -141,7 +142,9 @@ def _read(field: Field, text: str) -> Entry:
             return Entry(field, None)
     match field.kind:
         case "flag":
-            raise Refusal(f"{field.id.capitalize()} takes no value. Write {code(field.id)} or {code(field.id + ' no')}.")
+            raise Refusal(
+                f"{field.id.capitalize()} takes no value. Write {code(field.id)} or {code(field.id + ' no')}."
+            )
         case "number" | "flag or number":
             return Entry(field, _number(field, text))
         case "pool":
@@ -166,7 +169,9 @@ def _number(field: Field, text: str) -> int:
     if number is None:
         given = f", not {quoted(text)}" if text.strip() else ""
         example = code(f"{field.id} {min(max(3, low), high)}")
-        raise Refusal(f"{field.id.capitalize()} takes a whole number{given}. Write {example}, with commas between stats.")
+        raise Refusal(
+            f"{field.id.capitalize()} takes a whole number{given}. Write {example}, with commas between stats."
+        )
     if not low <= number <= high:
         raise Refusal(f"{field.id.capitalize()} goes from {low:,} to {high:,}, not {number:,}.")
     return number

@@ -6,8 +6,8 @@ input, so the gateway can escape everything else and no caller has to remember t
 
 import re
 
-BOLD, STRIKE, ITALIC, CODE, BLOCK, MENTION, TIME = "\x01\x02\x03\x04\x05\x06\x07"
-_MARKS = re.compile("[\x01-\x07]")
+BOLD, STRIKE, ITALIC, CODE, BLOCK, MENTION, TIME, CHANNEL = "\x01\x02\x03\x04\x05\x06\x07\x08"
+_MARKS = re.compile("[\x01-\x08]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -44,6 +44,10 @@ def block(text: str) -> str:
 def mention(user_id: int) -> str:
     """Shows a member's name, and pings no one."""
     return f"{MENTION}{user_id}{MENTION}"
+
+
+def channel(channel_id: int) -> str:
+    return f"{CHANNEL}{channel_id}{CHANNEL}"
 
 
 def moment(timestamp: float) -> str:

@@ -24,6 +24,7 @@ class Modifier:
     words: Names[str] | bool = False  # one of these names follows the name; True takes any words
     group: str = ""  # two of one group are refused
     row: Row | None = None
+    spends: bool = False  # it costs points: Roll again drops it, and no effect can stand for it
 
     @staticmethod
     def of(rows: Iterable[Row]) -> "list[Modifier]":
@@ -88,11 +89,6 @@ class Mods:
         """What each chosen row says in this column."""
         return [Bonus(str(chosen), chosen.value(column)) for chosen in self if chosen.value(column)]
 
-    def without(self, *modifier_ids: str) -> str:
-        """The list as it would be typed, less these."""
-        named = [str(chosen) for chosen in self if chosen.modifier.id not in modifier_ids]
-        return ", ".join(named + [str(bonus) for bonus in self.bonuses if not bonus.name])
-
 
 class ModSet:
     """The modifiers that one kind of roll accepts."""
@@ -115,6 +111,20 @@ class ModSet:
             else:
                 mods.bonuses.append(Bonus("", amount))
         return mods
+
+    def accepts(self, text: str) -> bool:
+        try:
+            self.parse(text)
+        except Refusal:
+            return False
+        return True
+
+    def without_spends(self, text: str | None) -> str:
+        """The list for Roll again."""
+        items = split_items(text or "")
+        return ", ".join(
+            item for item in items if whole_number(item) is not None or not self.choose(item).modifier.spends
+        )
 
     def add_standing(self, mods: Mods, text: str) -> None:
         """Adds an effect's modifiers, less those that this roll does not take or that were typed over."""

@@ -73,7 +73,9 @@ class Gauge:
     def set(self, value: int, maximum: int | None = None) -> None:
         name = self.rule.name
         if maximum is not None and self.rule.fixed and maximum != self.max:
-            raise Refusal(f"The game sets the maximum of {name}. Give the value alone: {code(f'{self.rule.id} {value}')}.")
+            raise Refusal(
+                f"The game sets the maximum of {name}. Give the value alone: {code(f'{self.rule.id} {value}')}."
+            )
         if maximum is not None and maximum < 0:
             raise Refusal(f"The maximum of {name} cannot be negative.")
         if value < self.rule.lowest:

@@ -47,6 +47,7 @@ class Sheet(Struct, forbid_unknown_fields=True):
     items: dict[str, Item] = {}
     effects: dict[str, Effect] = {}
     state: dict[str, Value] = {}  # the game's own notes, such as a stance
+    made_in: int = 0  # the channel
     version: Literal[1] = 1
 
     @property

@@ -68,8 +68,12 @@ class Recorder:
         self._source = source
         self._count = 0
         self._earlier: dict[tuple[str, int], list[int]] = {}
-        for purpose, sides, faces in earlier:
-            self._earlier.setdefault((purpose, sides), []).extend(faces)
+        self.reuse(earlier)
+
+    def reuse(self, earlier: Iterable[Draw]) -> None:
+        """Puts these dice ahead of any that are waiting to be reused."""
+        for purpose, sides, faces in reversed(list(earlier)):
+            self._earlier.setdefault((purpose, sides), [])[:0] = faces
 
     def draw(self, count: int, sides: int, purpose: str = "") -> list[int]:
         self._count += count

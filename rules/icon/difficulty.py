@@ -1,0 +1,77 @@
+"""Difficulties, and the modifiers of a test."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rules.fields import whole_number
+from rules.markup import code
+from rules.modifiers import Bonus, Modifier, Mods, ModSet, total
+from rules.names import Names
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.tables import Row
+
+HARDEST = 1000
+COURAGE, TARGETING = "courage", "targeting system"
+ENDURING = ("fatigue", "environment")
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    base: Bonus | None  # None: no difficulty was named
+    changes: tuple[Bonus, ...] = ()
+
+    @property
+    def value(self) -> int | None:
+        return None if self.base is None else max(0, self.base.amount + total(self.changes))
+
+
+@lru_cache(maxsize=128)
+def test_modifiers(book: Rulebook) -> ModSet:
+    tables = ("test modifiers", "combat modifiers", "advantages", "terrain")
+    rows = Modifier.of(row for table in tables for row in book[table])
+    return ModSet([Modifier(COURAGE, takes=(1, 99), spends=True), *rows, *map(Modifier, ENDURING)])
+
+
+@lru_cache(maxsize=128)
+def named_difficulties(book: Rulebook) -> Names[Row]:
+    rows = (*book["difficulty"], *book["range"])
+    return Names("difficulty", (((row.id, *row.names), row) for row in rows))
+
+
+def base_difficulty(book: Rulebook, text: str | None) -> Bonus | None:
+    """A number, a band or a range."""
+    if not text:
+        return None
+    number = whole_number(text)
+    if number is None:
+        row = named_difficulties(book).find(text)
+        return Bonus(row.name, row.number("difficulty"))
+    if not 0 <= number <= HARDEST:
+        raise Refusal(f"A difficulty goes from 0 to {HARDEST:,}, or is a name such as {code('moderate')}.")
+    return Bonus("", number)
+
+
+def modified(
+    book: Rulebook, base: Bonus | None, mods: Mods, others: Iterable[Bonus] = (), *, melee: bool = False
+) -> Difficulty:
+    changes = list(others)
+    for chosen in mods:
+        row = chosen.modifier.row
+        if row and "difficulty" in row.values and chosen.modifier.id != TARGETING:
+            changes.append(
+                Bonus(str(chosen), chosen.value("melee" if melee and "melee" in row.values else "difficulty"))
+            )
+    if TARGETING in mods:
+        helped = mods.chosen[TARGETING].value("difficulty")
+        if base is not None:
+            floor = book.number("combat modifiers", TARGETING, "floor")
+            helped = min(0, max(helped, floor - base.amount - total(changes)))
+        changes.append(Bonus(str(mods.chosen[TARGETING]), helped))
+    return Difficulty(base, tuple(changes))
+
+
+def band_reached(book: Rulebook, result: int) -> Row:
+    bands = book["difficulty"].rows
+    return next((band for band in reversed(bands) if result >= band.number("from")), bands[0])

@@ -1,0 +1,100 @@
+"""A test: planned in full before any die is drawn, then rolled."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rules.dice.source import Source
+from rules.icon.dice import PoolRoll, pool_odds, pool_size, roll_pool
+from rules.icon.difficulty import COURAGE, ENDURING, Difficulty, modified
+from rules.icon.sheet import ROCKY, IconRules
+from rules.icon.traits import Traits
+from rules.modifiers import Bonus, Mods, total
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Test:
+    book: Rulebook
+    pool: int
+    extra_dice: tuple[Bonus, ...]  # already in the pool
+    bonuses: tuple[Bonus, ...]  # the skill comes first
+    difficulty: Difficulty
+    courage: int  # points to pay
+
+    @property
+    def automatic(self) -> bool:
+        return self.difficulty.value == 0
+
+    def results(self) -> dict[int, float]:
+        return {value + total(self.bonuses): float(chance) for value, chance in pool_odds(self.book, self.pool).items()}
+
+    def chance(self) -> float | None:
+        needed = self.difficulty.value
+        if needed is None or self.automatic:
+            return None if needed is None else 1.0
+        odds = pool_odds(self.book, self.pool)
+        return float(sum(chance for value, chance in odds.items() if value + total(self.bonuses) >= needed))
+
+    def roll(self, source: Source, purpose: str = "test") -> "Outcome":
+        return Outcome(self, None if self.automatic else roll_pool(self.book, self.pool, source, purpose))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    test: Test
+    rolled: PoolRoll | None  # None where the difficulty was 0
+
+    @property
+    def total(self) -> int:
+        return self.rolled.value + total(self.test.bonuses) if self.rolled else 0
+
+    @property
+    def margin(self) -> int | None:
+        needed = self.test.difficulty.value
+        return None if needed is None else self.total - needed
+
+    @property
+    def success(self) -> bool | None:
+        return None if self.margin is None else self.margin >= 0
+
+    @property
+    def dramatic(self) -> bool:
+        if self.margin is None or self.rolled is None:
+            return False
+        return (
+            self.margin >= self.test.book.number("tests", "dramatic margin") if self.success else self.rolled.all_lowest
+        )
+
+
+def plan_test(
+    rules: IconRules,
+    sheet: Sheet | None,
+    traits: Traits,
+    base: Bonus | None,
+    mods: Mods,
+    *,
+    more_courage: int = 0,
+    more_dice: Iterable[Bonus] = (),
+    harder: Iterable[Bonus] = (),
+    melee: bool = False,
+) -> Test:
+    book = rules.book
+    courage, most = mods.number(COURAGE) + more_courage, book.number("tests", "courage a test")
+    if courage > most:
+        raise Refusal(f"One test takes at most {most} Courage.")
+    extra_dice, penalties = list(more_dice), list(harder)
+    if sheet:
+        rules.pool(sheet, COURAGE).require(courage)
+        level = rules.wound_level(sheet)
+        if penalty := int(level.values.get("difficulty", 0)):
+            penalties.append(Bonus(level.id, penalty))
+        of_vitality = "vitality" in traits.names or not traits.names
+        if sheet.stats.get(ROCKY) and of_vitality and any(mark in mods for mark in ENDURING):
+            extra_dice.append(Bonus("Rocky Syndrome", book.number("traits", ROCKY, "dice")))
+    difficulty = modified(book, base, mods, penalties, melee=melee)
+    brave = Bonus("Courage", courage * book.number("tests", "courage bonus"))
+    bonuses = (Bonus("skill", traits.skill), *mods.column("result"), *mods.bonuses, brave)
+    paid = 0 if difficulty.value == 0 else courage
+    return Test(book, pool_size(traits.dice + total(extra_dice)), tuple(extra_dice), bonuses, difficulty, paid)

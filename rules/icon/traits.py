@@ -1,0 +1,82 @@
+"""What a test rolls: an attribute and an edge for the dice, and a skill to add."""
+
+from dataclasses import dataclass
+
+from rules.fields import whole_number
+from rules.icon.dice import LARGEST_POOL
+from rules.icon.sheet import IconRules
+from rules.markup import code, quoted
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+LARGEST_FIGURE = 1000
+
+
+@dataclass(frozen=True)
+class Traits:
+    dice: int
+    skill: int
+    names: tuple[str, ...] = ()  # the stats that were named
+
+    @property
+    def label(self) -> str:
+        return self.names[-1].capitalize() if self.names else ""
+
+
+def traits(
+    rules: IconRules, sheet: Sheet | None, attr: str | None, edge: str | None = None, skill: str | None = None
+) -> Traits:
+    """Each is a number or a name. Without an attribute, the edge or else the skill brings its own."""
+    given = [_term(rules, sheet, text) if text else None for text in (attr, edge, skill)]
+    places: list[int | str | None] = [term if isinstance(term, int) else None for term in given]
+    for name in (term for term in given if isinstance(term, str)):
+        place = 0 if name in rules.book["attributes"].by_id else 1 if name in rules.book["edges"].by_id else 2
+        if places[place] is not None:
+            raise Refusal(
+                f"A test takes one {('attribute', 'edge', 'skill or specialisation')[place]}, and {name} is a second."
+            )
+        places[place] = name
+    names = tuple(term for term in places if isinstance(term, str))
+    if places[0] is None:
+        places[0] = _usual_attribute(rules, names)
+    attribute, bonus, level = (
+        rules.number(sheet, term) if sheet and isinstance(term, str) else int(term or 0) for term in places
+    )
+    if attribute < 0:
+        raise Refusal("An attribute cannot be negative. An edge can.")
+    return Traits(attribute + bonus, level, names)
+
+
+def joined_traits(rules: IconRules, sheet: Sheet | None, what: str) -> Traits:
+    """Names joined by `+`. Bare numbers are the dice; or dice + skill; or attribute + edge + skill."""
+    terms = [term.strip() for term in what.split("+") if term.strip()]
+    if not 1 <= len(terms) <= 3:
+        raise Refusal(f"Name up to an attribute, an edge and a skill: {code('fitness+vitality+athletics')}.")
+    if len(terms) == 2:
+        return traits(rules, sheet, terms[0], None, terms[1])
+    return traits(rules, sheet, *terms)
+
+
+def _term(rules: IconRules, sheet: Sheet | None, text: str) -> int | str:
+    number = whole_number(text)
+    if number is not None:
+        if abs(number) > LARGEST_FIGURE:
+            raise Refusal(
+                f"{number:,} is too large: a pool holds at most {LARGEST_POOL} dice, "
+                f"and a skill is at most {LARGEST_FIGURE:,}."
+            )
+        return number
+    name = rules.numbers(sheet, "attribute, edge or skill").find(text)
+    if sheet is None:
+        raise Refusal(
+            f"{quoted(text)} needs an active ICON character here. Make one with {code('/sheet new')}, or give a number."
+        )
+    return name
+
+
+def _usual_attribute(rules: IconRules, names: tuple[str, ...]) -> str:
+    rows = rules.book["edges"].by_id | rules.book["skills"].by_id
+    for name in names:
+        if name in rows:
+            return rows[name].words("attribute")
+    raise Refusal(f"Name the attribute to roll with it, as in {code('+'.join(('coordination', *names)))}.")

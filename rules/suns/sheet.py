@@ -1,0 +1,25 @@
+"""A character."""
+
+from rules.fields import Field
+from rules.pools import PoolRule
+from rules.sheet import Item, Sheet
+from rules.sheet_rules import SheetRules
+
+
+class SunsRules(SheetRules):
+    game = "suns"
+
+    def stat_fields(self) -> list[Field]:
+        return []
+
+    def pool_rules(self) -> list[PoolRule]:
+        return []
+
+    def gear_fields(self) -> list[Field]:
+        return []
+
+    def condition(self, sheet: Sheet) -> str:
+        return "Unhurt"
+
+    def kind_of(self, item: Item) -> str:
+        return ""
