@@ -93,7 +93,15 @@ class Documents:
         """As `put`, without looking first, for a key that is known to be unused."""
         self._slots[self._address(kind, key)] = _Slot(None, None, document)
 
-    def listing(self, kind: Kind[Any], prefix: str = "", *, owner: int | None = None, most: int | None = None) -> list[Listing]:
+    def listing(
+        self,
+        kind: Kind[Any],
+        prefix: str = "",
+        *,
+        owner: int | None = None,
+        owned: bool = False,
+        most: int | None = None,
+    ) -> list[Listing]:
         """Stored names that start so, in order."""
         key = fold(prefix)
         query = select(documents.c.key, documents.c.name, documents.c.owner_id).where(self._of(kind))
@@ -101,6 +109,8 @@ class Documents:
             query = query.where(documents.c.name_key >= key, documents.c.name_key < key + "\U0010ffff")
         if owner is not None:
             query = query.where(documents.c.owner_id == owner)
+        if owned:
+            query = query.where(documents.c.owner_id.is_not(None))
         return [Listing(*row) for row in self._transaction.rows(query.order_by(documents.c.name_key).limit(most))]
 
     def count(self, kind: Kind[Any]) -> int:
@@ -191,7 +201,9 @@ def _document(address: Address, body: str | None) -> Any:
 
 def _body(address: Address, document: Any) -> str | None:
     kind = KINDS[address.kind]
-    return None if document is None or (kind.implied and document == kind.type()) else _ENCODER.encode(document).decode()
+    return (
+        None if document is None or (kind.implied and document == kind.type()) else _ENCODER.encode(document).decode()
+    )
 
 
 def _plain(address: Address, body: str | None) -> Any:

@@ -23,6 +23,7 @@ class Basis(Struct, omit_defaults=True):
 
     sheets: list[str]
     checksum: int
+    labels: dict[str, str]  # of the buttons offered, by choice
     combat: str = ""
     round: int = 0
 
@@ -36,7 +37,8 @@ class Detail(Struct, omit_defaults=True):
     offers: dict[int, dict[str, Any]] = {}  # the options of buttons that were too long for a custom_id
     again: dict[str, Any] | None = None  # the options of Roll again
     repeat: int = 0
-    choices: dict[str, int] = {}  # how often each amendment has been pressed
+    choices: list[str] = []  # the amendments pressed, in order
+    pressed: int | None = None  # the interaction whose button began this command
     basis: Basis | None = None
     active: str = ""  # the caller's character at the time
     manages_server: bool = False
@@ -97,7 +99,9 @@ class Journal:
 
     def answers(self, origin_id: int) -> list[Entry]:
         """The standing rows that claimed something of this one."""
-        return self._related(journal.c.origin_id == origin_id, journal.c.claim.is_not(None), journal.c.state == "standing")
+        return self._related(
+            journal.c.origin_id == origin_id, journal.c.claim.is_not(None), journal.c.state == "standing"
+        )
 
     def repeats(self, origin_id: int) -> int:
         repeated = (journal.c.origin_id == origin_id, journal.c.claim.is_(None), journal.c.root_id.is_(None))

@@ -10,7 +10,7 @@ from bot.store.schema import journal
 
 
 class Transaction:
-    """Every statement is a hop to the driver's thread, so what has been read is kept and journal rows go in together."""
+    """Every statement is a hop to the driver's thread, so reads are kept and journal rows go in together."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection

@@ -1,0 +1,1 @@
+"""Use cases: (context, options) -> Reply. Permissions and wording live here."""

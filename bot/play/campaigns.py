@@ -1,0 +1,228 @@
+"""/campaign: starting campaigns, tying them to channels, and their GMs."""
+
+from copy import deepcopy
+
+from bot.play.core.context import Context
+from bot.play.core.reply import Button, Reply
+from bot.play.core.request import Member
+from bot.play.core.use_case import Call, reads, writes
+from bot.store.campaigns import Campaign
+from bot.store.documents import Documents
+from bot.store.kinds import CHARACTER, SETTINGS
+from rules.markup import bold, channel, code, counted, mention
+from rules.names import Names, fold, listed, new_name
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+MOST_GMS = 25
+CONFIRM_SECONDS = 5 * 60
+
+
+def require_manager(ctx: Context, doing: str) -> None:
+    if not (ctx.request.manages_channels or ctx.manages_server):
+        raise Refusal(f"{doing} takes the Manage Channels or Manage Server permission.")
+
+
+def free_name(ctx: Context, text: str) -> str:
+    name = new_name(text)
+    if any(fold(campaign.name) == fold(name) for campaign in ctx.campaigns.all()):
+        raise Refusal(f"This server has a campaign called {name}. Pick another name, or use {code('/campaign link')}.")
+    return name
+
+
+def ask_to_take(ctx: Context, confirmed: Call) -> Reply:
+    lines = [f"{ctx.campaign.name} keeps everything, and {code('/campaign link')} brings it back."]
+    button = Button("Take this channel", confirmed, "danger")
+    return Reply(
+        f"This channel plays {ctx.campaign.name}. Take it?", lines, {"linked": False}, buttons=[button], private=True
+    )
+
+
+def settle(ctx: Context, campaign: Campaign, gms: list[int]) -> None:
+    """Makes the campaign, in this channel, and enters it."""
+    ctx.campaigns.add(campaign)
+    ctx.campaigns.link(ctx.place.channel_id, campaign)
+    ctx.enter(campaign)
+    ctx.settings.gms, ctx.permanent = gms, True
+
+
+@writes("campaign.start")
+def start(ctx: Context, name: str, game: str, gm: Member | None = None) -> Reply:
+    return _start(ctx, name, game, (gm or ctx.user).id, taking=ctx.default_campaign.id)
+
+
+@writes("campaign.take")
+def start_anyway(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply:
+    return _start(ctx, name, game, gm_id, taking)
+
+
+def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply:
+    require_manager(ctx, "Starting a campaign")
+    chosen = Names("game", (((each.id, each.name), each) for each in ctx.installed.games.values())).find(game)
+    name, earlier = free_name(ctx, name), ctx.campaign
+    if not earlier.default and earlier.id != taking:
+        return ask_to_take(ctx, start_anyway(name, chosen.id, gm_id, earlier.id))
+    left_behind = len(_made_here(ctx)) if earlier.game == chosen.id else 0
+    settle(ctx, Campaign(ctx.request.id, ctx.place.server_id, name, chosen.id), [gm_id])
+    lines = [
+        f"{chosen.name}, with {mention(gm_id)} as GM.",
+        f"Next, each player makes a character: {code('/help')} has ready-made ones.",
+    ]
+    reply = Reply(f"{name} begins in this channel", lines, {"name": name, "game": chosen.id, "linked": True}, "good")
+    if left_behind:
+        reply.buttons.append(
+            Button(f"Bring {counted(left_behind, 'sheet')} along", bring(earlier.id, ctx.campaign.id), "primary")
+        )
+    return reply
+
+
+def _made_here(ctx: Context) -> list[Sheet]:
+    """Another campaign's NPCs are for its own GMs to hand over."""
+    sheets = ctx.documents.all(CHARACTER).values()
+    return [sheet for sheet in sheets if sheet.made_in == ctx.place.channel_id and (not sheet.npc or ctx.is_gm)]
+
+
+@writes("campaign.bring")
+def bring(ctx: Context, source: int, into: int) -> Reply:
+    here = ctx.campaign
+    earlier = next((each for each in (ctx.default_campaign, *ctx.campaigns.all()) if each.id == source), None)
+    if here.id != into or earlier is None:
+        raise Refusal("That offer has lapsed: the campaigns have changed since.")
+    if not ctx.is_gm:
+        require_manager(ctx, "Unless you are the GM, bringing sheets along")
+    ctx.claim("bring", "Those sheets have been brought along already.")
+    ctx.enter(earlier)
+    sheets = deepcopy(_made_here(ctx))
+    ctx.enter(here)
+    taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER)}
+    brought = [sheet for sheet in sheets if fold(sheet.name) not in taken]
+    ctx.cast.require_room(len(brought))
+    for sheet in brought:
+        ctx.documents.put(CHARACTER, sheet.id, sheet)
+        if sheet.owner:
+            ctx.cast.activate(sheet, sheet.owner, unless_playing=True)
+    names = [sheet.name for sheet in brought if not sheet.npc]
+    lines = [*filter(None, [listed(names, "and")]), f"{earlier.name} keeps its own copies."]
+    if len(brought) < len(sheets):
+        lines.append(f"Left out, their names being taken here: {counted(len(sheets) - len(brought), 'sheet')}.")
+    return Reply(f"Brought {counted(len(brought), 'sheet')} into {here.name}", lines, {"brought": len(brought)}, "good")
+
+
+@writes("campaign.link")
+def link(ctx: Context, name: str, taking: int = 0) -> Reply:
+    require_manager(ctx, "Linking a channel")
+    campaign = Names("campaign", (([each.name], each) for each in ctx.campaigns.all())).find(name)
+    if campaign == ctx.campaign:
+        raise Refusal(f"This channel plays {campaign.name} already.")
+    if not ctx.campaign.default and ctx.campaign.id != taking:
+        return ask_to_take(ctx, link(campaign.name, ctx.campaign.id))
+    ctx.campaigns.link(ctx.place.channel_id, campaign)
+    ctx.enter(campaign)
+    return Reply(
+        f"This channel now plays {campaign.name}", [ctx.game.name], {"name": campaign.name, "linked": True}, "good"
+    )
+
+
+@writes("campaign.unlink")
+def unlink(ctx: Context) -> Reply:
+    require_manager(ctx, "Unlinking a channel")
+    campaign = ctx.campaign
+    if ctx.place.channel_id not in ctx.campaigns.channels(campaign):
+        raise Refusal(
+            "This channel is not linked to a campaign."
+            if campaign.default
+            else "This thread follows its channel. Unlink that."
+        )
+    ctx.campaigns.link(ctx.place.channel_id, None)
+    lines = [f"The campaign keeps everything. {code(f'/campaign link {campaign.name}')} brings it back."]
+    return Reply(f"This channel no longer plays {campaign.name}", lines, {"name": campaign.name, "linked": False})
+
+
+def known_campaigns(ctx: Context) -> list[Campaign]:
+    """Managers know of them all, and others of this channel's and those that they run."""
+    manager = ctx.request.manages_channels or ctx.manages_server
+    return [
+        each
+        for each in ctx.campaigns.all()
+        if manager
+        or each == ctx.campaign
+        or ctx.user.id in Documents(ctx.transaction, each.id, ctx.user.id).implied(SETTINGS).gms
+    ]
+
+
+@reads("campaign.list")
+def list_campaigns(ctx: Context) -> Reply:
+    campaigns = known_campaigns(ctx)
+    reply = Reply("Campaigns", facts={"names": [each.name for each in campaigns]})
+    for each in campaigns:
+        places = " ".join(map(channel, ctx.campaigns.channels(each))) or "no channel"
+        reply.lines.append(f"{bold(each.name)} · {ctx.installed.games[each.game].name} · {places}")
+    default = ctx.installed.games[ctx.default_campaign.game]
+    reply.lines.append(f"Other channels share the default campaign, which plays {default.name}.")
+    return reply
+
+
+@reads("campaign.show")
+def show(ctx: Context) -> Reply:
+    campaign, settings = ctx.campaign, ctx.settings
+    gms = [*map(mention, settings.gms), *(["anyone with Manage Server"] if campaign.default else [])]
+    players = [each.name for each in ctx.documents.listing(CHARACTER) if each.owner]
+    places = " ".join(map(channel, ctx.campaigns.channels(campaign))) or "every channel with no campaign of its own"
+    lines = [
+        f"{bold('GM')} {', '.join(gms)}",
+        f"{bold('Played in')} {places}",
+        f"{bold('Characters')} {listed(players, 'and', most=20) or 'none yet'}",
+        f"{bold('House rules')} {counted(len(settings.homebrew), 'change')}",
+    ]
+    facts = {
+        "name": campaign.name,
+        "game": campaign.game,
+        "gms": len(settings.gms),
+        "characters": len(players),
+        "is_gm": ctx.is_gm,
+    }
+    return Reply(f"{campaign.name} · {ctx.game.name}", lines, facts)
+
+
+@writes("campaign.gm")
+def appoint(ctx: Context, member: Member, remove: bool = False) -> Reply:
+    if not ctx.manages_server:
+        ctx.require_gm("change its GMs, unless you have Manage Server")
+    gms = ctx.settings.gms
+    if (member.id in gms) != remove:
+        raise Refusal(f"{member.name} is {'not' if remove else 'already'} a GM of {ctx.campaign.name}.")
+    if remove and len(gms) == 1 and not ctx.campaign.default:
+        raise Refusal("A campaign needs a GM. Appoint another first.")
+    if not remove and len(gms) >= MOST_GMS:
+        raise Refusal(f"A campaign has at most {MOST_GMS} GMs.")
+    ctx.settings.gms = [gm for gm in gms if gm != member.id] if remove else [*gms, member.id]
+    ctx.permanent = True  # or a GM who had been removed could undo their way back in
+    title = f"{member.name} is {'no longer' if remove else 'now'} a GM of {ctx.campaign.name}"
+    return Reply(title, [f"By {mention(ctx.user.id)}."], {"gms": len(ctx.settings.gms)})
+
+
+@reads("campaign.delete")
+def ask_to_delete(ctx: Context) -> Reply:
+    ctx.require_gm("delete it")
+    sheets = counted(ctx.documents.count(CHARACTER), "sheet")
+    lines = [
+        f"Its {sheets}, tables and history go for good: this cannot be undone.",
+        f"{code('/campaign export')} saves a copy first.",
+    ]
+    button = Button("Delete for good", delete(ctx.campaign.id, int(ctx.request.at)), "danger")
+    return Reply(f"Delete {ctx.campaign.name}?", lines, {"deleted": False}, buttons=[button])
+
+
+@writes("campaign.deleted")
+def delete(ctx: Context, campaign: int, asked_at: int) -> Reply:
+    doomed = ctx.campaign
+    if doomed.id != campaign or ctx.request.at - asked_at > CONFIRM_SECONDS:
+        raise Refusal(f"That question has lapsed. Use {code('/campaign delete')} again.")
+    ctx.require_gm("delete it")
+    ctx.campaigns.delete(doomed)
+    ctx.enter(ctx.default_campaign)
+    return Reply(
+        f"{ctx.user.name} deleted {doomed.name}",
+        facts={"deleted": True},
+        journalled=Reply("Deleted a campaign", private=True),
+    )

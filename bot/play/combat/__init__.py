@@ -1,0 +1,1 @@
+"""Fights: joining, turns, the tracker and effects."""

@@ -1,0 +1,155 @@
+"""The tracker message, and the taps on it that move the fight."""
+
+from bot.play import verbs
+from bot.play.combat.effects import brief
+from bot.play.combat.turns import advance, round_order
+from bot.play.core.cast import ref
+from bot.play.core.context import Context
+from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
+from bot.play.core.use_case import reads, writes
+from rules.combat import Combat
+from rules.markup import bold, code, shorten
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+ROSTER_LINES = 20
+
+
+def running(ctx: Context, combat_id: str | None = None) -> Combat:
+    """This channel's combat. A button names its own, so that it does nothing in a later one."""
+    combat = ctx.combat
+    if combat_id and (combat is None or combat.id != combat_id):
+        raise Refusal("That combat has ended.")
+    if combat is None:
+        raise Refusal(f"There is no combat in this channel. A GM starts one with {code('/combat start')}.")
+    return combat
+
+
+def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
+    """The tracker as it stands, under what has just happened."""
+    reply = events or Reply()
+    sheets = ctx.cast.fighters()
+    up = [sheets[actor] for actor in combat.up if actor in sheets]
+    ranked = [actor for turn in round_order(ctx, combat) for actor in turn.actors if actor in sheets]
+    order = [sheets[key] for key in dict.fromkeys([*ranked, *sheets])]
+    names = listed([sheet.name for sheet in up], "and", most=3)
+    whose = ": ".join(filter(None, [combat.label, names])) if combat.label or not up else f"{names} is up"
+    reply.title = (
+        " · ".join(filter(None, [f"Round {combat.round}", whose])) if combat.round else "Combat: take initiative"
+    )
+    if reply.lines:
+        reply.lines.append("")
+    if ctx.scene.effects:
+        reply.lines.append(f"Scene: {brief(ctx.scene.effects)}")
+    reply.lines += _roster(ctx, combat, order) or ["No one has joined yet."]
+    reply.facts = {
+        "round": combat.round,
+        "up": [sheet.name for sheet in up],
+        "order": [sheet.name for sheet in order],
+        "turn": combat.label,
+    }
+    reply.tracker, reply.footer = True, ctx.campaign.name
+    if combat.round:
+        reply.buttons += [*ctx.game.tracker_buttons(ctx, combat), _next_button(combat)]
+        _offer_targets(reply, combat, [sheet for sheet in order if up != [sheet]])
+    return reply
+
+
+def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> list[str]:
+    current = next((place for place, sheet in enumerate(order) if sheet.id in combat.up), 0)
+    start = max(0, min(current - 2, len(order) - ROSTER_LINES))
+    lines = []
+    for sheet in order[start : start + ROSTER_LINES]:
+        name = shorten(sheet.name, 32)
+        notes = [ctx.game.tracker_note(ctx, sheet, combat.fighters[sheet.id]), brief(sheet.effects)]
+        lines.append(" · ".join(filter(None, [f"▶ {bold(name)}" if sheet.id in combat.up else name, *notes])))
+    hidden = len(order) - len(lines)
+    return [*lines, f"… and {hidden} more"] if hidden else lines
+
+
+def _offer_targets(reply: Reply, combat: Combat, targets: list[Sheet]) -> None:
+    if len(targets) > MOST_CHOICES:
+        reply.buttons.insert(0, Button("Attack", choose_target(combat.id)))
+    elif targets:
+        reply.menus.append(Menu("Attack", tap_attack(combat.id, ""), "target", _choices(targets)))
+
+
+def _choices(sheets: list[Sheet]) -> list[Choice]:
+    return [Choice(sheet.name, ref(sheet)) for sheet in sheets]
+
+
+def _next_button(combat: Combat) -> Button:
+    return Button("Next turn", next_turn(combat.id, combat.turn), "primary")
+
+
+def foot_buttons(ctx: Context) -> list[Button]:
+    """Every public reply in a fight carries these, so the tracker's controls are always at the foot of the channel."""
+    combat = ctx.combat
+    if combat is None or not combat.fighters:
+        return []
+    return (
+        [Button("Attack", choose_target(combat.id)), _next_button(combat)] if combat.round else [_next_button(combat)]
+    )
+
+
+@writes("combat.next")
+def next_turn(ctx: Context, fight: str | None = None, turn: int | None = None) -> Reply:
+    combat = running(ctx, fight)
+    if turn is not None and turn != combat.turn:
+        raise Refusal("That turn has ended already. Use the newest tracker.")
+    sheets = ctx.cast.fighters()
+    if not sheets:
+        raise Refusal(f"No one has joined yet. Use {code('/combat join')}.")
+    if not ctx.is_gm and not any(sheets[actor].owner == ctx.user.id for actor in combat.up if actor in sheets):
+        raise Refusal("Only whoever is up, or a GM, ends a turn." if combat.round else "A GM begins the first round.")
+    return next_board(ctx, combat)
+
+
+def next_board(ctx: Context, combat: Combat) -> Reply:
+    """Moves on a turn, and pings whoever is then up."""
+    reply = board(ctx, combat, advance(ctx, combat))
+    reply.pings = sorted(
+        {sheet.owner for key, sheet in ctx.cast.fighters().items() if key in combat.up and sheet.owner}
+    )
+    return reply
+
+
+def tappers(ctx: Context, combat: Combat) -> list[Sheet]:
+    """Who a tap may be for: the caller's fighters that are up, else those that may act, else any of theirs."""
+    sheets = list(ctx.cast.fighters().values())
+    own = [sheet for sheet in sheets if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
+    up = [sheet for sheet in own if sheet.id in combat.up]
+    stood_in_for = [sheet for sheet in sheets if sheet.id in combat.up and ctx.is_gm]
+    found = up or [sheet for sheet in own if ctx.game.may_act(ctx, combat, sheet)] or stood_in_for or own
+    if not found:
+        raise Refusal(f"You have no character in this combat. Use {code('/combat join')}.")
+    return found
+
+
+@reads("combat.targets")
+def choose_target(ctx: Context, fight: str) -> Reply:
+    attackers = tappers(ctx, running(ctx, fight))
+    targets = [sheet for sheet in ctx.cast.fighters().values() if attackers != [sheet]]
+    if not targets:
+        raise Refusal("There is no one else in this combat.")
+    title = f"Whom does {attackers[0].name} attack?" if len(attackers) == 1 else "Attack whom?"
+    if len(targets) > 5:
+        return Reply(title, menus=menus("Target", tap_attack(fight, ""), "target", _choices(targets)))
+    return Reply(title, buttons=[Button(sheet.name, tap_attack(fight, ref(sheet))) for sheet in targets])
+
+
+@writes("combat.attack")
+def tap_attack(ctx: Context, fight: str, target: str) -> Reply:
+    victim = ctx.cast.find(target)
+    attackers = [sheet for sheet in tappers(ctx, running(ctx, fight)) if sheet is not victim]
+    if not attackers:
+        raise Refusal(f"{victim.name} cannot attack themselves. Pick another target.")
+    if len(attackers) > 1:
+        return Reply(
+            f"Who attacks {victim.name}?",
+            menus=menus("Attacker", verbs.attack(target), "who", _choices(attackers)),
+            private=True,
+        )
+    ctx.call = verbs.attack(target, who=ref(attackers[0]))  # so that an amendment finds the same attacker
+    return ctx.call.run(ctx)

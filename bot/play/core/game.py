@@ -1,0 +1,121 @@
+"""The protocol behind the shared verbs. A game is one subclass, listed in bot.play.games."""
+
+from abc import ABC
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from bot.play.core.reply import Button, Reply
+from rules.combat import Combat, Fighter, Turn
+from rules.modifiers import Bonus, Mods, ModSet
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Item, Sheet
+from rules.sheet_rules import SheetRules
+
+if TYPE_CHECKING:
+    from bot.play.core.context import Context
+
+
+@dataclass(frozen=True)
+class Check:
+    """A check as it was typed."""
+
+    what: str
+    vs: str | None = None
+    mods: str | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class CheckOdds:
+    title: str
+    results: dict[int, float]  # the chance of each result, for the chart
+    chance: float | None  # of success; None where there is no difficulty
+    succeeding: frozenset[int] = frozenset()  # the results that the chart marks as successes
+    axis: str = "Result"
+    lines: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+class Game(ABC):
+    """Methods change sheets and the combat in place. Each makes every check before it draws a die."""
+
+    rules: ClassVar[type[SheetRules]]
+    name: ClassVar[str]
+    sample_stats: ClassVar[str]  # a short line for /sheet new
+    sample_check: ClassVar[Check]  # one that needs no sheet
+    guide: ClassVar[tuple[str, ...]]  # how to play, in a few lines, for /help
+
+    @property
+    def id(self) -> str:
+        return self.rules.game
+
+    def modifiers(self, book: Rulebook, roll: str) -> ModSet:
+        """What `mods` accepts for a "check", "attack", "damage", "initiative" or "roll", or one of the game's own."""
+        return ModSet([])
+
+    def checks(self, ctx: "Context", sheet: Sheet | None) -> list[str]:
+        """Values of `what`, for the sheet's menu and autocomplete, the likeliest first."""
+        return []
+
+    def difficulties(self, book: Rulebook) -> list[str]:
+        """Values of `vs`, for autocomplete."""
+        return []
+
+    def check(self, ctx: "Context", sheet: Sheet | None, check: Check) -> Reply:
+        raise Refusal("That is not played yet.")
+
+    def odds(self, ctx: "Context", sheet: Sheet | None, check: Check) -> CheckOdds:
+        """Exact and quick. Changes nothing, and refuses names and modifiers as `check` does."""
+        raise Refusal("That is not played yet.")
+
+    def roll_bonuses(self, ctx: "Context", sheet: Sheet | None, mods: Mods, reply: Reply) -> list[Bonus]:
+        """What is added to a plain /roll, paid for here, before its dice."""
+        return mods.bonuses
+
+    def attack(self, ctx: "Context", attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
+        """Whatever reaches the target goes through `blows.deliver`."""
+        raise Refusal("That is not played yet.")
+
+    def damage(self, ctx: "Context", target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+        """Through the target's protections, unless `direct`. Gives the fact `taken`."""
+        raise Refusal("That is not played yet.")
+
+    def heal(self, ctx: "Context", target: Sheet, amount: int, reply: Reply) -> None:
+        """Gives the fact `healed`."""
+        raise Refusal("That is not played yet.")
+
+    def join(self, ctx: "Context", sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+        """Takes initiative, which in mid-round is for that round, and before the first is for round 1."""
+        raise Refusal("That is not played yet.")
+
+    def turns(self, ctx: "Context", combat: Combat) -> list[Turn]:
+        """This round's turns. It is asked again before each, so they may change on the way."""
+        return combat.by_initiative()
+
+    def may_act(self, ctx: "Context", combat: Combat, sheet: Sheet) -> bool:
+        """Whether acting now is in turn."""
+        return sheet.id in combat.up
+
+    def start_round(self, ctx: "Context", combat: Combat, reply: Reply) -> None:  # noqa: B027
+        """`combat.round` is the new round."""
+
+    def start_turn(self, ctx: "Context", sheet: Sheet, reply: Reply) -> None:  # noqa: B027
+        """For each actor of the new turn, after their effects have ticked."""
+
+    def end_turn(self, ctx: "Context", sheet: Sheet, reply: Reply) -> None:  # noqa: B027
+        """For each actor of the turn that ends, before their effects expire."""
+
+    def leave(self, ctx: "Context", sheet: Sheet) -> None:  # noqa: B027
+        """The fighter is about to be removed, or the combat to end."""
+
+    def equipped(self, ctx: "Context", sheet: Sheet, item: Item, reply: Reply) -> None:  # noqa: B027
+        """/gear equip has just switched to this item. Charge for it, or refuse."""
+
+    def tracker_note(self, ctx: "Context", sheet: Sheet, fighter: Fighter) -> str:
+        """A few words after the name in the tracker, which everyone reads."""
+        return self.rules.of(ctx.book).condition(sheet)
+
+    def tracker_buttons(self, ctx: "Context", combat: Combat) -> list[Button]:
+        """The game's own likely next steps."""
+        return []

@@ -1,0 +1,1 @@
+"""The Elite Dangerous RPG house rules."""

@@ -1,0 +1,1 @@
+"""The ICON house rules."""

@@ -1,0 +1,1 @@
+"""The modern d20 rules."""

@@ -1,0 +1,1 @@
+"""Characters: sheets, cards, gear, NPCs and pools."""

@@ -1,0 +1,1 @@
+"""The Fading Suns house rules."""

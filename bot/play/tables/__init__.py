@@ -1,0 +1,1 @@
+"""Looking up tables, and rolling on them."""
