@@ -1,0 +1,70 @@
+"""Campaigns."""
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.cogs.base import Cog, completes, member
+from bot.play import campaigns, completers
+from bot.play.games import GAMES
+
+GAME_CHOICES = [app_commands.Choice(name=game.name, value=game.id) for game in GAMES.values()]
+
+
+class Campaigns(Cog):
+    campaign = app_commands.Group(name="campaign", description="A game with its GMs, characters and channels")
+
+    @campaign.command(name="start")
+    @app_commands.choices(game=GAME_CHOICES)
+    async def start(self, interaction: Interaction, name: str, game: str, gm: discord.User | None = None) -> None:
+        """Start a campaign in this channel (Manage Channels)
+
+        /campaign start name=Frontier game=edrpg
+
+        Args:
+            name: The campaign's name
+            game: The rules that it plays
+            gm: Its GM; by default you
+        """
+        await self.run(interaction, campaigns.start(name, game, member(gm) if gm else None))
+
+    @campaign.command(name="link")
+    @completes(name=completers.campaign)
+    async def link(self, interaction: Interaction, name: str) -> None:
+        """Play an existing campaign in this channel too (Manage Channels)
+
+        Args:
+            name: The campaign
+        """
+        await self.run(interaction, campaigns.link(name))
+
+    @campaign.command(name="unlink")
+    async def unlink(self, interaction: Interaction) -> None:
+        """Return this channel to the default campaign (Manage Channels)"""
+        await self.run(interaction, campaigns.unlink())
+
+    @campaign.command(name="list")
+    async def list_campaigns(self, interaction: Interaction) -> None:
+        """List this server's campaigns"""
+        await self.run(interaction, campaigns.list_campaigns())
+
+    @campaign.command(name="show")
+    async def show(self, interaction: Interaction) -> None:
+        """See this channel's campaign, with its GMs and characters"""
+        await self.run(interaction, campaigns.show())
+
+    @campaign.command(name="gm")
+    async def gm(self, interaction: Interaction, user: discord.User, remove: bool = False) -> None:
+        """Appoint or remove a GM (GM or Manage Server)
+
+        /campaign gm user=ana
+
+        Args:
+            user: The member
+            remove: Remove them instead
+        """
+        await self.run(interaction, campaigns.appoint(member(user), remove))
+
+    @campaign.command(name="delete")
+    async def delete(self, interaction: Interaction) -> None:
+        """Delete this channel's campaign for good, after asking (GM)"""
+        await self.run(interaction, campaigns.ask_to_delete())

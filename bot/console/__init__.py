@@ -1,0 +1,1 @@
+"""The same cogs, driven from a terminal."""

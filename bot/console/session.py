@@ -1,0 +1,161 @@
+"""A conversation with the bot: who is typing, where, and which messages they can see."""
+
+import secrets
+import time
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any, cast
+
+from discord import Interaction
+
+from bot.cogs.loading import catalogue, commands_of, load_cogs
+from bot.console.lines import arguments, command_in, named_values, words_of
+from bot.console.stand_ins import User, id_of
+from bot.play.core.reply import Form, Reply
+from bot.play.core.request import Member, Place, Request
+from bot.play.core.use_case import Call
+from bot.play.runner import Runner, refused
+from bot.store.database import Database
+from rules.dice.source import SECURE, ScriptedSource, Source
+from rules.fields import whole_number
+from rules.markup import code, quoted
+from rules.names import Names, fold
+from rules.refusal import Refusal
+
+MANAGER = "gm"
+DIRECTIVES = (":dice", ":as", ":server", ":channel", ":press", ":pick", ":submit")
+REMEMBERED = 1000
+
+
+class BadDirective(Refusal):
+    """A fault in a line that has no reply of its own."""
+
+
+@dataclass
+class _Message:
+    reply: Reply
+    channel_id: int
+    user_id: int
+
+
+class Session:
+    def __init__(self, database: Database, games: Collection[str], source: Source = SECURE) -> None:
+        cogs = load_cogs(self._dispatch, games)
+        self.commands = commands_of(cogs)
+        self.runner = Runner(database, catalogue(cogs))
+        self.user, self.server, self.channel = User.named(MANAGER), "console", "general"
+        self.clock = time.time
+        self._source = source
+        self._faces: list[int] = []
+        self._messages: deque[_Message] = deque(maxlen=REMEMBERED)
+        self._forms: dict[int, Form] = {}
+        self._dispatched: Call | None = None
+
+    def request(self, faces: Collection[int] = ()) -> Request:
+        place = Place(id_of("server", self.server), id_of("channel", self.server, self.channel))
+        interaction_id = (time.time_ns() // 10**6) << 21 | secrets.randbits(21)
+        user, source = Member(*self.user), ScriptedSource(faces, self._source)
+        return Request(interaction_id, user, place, self.clock(), self.user == User.named(MANAGER), source=source)
+
+    async def play(self, line: str) -> Reply | None:
+        """The reply to a command, press, pick or submit. Other lines have none."""
+        verb, _, rest = line.strip().replace("\t", " ").partition(" ")
+        if not verb or verb.startswith("#"):
+            return None
+        if verb.startswith(":") and verb not in (":press", ":pick", ":submit"):
+            self._direct(verb, _unquoted(rest))
+            return None
+        request, self._faces = self.request(self._faces), []
+        try:
+            pressed, reply = await self._act(request, verb, rest)
+        except Refusal as refusal:
+            return refused(refusal)
+        assert reply is not None, "the console never delivers an interaction twice"
+        self._post(request, reply, pressed)
+        return reply
+
+    def _direct(self, verb: str, value: str) -> None:
+        if verb == ":dice":
+            faces = [whole_number(word) for word in value.replace(",", " ").split()]
+            if None in faces:
+                raise BadDirective(f":dice takes whole numbers, as in {code(':dice 5 3 6')}.")
+            self._faces += cast(list[int], faces)
+        elif verb not in DIRECTIVES:
+            raise BadDirective(f"There is no {verb} line. There are {', '.join(DIRECTIVES)}.")
+        elif not value:
+            raise BadDirective(f"{verb} needs a name after it.")
+        elif verb == ":as":
+            self.user = User.named(value)
+        elif verb == ":server":
+            self.server = value
+        else:
+            self.channel = value
+
+    async def _act(self, request: Request, verb: str, rest: str) -> tuple[_Message | None, Reply | None]:
+        if verb == ":press":
+            return await self._press(request, _unquoted(rest))
+        if verb == ":pick":
+            return await self._pick(request, _unquoted(rest))
+        if verb == ":submit":
+            return None, await self._submit(request, rest)
+        command, words = command_in(self.commands, words_of(f"{verb} {rest}"))
+        await cast(Any, command.callback)(command.binding, None, **arguments(command, words))
+        assert self._dispatched is not None
+        return None, await self.runner.run(request, self._dispatched)
+
+    async def _dispatch(self, interaction: Interaction, call: Call) -> None:
+        self._dispatched = call
+
+    def visible(self) -> Iterator[_Message]:
+        """Newest first."""
+        here = id_of("channel", self.server, self.channel)
+        seen = (each for each in reversed(self._messages) if not each.reply.private or each.user_id == self.user.id)
+        return (each for each in seen if each.channel_id == here)
+
+    async def _press(self, request: Request, label: str) -> tuple[_Message | None, Reply | None]:
+        wanted = fold(label)
+        for matches in (wanted.__eq__, lambda name: bool(wanted) and name.startswith(wanted)):
+            for message in self.visible():
+                for button in (each for each in message.reply.buttons if matches(fold(each.label))):
+                    return message, await self.runner.press(request, button.custom_id)
+                for menu in (each for each in message.reply.menus if matches(fold(each.label))):
+                    return None, Reply(menu.label, menus=[menu], private=True)
+        raise Refusal(f"There is no button called {quoted(label)} that {self.user.display_name} can see here.")
+
+    async def _pick(self, request: Request, label: str) -> tuple[_Message | None, Reply | None]:
+        message = next((each for each in self.visible() if each.reply.menus), None)
+        if message is None:
+            raise Refusal("There is no menu here to pick from.")
+        entries = (
+            ((choice.label, choice.value), (menu, choice)) for menu in message.reply.menus for choice in menu.choices
+        )
+        menu, choice = Names("choice", entries).find(label)
+        return message, await self.runner.press(request, menu.custom_id, choice.value)
+
+    async def _submit(self, request: Request, rest: str) -> Reply | None:
+        form = self._forms.get(self.user.id)
+        if form is None:
+            raise Refusal("There is no open form to fill in.")
+        given = named_values(words_of(rest), [each.option for each in form.inputs])
+        typed = {each.option: given.get(each.option, each.value).replace("\\n", "\n") for each in form.inputs}
+        reply = await self.runner.press(request, form.custom_id, typed=typed)
+        if reply and reply.ok:
+            del self._forms[self.user.id]
+        return reply
+
+    def _post(self, request: Request, reply: Reply, pressed: _Message | None) -> None:
+        if reply.form:
+            self._forms[self.user.id] = reply.form
+        if reply.tracker:
+            for old in [each for each in self.visible() if each.reply.tracker]:
+                self._messages.remove(old)
+        if reply.edit and pressed:
+            pressed.reply = reply
+        else:
+            self._messages.append(_Message(reply, request.place.channel_id, self.user.id))
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
