@@ -18,7 +18,9 @@ def upgrade() -> None:
     op.create_table(
         "channels",
         sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("campaign_id", sa.BigInteger, sa.ForeignKey("campaigns.id", ondelete="CASCADE"), nullable=False, index=True),
+        sa.Column(
+            "campaign_id", sa.BigInteger, sa.ForeignKey("campaigns.id", ondelete="CASCADE"), nullable=False, index=True
+        ),
     )
     op.create_table(
         "trackers",

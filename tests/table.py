@@ -1,0 +1,117 @@
+"""Playing through the console in this process, with every reply held to Discord's sizes."""
+
+import json
+import random
+import shlex
+
+from bot.console.printing import as_json
+from bot.console.session import Session
+from bot.gateway import rendering
+from bot.play.games import GAMES
+from tests.fake_discord.limits import check_message, check_modal
+from tests.fake_discord.models import Channel, Message
+
+
+class SeededSource:
+    def __init__(self, seed=0):
+        self.random, self.drawn = random.Random(seed), 0
+
+    def draw(self, count, sides, purpose=""):
+        self.drawn += count
+        return [self.random.randint(1, sides) for _ in range(count)]
+
+
+def discord_faults(reply):
+    if reply.form:
+        return list(check_modal(rendering.modal(reply.form).to_dict()))
+    sent = rendering.message(reply)
+    message = Message(Channel("test"), content=sent.get("content", ""), embeds=[sent["embed"].to_dict()])
+    message.components = sent["view"].to_components()
+    message.files = {file.name: file.data for file in reply.files}
+    dropped = len(reply.buttons) + len(reply.menus) - len(sent["view"].children)
+    return [*check_message(message), *([f"{dropped} controls do not fit"] if dropped else [])]
+
+
+class Said:
+    """A reply as `--json` gives it, with the Reply itself as `reply`."""
+
+    def __init__(self, reply):
+        self.reply = reply
+        vars(self).update(json.loads(as_json(reply, [file.name for file in reply.files])))
+
+    def __getitem__(self, fact):
+        return self.facts[fact]
+
+
+class Table:
+    """`await table(lines)` plays console lines that must succeed, and returns the last reply."""
+
+    def __init__(self, database):
+        self.database, self.source = database, SeededSource()
+        self.session = Session(database, GAMES, self.source)
+
+    async def attempt(self, line):
+        reply = await self.session.play(line)
+        if reply is None:
+            return None
+        said = Said(reply)
+        assert "Something went wrong in the bot" not in said.text, f"{line} crashed: see the log"
+        assert not discord_faults(reply), line
+        return said
+
+    async def __call__(self, *lines):
+        last = None
+        for line in (line for text in lines for line in text.splitlines()):
+            said = await self.attempt(line)
+            assert said is None or said.ok, f"{line.strip()} was refused: {said.text}"
+            last = said or last
+        return last
+
+    async def refused(self, line, words=""):
+        """Only /roll may draw a die and then refuse: elsewhere that would be a free reroll."""
+        drawn = self.source.drawn
+        said = await self.attempt(line)
+        assert not said.ok, f"{line} was not refused: {said.text}"
+        assert said.private
+        assert words.casefold() in said.text.casefold(), f"{line}: no {words!r} in {said.text!r}"
+        assert line.startswith("/roll") or self.source.drawn == drawn, f"{line} drew dice, then refused"
+        return said
+
+    async def script(self, text):
+        """Plays a transcript. After a command, `= a=1 b=[x]` checks facts, `~ words` and `^ words` check that the
+        text has and lacks them, and `! words` expects a refusal.
+        """
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        for line, following in zip(lines, [*lines[1:], ""], strict=True):
+            if line[0] not in "=~^!":
+                played = line
+                said = await (self.refused(line) if following.startswith("!") else self(line))
+            elif line[0] == "=":
+                for name, _, wanted in (pair.partition("=") for pair in shlex.split(line[1:])):
+                    assert name in said.facts, f"{played}: no fact {name} in {said.facts}"
+                    assert _same(_value(wanted), said[name]), (
+                        f"{played}: {name} is {said[name]!r}, not {wanted}\n{said.text}"
+                    )
+            else:
+                assert (line[1:].strip().casefold() in said.text.casefold()) != (line[0] == "^"), (
+                    f"{played}\n{line}\n{said.text}"
+                )
+
+
+def _value(text):
+    if text.startswith("["):
+        return [_value(item) for item in text[1:-1].split(",") if item]
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def _same(wanted, got):
+    if isinstance(wanted, list):
+        return isinstance(got, list) and len(wanted) == len(got) and all(map(_same, wanted, got))
+    if isinstance(wanted, str):
+        return isinstance(got, str) and wanted.casefold() == got.casefold()
+    if isinstance(wanted, float):
+        return isinstance(got, int | float) and abs(wanted - got) < 1e-6
+    return isinstance(wanted, bool) == isinstance(got, bool) and wanted == got
