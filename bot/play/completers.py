@@ -165,7 +165,7 @@ def campaign(ctx: Context, typed: str, options: Options) -> list[str]:
 
 def table(ctx: Context, typed: str, options: Options) -> list[str]:
     return [
-        *(name for tables in shelf.shelves(ctx) for name in shelf.names(tables).complete(typed)),
+        *shelf.complete(ctx, typed),
         *_or_new(typed, []),
     ]
 

@@ -43,6 +43,11 @@ class OwnTable(Struct, forbid_unknown_fields=True):
     def name(self) -> str:
         return self.table.name
 
+    @property
+    def owner(self) -> int | None:
+        """A shared table is everyone's, so that a listing of what is owned finds it."""
+        return 0 if self.shared else None
+
 
 class Macro(Struct, forbid_unknown_fields=True):
     """Under its folded name."""

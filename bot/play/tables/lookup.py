@@ -1,18 +1,20 @@
 """/table."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 
 from bot.play.core.context import Context
+from bot.play.core.job import Job
 from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply
-from bot.play.core.use_case import reads, writes
+from bot.play.core.use_case import job, writes
 from bot.play.tables import shelf
 from bot.play.tables.layout import pages, row_line
 from bot.play.tables.shelf import Shelved
 from rules.dice import is_amount, roll_amount
 from rules.fields import whole_number
 from rules.markup import counted, italic, plain, quoted
-from rules.names import fold
+from rules.names import Names, fold
 from rules.refusal import Refusal
 from rules.tables import Row, Table
 
@@ -20,10 +22,12 @@ MOST_HITS = 12
 DICE_IN_TEXT = re.compile(r"(?<![\w.])\d*[dD](?:\d+|%)(?:[+\-*]\d+(?:[dD]\d+)?)*(?![\w.]\w)")
 
 
-@reads("table")
-def look_up(ctx: Context, name: str, row: str | None = None, page: int = 0) -> Reply:
-    found = shelf.named(ctx, name)
-    reply = _page(found, row, page or 1, shareable=True) if found else _search(ctx, f"{name} {row or ''}".strip())
+@job("table", private=True)
+async def look_up(work: Job, name: str, row: str | None = None, page: int = 0) -> Reply:
+    found = await work.read(lambda ctx: shelf.named(ctx, name) or shelf.everything(ctx))
+    if isinstance(found, list):  # a campaign may have 200,000 rows of its own to go through
+        return await asyncio.to_thread(_search, found, f"{name} {row or ''}".strip())
+    reply = _page(found, row, page or 1, shareable=True)
     reply.edit = bool(page)
     return reply
 
@@ -32,7 +36,7 @@ def look_up(ctx: Context, name: str, row: str | None = None, page: int = 0) -> R
 def share(ctx: Context, name: str, row: str | None = None, page: int = 1) -> Reply:
     found = shelf.named(ctx, name)
     if found is None:
-        return _search(ctx, f"{name} {row or ''}".strip(), public=True)
+        return _search(shelf.of_games(ctx), f"{name} {row or ''}".strip(), public=True)
     reply = _page(found, row, page, shareable=False)
     if found.own and not found.own.shared and not row:
         found.own.shared = True
@@ -111,11 +115,10 @@ def _hits(tables: list[Shelved], words: str) -> Iterator[tuple[int, Shelved, Row
             yield 1 if _matches(words, heading) else 4, found, None
 
 
-def _search(ctx: Context, words: str, *, public: bool = False) -> Reply:
-    tables = [each for each in shelf.everything(ctx) if not (public and each.own and not each.own.shared)]
+def _search(tables: list[Shelved], words: str, *, public: bool = False) -> Reply:
     hits = sorted(_hits(tables, words), key=lambda hit: hit[0])
     if not hits:
-        raise shelf.names(tables).unknown(words)
+        raise Names("table or rule", ((each.table.names, each) for each in tables)).unknown(words)
     reply = Reply(
         f"{counted(len(hits), 'match', 'matches')} for {quoted(words)}",
         facts={"table": None, "row": None, "rows": len(hits)},

@@ -3,52 +3,83 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.play.core.context import Context
 from bot.store.kinds import TABLE, OwnTable
 from rules.names import Names
 from rules.refusal import Refusal
-from rules.rulebook import rulebook
+from rules.rulebook import Rulebook, rulebook
 from rules.tables import Table
 
 
 class Shelved(NamedTuple):
     table: Table
     source: str  # the game's name, or the campaign's
+    ref: str  # stands for its name, and is short enough for a button
     own: OwnTable | None = None
 
-    @property
-    def ref(self) -> str:
-        """Short enough for a button."""
-        return f"#{zlib.crc32(f'{self.source if self.own is None else 0}/{self.table.id}'.encode()):x}"
+
+def _ref(game: str, key: str) -> str:
+    return f"#{zlib.crc32(f'{game}/{key}'.encode()):x}"
 
 
-def shelves(ctx: Context) -> Iterator[list[Shelved]]:
-    """In order of precedence."""
-    own = ctx.documents.all(TABLE).values()
-    yield [Shelved(each.table, ctx.campaign.name, each) for each in own if each.shared or ctx.is_gm]
-    yield [Shelved(table, ctx.game.name) for table in ctx.book.tables.values()]
-    others = (game for game in ctx.installed.games.values() if game is not ctx.game)
-    yield [Shelved(table, game.name) for game in others for table in rulebook(game.id).tables.values()]
+@lru_cache(maxsize=128)
+def _shelved(book: Rulebook, source: str) -> tuple[Shelved, ...]:
+    return tuple(Shelved(table, source, _ref(book.game, table.id)) for table in book.tables.values())
+
+
+@lru_cache(maxsize=128)
+def _index(*books: tuple[Rulebook, str]) -> Names[Shelved]:
+    return Names("table", ((each.table.names, each) for book in books for each in _shelved(*book)))
+
+
+def _books(ctx: Context) -> list[tuple[Rulebook, str]]:
+    others = [(rulebook(game.id), game.name) for game in ctx.installed.games.values() if game is not ctx.game]
+    return [(ctx.book, ctx.game.name), *others]
+
+
+def _own_names(ctx: Context) -> dict[str, str]:
+    """By key. Own tables may be long, so they are loaded only when opened."""
+    return {each.key: each.name for each in ctx.documents.listing(TABLE, owned=not ctx.is_gm)}
+
+
+def _own(ctx: Context, keys: list[str]) -> list[Shelved]:
+    return [
+        Shelved(each.table, ctx.campaign.name, _ref("", key), each)
+        for key, each in ctx.documents.many(TABLE, keys).items()
+    ]
+
+
+def of_games(ctx: Context) -> list[Shelved]:
+    return [each for book in _books(ctx) for each in _shelved(*book)]
 
 
 def everything(ctx: Context) -> list[Shelved]:
-    return [each for shelf in shelves(ctx) for each in shelf]
+    return [*_own(ctx, list(_own_names(ctx))), *of_games(ctx)]
 
 
-def names(tables: list[Shelved]) -> Names[Shelved]:
-    return Names("table", ((each.table.names, each) for each in tables))
+def _indexes(ctx: Context, own: dict[str, str]) -> Iterator[Names[str] | Names[Shelved]]:
+    played, *others = _books(ctx)
+    yield Names("table", (([name], key) for key, name in own.items()))
+    yield _index(played)
+    yield _index(*others)
+
+
+def complete(ctx: Context, typed: str) -> list[str]:
+    return [name for index in _indexes(ctx, _own_names(ctx)) for name in index.complete(typed)]
 
 
 def named(ctx: Context, name: str) -> Shelved | None:
     """An exact name anywhere beats a prefix. An ambiguous one names no table."""
-    if name.startswith("#") and (found := next((each for each in everything(ctx) if each.ref == name), None)):
-        return found
-    indexes = [names(shelf) for shelf in shelves(ctx)]
+    own = _own_names(ctx)
+    found: str | Shelved | None = None
+    if name.startswith("#"):
+        refs: dict[str, str | Shelved] = {_ref("", key): key for key in own}
+        found = refs.get(name) or next((each for each in of_games(ctx) if each.ref == name), None)
+    indexes = list(_indexes(ctx, own))
     with suppress(Refusal):
-        for match in (Names.exact, Names.get):
-            for index in indexes:
-                if found := match(index, name):
-                    return found
-    return None
+        matches = (index.exact(name) if exact else index.get(name) for exact in (True, False) for index in indexes)
+        found = found or next(filter(None, matches), None)
+    return _own(ctx, [found])[0] if isinstance(found, str) else found
