@@ -1,0 +1,1 @@
+"""/homebrew: a campaign's changes to its game, and its own tables."""

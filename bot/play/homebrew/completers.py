@@ -1,0 +1,24 @@
+"""Autocomplete for /homebrew."""
+
+from bot.play.completers import Options, among
+from bot.play.core.context import Context
+from bot.play.homebrew import values
+from rules.homebrew import cell_names
+
+
+def cell(ctx: Context, typed: str, options: Options) -> list[str]:
+    return cell_names(ctx.campaign.game).complete(typed)
+
+
+def changed_cell(ctx: Context, typed: str, options: Options) -> list[str]:
+    return among([values.label(ctx, each) for each in values.changed_cells(ctx)], typed)
+
+
+def value(ctx: Context, typed: str, options: Options) -> list[str]:
+    """Its choices, or else what is being typed, or else today's value and the printed one."""
+    found, *others = cell_names(ctx.campaign.game).matching(options.get("name") or "")
+    if found.choices and not others:
+        return among(found.choices, typed)
+    if typed.strip() or others:
+        return [typed.strip()] if typed.strip() else []
+    return [str(values.current(ctx, found)), str(found.printed)]

@@ -1,0 +1,123 @@
+"""The values in a game's tables that a campaign may change, and what each accepts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rules.dice import amount_bounds
+from rules.fields import LARGEST, whole_number
+from rules.markup import code, quoted
+from rules.names import Names, listed
+from rules.refusal import Refusal
+from rules.seed_files import seed_tables
+from rules.tables import Column, Row, Table, Value
+
+LONGEST_DICE = 40
+MOST_MULTIPLIED = 20  # criticals and the like multiply a table's dice, and must stay within the limit on dice
+_FLAGS = {"yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One value, in its table as printed."""
+
+    table: Table
+    row: Row
+    column_id: str
+
+    @property
+    def column(self) -> Column:
+        return self.table.columns[self.column_id]
+
+    @property
+    def printed(self) -> Value:
+        return self.row.values[self.column_id]
+
+    @property
+    def limits(self) -> tuple[int, int]:
+        return self.row.limits or self.column.limits
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        if isinstance(self.printed, bool):
+            return ("yes", "no")
+        return (self.row.choices or self.column.choices) if isinstance(self.printed, str) else ()
+
+    @property
+    def changeable(self) -> bool:
+        """Free text names things that the game's code looks for."""
+        return not isinstance(self.printed, str) or self.column.dice or bool(self.choices)
+
+    @property
+    def accepted(self) -> str:
+        if self.choices:
+            return listed(self.choices, most=20)
+        if self.column.dice:
+            return "dice or a number"
+        return "a whole number from {:,} to {:,}".format(*self.limits)
+
+    def read(self, text: str, name: str) -> Value:
+        """What was typed as this cell's value, or a refusal that calls the cell `name`."""
+        number = whole_number(text.removesuffix(self.column.unit))
+        if not self.changeable:
+            raise Refusal(f"{quoted(name)} is wording, which cannot be changed. Numbers, dice and choices can.")
+        if text == str(self.printed):
+            return self.printed
+        if isinstance(self.printed, bool):
+            if (flag := _FLAGS.get(text.casefold() if number is None else str(number))) is not None:
+                return flag
+        elif self.choices:
+            if choice := Names.of("choice", self.choices).get(text):
+                return choice
+        elif self.column.dice:
+            return self._dice(text if number is None else str(number), name)
+        elif number is not None and self.limits[0] <= number <= self.limits[1]:
+            return number
+        raise Refusal(f"{quoted(name)} takes {self.accepted}, not {quoted(text)}.")
+
+    def holds(self, value: Value) -> bool:
+        """Whether a stored value is one that `read` could give today."""
+        try:
+            read = self.read(str(value), "")
+        except Refusal:
+            return False
+        return read == value and type(read) is type(value)
+
+    def _dice(self, text: str, name: str) -> str:
+        start = f"{quoted(name)} takes dice or a number, as in {code('2d6+1')}."
+        if len(text) > LONGEST_DICE:
+            raise Refusal(f"{start} Keep it within {LONGEST_DICE} characters.")
+        try:
+            low, high = amount_bounds(text)
+        except Refusal as refusal:
+            raise Refusal(f"{start} {refusal}") from None
+        if low < 0:
+            raise Refusal(f"{start} {quoted(text)} could come to less than 0.")
+        if low > self.limits[1] or high > LARGEST or not _can_be_multiplied(text):
+            raise Refusal(f"{start} {quoted(text)} is too big to play.")
+        return text
+
+
+def _can_be_multiplied(dice: str) -> bool:
+    try:
+        amount_bounds(dice, dice_times=MOST_MULTIPLIED)
+    except Refusal:
+        return False
+    return True
+
+
+def cells(game: str) -> Iterator[Cell]:
+    return (Cell(table, row, column) for table in seed_tables(game).values() for row in table for column in row.values)
+
+
+def cell_at(game: str, key: str) -> Cell | None:
+    """By its `cell_key`. A later release may have renamed or removed it."""
+    table_id, row_id, column = [*key.split("|", 2), "", ""][:3]
+    table = seed_tables(game).get(table_id)
+    row = table.by_id.get(row_id) if table else None
+    return Cell(table, row, column) if table and row and column in row.values else None
+
+
+def stands(game: str, key: str, value: Value) -> bool:
+    """Whether this release can play a stored change. One that it cannot is kept, and passed over."""
+    cell = cell_at(game, key)
+    return cell is not None and cell.holds(value)
