@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from rules.homebrew_cells import stands
 from rules.seed_files import seed_tables
 from rules.tables import Table, Value
 
@@ -39,6 +40,8 @@ def rulebook(game: str, changes: Mapping[str, Value] | None = None) -> Rulebook:
 def _rulebook(game: str, changes: tuple[tuple[str, Value], ...]) -> Rulebook:
     tables = dict(seed_tables(game))
     for key, value in changes:
+        if not stands(game, key, value):
+            continue
         table_id, row_id, column = key.split("|")
         table = tables[table_id]
         rows = (replace(row, values=row.values | {column: value}) if row.id == row_id else row for row in table)
