@@ -7,7 +7,7 @@ from rules import markup
 from rules.dice.pool import Pool
 from rules.dice.result import Result, Roll
 from rules.dice.source import MOST_DICE
-from rules.dice.tree import Brackets, Call, Chain, Dice, Group, Negative, Node, Number, Tagged, Tally
+from rules.dice.tree import Brackets, Call, Chain, Dice, Group, Negative, Node, Number, Tagged, Tally, walk
 from rules.dice.wording import spelled
 
 _SCORE_MARKS = {1: "✓", 0: "", -1: "✗"}
@@ -46,7 +46,7 @@ def render_roll(roll: Roll, most_dice: int = MOST_DICE) -> str:
     """As in "1d20 (10) + 5 = 15 vs 15: success by 0", with at most `most_dice` shown for each term."""
     writer = _Writer(roll.pools, most_dice)
     text = writer.write(roll.line.root)
-    text += "".join(f" {'-' if value < 0 else '+'} {abs(value)} {name}" for name, value in roll.bonuses)
+    text += "".join(f" {'-' if value < 0 else '+'} {abs(value)} {name}".rstrip() for name, value in roll.bonuses)
     target = writer.write(roll.line.check.target) if roll.line.check else ""
     shown = target if target == str(roll.target) else f"{target} = {roll.target}"
     return f"{text} = {markup.bold(roll.total)}{_judgement(roll, shown)}"
@@ -62,6 +62,17 @@ def rolled_faces(roll: Roll) -> list[str]:
     writer = _Writer(roll.pools, 0)
     writer.write(roll.line.root)
     return writer.faces
+
+
+def natural_d20(roll: Roll) -> int | None:
+    """What the die showed, where a roll begins with a d20 term that keeps one die."""
+    terms = [node for node in walk(roll.line.root) if isinstance(node, Dice | Group)]
+    if not terms or not isinstance(first := terms[0], Dice) or first.sides != Number(20):
+        return None
+    pool = roll.pools[0]
+    if not isinstance(first.count, Number) or len(pool.kept) != 1 or pool.addends:
+        return None
+    return pool.natural.get(pool.kept[0], pool.values[pool.kept[0]])
 
 
 def _die_faces(pool: Pool, tally: Tally | None) -> list[str]:
