@@ -61,6 +61,7 @@ def upgrade() -> None:
         sa.Column("detail", sa.Text, nullable=False),
     )
     op.create_index("ix_journal_campaign", "journal", ["campaign_id", "seq"])
+    op.create_index("ix_journal_channel", "journal", ["channel_id", "campaign_id", "seq"])
     op.create_index("ix_journal_user", "journal", ["user_id", "campaign_id", "seq"])
     for name, columns, where in (
         ("ix_journal_undoable", ["campaign_id", "user_id", "seq"], "undoable"),

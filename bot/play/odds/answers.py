@@ -138,11 +138,10 @@ def _spread(shape: Histogram, what: str = "Total", *, endless: bool = False) -> 
         return [f"{what}: always {bold(f'{shape.lowest:,}')}"]
     low, high = shape.usual
     usual = f"{low:,}" if low == high else f"{low:,} to {high:,}"
-    return [
-        f"{what}: mean {bold(figure(shape.mean))}, standard deviation {figure(shape.spread)}",
-        f"At least 8 rolls in 10 give {bold(usual)}"
-        + ("" if endless else f"; the range is {shape.lowest:,} to {shape.highest:,}"),
-    ]
+    ranges = [] if endless else [f"Range {shape.lowest:,} to {shape.highest:,}"]
+    if shape.usual != (shape.lowest, shape.highest):
+        ranges.append(f"{'At' if endless else 'at'} least 8 rolls in 10 give {bold(usual)}")
+    return [f"{what}: mean {bold(figure(shape.mean))}, standard deviation {figure(shape.spread)}", "; ".join(ranges)]
 
 
 def _lines(outlook: Outlook) -> list[str]:

@@ -82,7 +82,7 @@ def _bars(canvas: Canvas, shape: Histogram, top: float, base: float) -> None:
 
 def _grid(canvas: Canvas, tallest: float, top: float, base: float) -> float:
     """Returns where the bars may start."""
-    step = round_step(tallest * 1000 / 3.5) / 1000
+    step = round_step(tallest * 1000 / 5) / 1000
     levels = [step * line for line in range(1, int(tallest / step + 1e-9) + 1)]
     left = MARGIN + 10 + max((pictures.text_width(exact_percent(level), SMALL) for level in levels), default=0)
     for level in levels:
