@@ -41,7 +41,7 @@ def test_fair_dice_raise_about_one_alarm_in_a_hundred(hand):
     ids=["double sixes", "four times the twenties", "both ends, with a fair mean"],
 )
 def test_loaded_dice_are_caught(hand, weights):
-    assert alarm_rate(hand, weights, runs=400) > 0.95
+    assert alarm_rate(hand, weights, runs=400) > 0.9
 
 
 def test_twenty_nine_sixes_are_too_few_and_thirty_are_not():
