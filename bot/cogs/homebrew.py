@@ -1,9 +1,11 @@
 """A campaign's changes to its game, and its own tables."""
 
-from discord import Interaction, app_commands
+from typing import Literal
 
-from bot.cogs.base import Cog, completes
-from bot.play.homebrew import completers, values
+from discord import Attachment, Interaction, app_commands
+
+from bot.cogs.base import Cog, completes, upload
+from bot.play.homebrew import completers, tables, values
 
 
 class Homebrew(Cog):
@@ -21,6 +23,54 @@ class Homebrew(Cog):
             value: A number, dice, yes or no, or one of its choices
         """
         await self.run(interaction, values.set_value(name, value))
+
+    @homebrew.command(name="table")
+    @completes(name=completers.own_or_new_table, dice=completers.dice)
+    async def table(
+        self,
+        interaction: Interaction,
+        name: str,
+        rows: str | None = None,
+        file: Attachment | None = None,
+        dice: str | None = None,
+        shared: bool | None = None,
+    ) -> None:
+        """Add or change a look-up or random table, from text, a file or a form (GM)
+
+        /homebrew table name=Weather rows="1-3 Clear; 4-5 Rain for 1d4 hours; 6 Storm"
+
+        Args:
+            name: The table's name; with nothing else, a form opens
+            rows: Rows with semicolons between, such as: 1-3 Clear; 4-6 Rain
+            file: A CSV or text file of rows
+            dice: What it rolls, if the rows do not make that plain; none makes a look-up table
+            shared: Let players see it, or hide it again
+        """
+        await self.run(interaction, tables.put(name, rows, upload(file) if file else None, dice, shared))
+
+    @homebrew.command(name="export")
+    @app_commands.rename(form="format")
+    @completes(name=completers.any_table)
+    async def export(self, interaction: Interaction, name: str, form: Literal["csv", "text"] = "csv") -> None:
+        """Save a table as a file
+
+        /homebrew export name=terrain
+
+        Args:
+            name: One of the campaign's tables, or of a game's
+            form: CSV for a spreadsheet, or plain text
+        """
+        await self.run(interaction, tables.export(name, form))
+
+    @homebrew.command(name="remove")
+    @completes(name=completers.own_table)
+    async def remove(self, interaction: Interaction, name: str) -> None:
+        """Delete one of the campaign's own tables, after asking (GM)
+
+        Args:
+            name: The table
+        """
+        await self.run(interaction, tables.ask_to_remove(name))
 
     @homebrew.command(name="reset")
     @completes(name=completers.changed_cell)

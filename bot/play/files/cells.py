@@ -6,11 +6,12 @@ from collections.abc import Iterable
 # Spreadsheets skip leading space, and some take the full-width signs too. Apostrophes count as a lead-in, so
 # that text which only looks guarded gets one more and the guard can always be told from the text.
 _RISKY = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])|'")
+_TAKEN_FOR_A_DATE = re.compile(r"\d{1,4}[-/]\d{1,4}", re.ASCII)
 _NUMBER = re.compile(r"-\d+", re.ASCII)
 
 
 def guarded(text: str) -> str:
-    """With an apostrophe in front where a spreadsheet might run it. A negative whole number stays a number."""
+    """With an apostrophe in front where a spreadsheet might run it or make a date of it. -3 stays a number."""
     return f"'{text}" if _is_risky(text) else text
 
 
@@ -20,12 +21,16 @@ def unguarded(cell: str) -> str:
 
 
 def _is_risky(text: str) -> bool:
-    return bool(_RISKY.match(text)) and not _NUMBER.fullmatch(text)
+    return bool(_RISKY.match(text) or _TAKEN_FOR_A_DATE.fullmatch(text)) and not _NUMBER.fullmatch(text)
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """Guarded, and with the byte-order mark without which Excel misreads UTF-8."""
-    return "".join(",".join(map(_written, row)) + "\r\n" for row in rows).encode("utf-8-sig")
+    return "".join(joined(row, ",") + "\r\n" for row in rows).encode("utf-8-sig")
+
+
+def joined(row: Iterable[object], separator: str) -> str:
+    return separator.join(map(_written, row))
 
 
 def _written(value: object) -> str:

@@ -3,6 +3,9 @@
 from bot.play.completers import Options, among
 from bot.play.core.context import Context
 from bot.play.homebrew import values
+from bot.play.homebrew.table_reading import NO_DICE
+from bot.play.tables import shelf
+from bot.store.kinds import TABLE
 from rules.homebrew import cell_names
 
 
@@ -22,3 +25,19 @@ def value(ctx: Context, typed: str, options: Options) -> list[str]:
     if typed.strip() or others:
         return [typed.strip()] if typed.strip() else []
     return [str(values.current(ctx, found)), str(found.printed)]
+
+
+def own_table(ctx: Context, typed: str, options: Options) -> list[str]:
+    return among([each.name for each in ctx.documents.listing(TABLE, owned=not ctx.is_gm)], typed)
+
+
+def own_or_new_table(ctx: Context, typed: str, options: Options) -> list[str]:
+    return [*filter(None, [typed.strip()]), *own_table(ctx, typed, options)]
+
+
+def any_table(ctx: Context, typed: str, options: Options) -> list[str]:
+    return shelf.complete(ctx, typed)
+
+
+def dice(ctx: Context, typed: str, options: Options) -> list[str]:
+    return [*filter(None, [typed.strip()]), *among(["1d6", "2d6", "1d20", "1d100", NO_DICE], typed)]

@@ -25,6 +25,10 @@ def _ref(game: str, key: str) -> str:
     return f"#{zlib.crc32(f'{game}/{key}'.encode()):x}"
 
 
+def own_ref(own: OwnTable) -> str:
+    return _ref("", own.table.id)
+
+
 @lru_cache(maxsize=128)
 def _shelved(book: Rulebook, source: str) -> tuple[Shelved, ...]:
     return tuple(Shelved(table, source, _ref(book.game, table.id)) for table in book.tables.values())
@@ -83,3 +87,11 @@ def named(ctx: Context, name: str) -> Shelved | None:
         matches = (index.exact(name) if exact else index.get(name) for exact in (True, False) for index in indexes)
         found = found or next(filter(None, matches), None)
     return _own(ctx, [found])[0] if isinstance(found, str) else found
+
+
+def find(ctx: Context, name: str) -> Shelved:
+    """As `named`, or a refusal that suggests only what the caller can reach."""
+    found = named(ctx, name)
+    if found is None:
+        raise Names.of("table", complete(ctx, "")).unknown(name)
+    return found

@@ -15,9 +15,15 @@ def test_what_could_run_or_lose_its_apostrophe_is_guarded(text):
     assert guarded(text) == f"'{text}"
 
 
-@pytest.mark.parametrize("text", ["", "Kira", "3", "-3", "1-3", "O'Neil", "a=b"])
+@pytest.mark.parametrize("text", ["", "Kira", "3", "-3", "1 to 3", "O'Neil", "a=b"])
 def test_other_text_is_left_alone(text):
     assert guarded(text) == text
+
+
+@pytest.mark.parametrize("text", ["12/30", "1-3"])
+def test_what_would_turn_into_a_date_is_guarded(text):
+    assert guarded(text) == f"'{text}"
+    assert unguarded(f"'{text}") == text
 
 
 def test_an_apostrophe_that_guards_nothing_is_text():

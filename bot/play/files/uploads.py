@@ -1,0 +1,28 @@
+"""Files on their way in and out."""
+
+import re
+import unicodedata
+
+from bot.play.core.request import Upload
+from rules.markup import quoted
+from rules.refusal import Refusal
+
+MIB = 2**20
+LARGEST_UPLOAD = MIB
+LARGEST_SENT = 10 * MIB  # Discord's limit
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+
+
+async def fetched(upload: Upload, most: int = LARGEST_UPLOAD, advice: str = "") -> bytes:
+    if upload.size > most or len(data := await upload.read()) > most:
+        raise Refusal(f"{quoted(upload.filename)} is over the limit of {most // MIB} MiB. {advice}".strip())
+    return data
+
+
+def file_name(text: str, fallback: str, suffix: str) -> str:
+    """Plain letters and digits, so that it is the same in Discord and on any disk, and is never a path."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    stem = re.sub(r"[^a-z0-9]+", "-", letters.replace("'", ""))[:60].strip("-")
+    if not stem or _WINDOWS_DEVICES.fullmatch(stem):
+        stem = f"{fallback}-{stem}".rstrip("-")
+    return f"{stem}.{suffix}"
