@@ -1,20 +1,19 @@
-"""Difficulties, and the modifiers of a test."""
+"""Difficulties, and how modifiers change them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from rules.fields import whole_number
+from rules.icon.modifiers import TARGETING
 from rules.markup import code
-from rules.modifiers import Bonus, Modifier, Mods, ModSet, total
+from rules.modifiers import Bonus, Mods, total
 from rules.names import Names
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.tables import Row
 
 HARDEST = 1000
-COURAGE, TARGETING = "courage", "targeting system"
-ENDURING = ("fatigue", "environment")
 
 
 @dataclass(frozen=True)
@@ -25,13 +24,6 @@ class Difficulty:
     @property
     def value(self) -> int | None:
         return None if self.base is None else max(0, self.base.amount + total(self.changes))
-
-
-@lru_cache(maxsize=128)
-def test_modifiers(book: Rulebook) -> ModSet:
-    tables = ("test modifiers", "combat modifiers", "advantages", "terrain")
-    rows = Modifier.of(row for table in tables for row in book[table])
-    return ModSet([Modifier(COURAGE, takes=(1, 99), spends=True), *rows, *map(Modifier, ENDURING)])
 
 
 @lru_cache(maxsize=128)
@@ -59,7 +51,7 @@ def modified(
     changes = list(others)
     for chosen in mods:
         row = chosen.modifier.row
-        if row and "difficulty" in row.values and chosen.modifier.id != TARGETING:
+        if row and "difficulty" in row.values and chosen.modifier.id != TARGETING and row.group != "range":
             changes.append(
                 Bonus(str(chosen), chosen.value("melee" if melee and "melee" in row.values else "difficulty"))
             )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.fields import Field
+from rules.names import Names, fold
 from rules.pools import PoolRule
 from rules.sheet import Item, Sheet
 from rules.sheet_rules import SheetRules
@@ -13,6 +14,7 @@ ROCKY = "rocky syndrome"
 
 class IconRules(SheetRules):
     game = "icon"
+    catalogue = ("icon weapons", "icon armour")
 
     def stat_fields(self) -> Iterator[Field]:
         for row in self.book["attributes"]:
@@ -29,12 +31,39 @@ class IconRules(SheetRules):
         yield PoolRule("courage", "Courage", lambda sheet: courage, capped=False)
         yield PoolRule("ap", "AP", self.action_points, aliases=("action points",), fixed=True)
         yield PoolRule("wounds", "Wounds", aliases=("health",), fixed=True, harm=True)
+        yield PoolRule("stun", "Stun", fixed=True, harm=True)
 
     def gear_fields(self) -> Iterator[Field]:
         yield Field("damage", "dice")
+        yield Field("skill", "text", ("specialisation",))
+        yield Field("attribute", "text", choices=Names.of("attribute", self.book["attributes"].by_id))
+        yield Field("edge", "text", choices=Names.of("edge", self.book["edges"].by_id))
+        yield Field("melee", "flag", ("hand-to-hand",))
+        yield Field("difficulty", limits=(0, 50))
+        yield Field("targeting", aliases=("targeting system",), limits=(0, 50))
+        yield Field("armour", aliases=("armour rating",), limits=(0, 1000))
 
     def kind_of(self, item: Item) -> str:
-        return "weapon" if "damage" in self.item_stats(item) else ""
+        stats = self.item_stats(item)
+        return "weapon" if "damage" in stats else "armour" if "armour" in stats else ""
+
+    def check_item(self, sheet: Sheet, item: Item) -> None:
+        """A skill that the character lacks is allowed, but not a slip for a known one."""
+        if typed := str(item.stats.get("skill", "")):
+            skills = self.numbers(sheet, "skill")
+            if not skills.exact(typed) and skills.typos(typed):
+                raise skills.unknown(typed)
+            item.stats["skill"] = skills.get(typed) or typed
+
+    def weapon_or_fists(self, sheet: Sheet, name: str | None) -> Item:
+        fists = self.book["icon weapons"]["unarmed"]
+        carried = any(fold(item.name) == fold(name or "") for item in sheet.items.values())
+        bare_handed = name and not carried and fold(name) in map(fold, fists.names)
+        return (None if bare_handed else self.weapon(sheet, name)) or Item(fists.name, base=f"icon weapons|{fists.id}")
+
+    def armour(self, sheet: Sheet) -> int:
+        """The sheet's own, such as a hide, and what is worn."""
+        return self.number(sheet, "armour") + sum(self.item_number(item, "armour") for item in sheet.equipped("armour"))
 
     def derived(self, sheet: Sheet) -> dict[str, Value]:
         return {"resistance": self.resistance(sheet)}
@@ -52,8 +81,17 @@ class IconRules(SheetRules):
     def wound_level(self, sheet: Sheet) -> Row:
         """A level is left by the first wound that it cannot hold."""
         levels = self.book["wounds"].rows
-        filled = max(0, self.pool(sheet, "wounds").value - 1) // self.resistance(sheet)
+        filled = self._levels_filled(sheet, "wounds")
+        if self.book.setting("stun hinders"):
+            knocked_out = levels.index(self.book["wounds"]["incapacitated"])
+            filled = max(filled, min(self._levels_filled(sheet, "stun"), knocked_out))
         return levels[min(filled, len(levels) - 1)]
+
+    def is_out(self, sheet: Sheet) -> bool:
+        return bool(self.wound_level(sheet).values.get("out"))
+
+    def _levels_filled(self, sheet: Sheet, track: str) -> int:
+        return max(0, self.pool(sheet, track).value - 1) // self.resistance(sheet)
 
     def _stamina(self, sheet: Sheet) -> int:
         return self.number(sheet, "fitness") + self.number(sheet, "vitality")

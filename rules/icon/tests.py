@@ -1,11 +1,12 @@
 """A test: planned in full before any die is drawn, then rolled."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.dice.source import Source
 from rules.icon.dice import PoolRoll, pool_odds, pool_size, roll_pool
-from rules.icon.difficulty import COURAGE, ENDURING, Difficulty, modified
+from rules.icon.difficulty import Difficulty, modified
+from rules.icon.modifiers import COURAGE, HAND_TO_HAND
 from rules.icon.sheet import ROCKY, IconRules
 from rules.icon.traits import Traits
 from rules.modifiers import Bonus, Mods, total
@@ -36,6 +37,11 @@ class Test:
             return None if needed is None else 1.0
         odds = pool_odds(self.book, self.pool)
         return float(sum(chance for value, chance in odds.items() if value + total(self.bonuses) >= needed))
+
+    def contested(self) -> "Test":
+        """For a dodge or an opposed test, which has no difficulty: what would raise one lowers the result instead."""
+        hindrances = (Bonus(name, -amount) for name, amount in self.difficulty.changes)
+        return replace(self, bonuses=(*self.bonuses, *hindrances), difficulty=Difficulty(None))
 
     def roll(self, source: Source, purpose: str = "test") -> "Outcome":
         return Outcome(self, None if self.automatic else roll_pool(self.book, self.pool, source, purpose))
@@ -91,9 +97,9 @@ def plan_test(
         if penalty := int(level.values.get("difficulty", 0)):
             penalties.append(Bonus(level.id, penalty))
         of_vitality = "vitality" in traits.names or not traits.names
-        if sheet.stats.get(ROCKY) and of_vitality and any(mark in mods for mark in ENDURING):
+        if sheet.stats.get(ROCKY) and of_vitality and any(mark.id in mods for mark in book["vitality tests"]):
             extra_dice.append(Bonus("Rocky Syndrome", book.number("traits", ROCKY, "dice")))
-    difficulty = modified(book, base, mods, penalties, melee=melee)
+    difficulty = modified(book, base, mods, penalties, melee=melee or HAND_TO_HAND in mods)
     brave = Bonus("Courage", courage * book.number("tests", "courage bonus"))
     bonuses = (Bonus("skill", traits.skill), *mods.column("result"), *mods.bonuses, brave)
     paid = 0 if difficulty.value == 0 else courage

@@ -57,6 +57,37 @@ def joined_traits(rules: IconRules, sheet: Sheet | None, what: str) -> Traits:
     return traits(rules, sheet, *terms)
 
 
+def skill_traits(rules: IconRules, sheet: Sheet, skill: str, attribute: str = "", edge: str = "") -> Traits:
+    """For a skill that a weapon or a table names, which the character may well lack."""
+    name = rules.numbers(sheet).exact(skill) or ""
+    if name in rules.book["attributes"].by_id:
+        attribute, name = name, ""
+    row = (rules.book["edges"].by_id | rules.book["skills"].by_id).get(name)
+    usual = row.words("attribute") if row else rules.book["attacks"]["default attribute"].words()
+    return traits(rules, sheet, attribute or usual, edge if edge != name else None, name)
+
+
+def given_or_usual(
+    rules: IconRules,
+    sheet: Sheet | None,
+    usual_skill: str,
+    usual_attribute: str = "",
+    *,
+    attr: str | None = None,
+    skill: str | None = None,
+) -> Traits:
+    """For a roll with traits of its own, which the player may replace with other names or with bare numbers."""
+    if attr:
+        named = sheet is not None and whole_number(attr) is None and rules.numbers(sheet).exact(usual_skill)
+        return traits(rules, sheet, attr, None, skill or named or None)
+    if sheet is None:
+        raise Refusal(
+            f"That needs an ICON character ({code('/sheet new')}), or bare numbers: {code('attr:3 skill:2')}."
+        )
+    usual = skill_traits(rules, sheet, usual_skill, usual_attribute)
+    return traits(rules, sheet, usual.names[0], None, skill) if skill else usual
+
+
 def _term(rules: IconRules, sheet: Sheet | None, text: str) -> int | str:
     number = whole_number(text)
     if number is not None:

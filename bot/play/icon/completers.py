@@ -2,7 +2,9 @@
 
 from bot.play.completers import Completer, Options, among
 from bot.play.core.context import Context
+from bot.play.icon.defence import kinds
 from rules.icon.difficulty import named_difficulties
+from rules.icon.movement import moves
 from rules.icon.sheet import IconRules
 
 
@@ -22,3 +24,11 @@ def trait(table_id: str) -> Completer:
 
 def difficulty(ctx: Context, typed: str, options: Options) -> list[str]:
     return [typed] if typed.isdigit() else named_difficulties(ctx.rules_of(IconRules).book).complete(typed)
+
+
+def move(ctx: Context, typed: str, options: Options) -> list[str]:
+    return moves(ctx.rules_of(IconRules).book).complete(typed)
+
+
+def defence(ctx: Context, typed: str, options: Options) -> list[str]:
+    return kinds(ctx.rules_of(IconRules).book).complete(typed)

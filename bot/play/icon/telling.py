@@ -72,3 +72,10 @@ def tell(reply: Reply, sheet: Sheet | None, outcome: Outcome) -> None:
     reply.about(sheet, f"{added}{bold(outcome.total)}{against}{odds}")
     if sheet and sheet.npc:
         reply.lines.append(f"{bold(outcome.total)}{against}")
+
+
+def merge(reply: Reply, part: Reply) -> None:
+    """For a part that had to be done first, such as paying, but is told last."""
+    reply.absorb(part)
+    reply.facts |= part.facts
+    reply.gm_facts |= part.gm_facts

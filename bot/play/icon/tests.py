@@ -1,6 +1,7 @@
 """/test, and the test behind every other ICON roll."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from bot.play import amend
@@ -8,13 +9,16 @@ from bot.play.core.context import Context
 from bot.play.core.game import CheckOdds
 from bot.play.core.reply import Reply
 from bot.play.core.use_case import writes
-from bot.play.icon.telling import difficulty_words, tell, tone, verdict
-from rules.icon.difficulty import COURAGE, base_difficulty, test_modifiers
+from bot.play.icon.paying import pay, standing
+from bot.play.icon.telling import difficulty_words, merge, tell, tone, verdict
+from rules.icon.difficulty import base_difficulty
+from rules.icon.modifiers import ACTION, COURAGE, accepted, of_roller, of_target
+from rules.icon.rounds import Cost
 from rules.icon.sheet import IconRules
 from rules.icon.tests import Outcome, Test, plan_test
 from rules.icon.traits import Traits, traits
 from rules.markup import code, counted, quoted, shorten
-from rules.modifiers import itemised
+from rules.modifiers import Bonus, Mods, itemised
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
@@ -69,39 +73,88 @@ def odds_of_test(
     return odds(planned(ctx, sheet, rolled, options.get("diff"), options.get("mods")))
 
 
-def planned(ctx: Context, sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None) -> Test:
+def gathered(ctx: Context, roll: str, typed: str | None, sheet: Sheet | None, target: Sheet | None = None) -> Mods:
+    """What was typed, and the effects on the roller, the target and the scene that bear on this kind of roll."""
+    book = ctx.rules_of(IconRules).book
+    mods, standing_mods = accepted(book, roll).parse(typed), ctx.mods(of_roller(book, roll), None, sheet)
+    exposed = ctx.mods(of_target(book), None, target) if target else ()
+    accepted(book, roll).add_standing(mods, ", ".join(map(str, [*standing_mods, *exposed])))
+    mods.bonuses += standing_mods.bonuses
+    return mods
+
+
+def plan(
+    ctx: Context,
+    sheet: Sheet | None,
+    rolled: Traits,
+    base: Bonus | None,
+    mods: Mods,
+    courage: str = COURAGE,
+    harder: Iterable[Bonus] = (),
+) -> Test:
+    """`courage` names the button whose presses add to this test."""
+    strain = standing(ctx, sheet).strain if sheet else []
     rules = ctx.rules_of(IconRules)
-    chosen = ctx.mods(test_modifiers(rules.book), mods, sheet)
-    return plan_test(rules, sheet, rolled, base_difficulty(rules.book, diff), chosen, more_courage=ctx.amended(COURAGE))
+    return plan_test(rules, sheet, rolled, base, mods, more_courage=ctx.amended(courage), harder=[*harder, *strain])
+
+
+def planned(ctx: Context, sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None) -> Test:
+    chosen = gathered(ctx, "check", mods, sheet)
+    return plan(ctx, sheet, rolled, base_difficulty(ctx.rules_of(IconRules).book, diff), chosen)
 
 
 def simple_test(
     ctx: Context, sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None, label: str | None
 ) -> Reply:
-    reply = Reply(again={"mods": test_modifiers(ctx.rules_of(IconRules).book).without_spends(mods)})
-    outcome = perform(ctx, sheet, planned(ctx, sheet, rolled, diff, mods), reply)
-    subject = " · ".join(filter(None, [sheet.name if sheet else ctx.user.name, shorten(label or rolled.label, 100)]))
-    reply.title, reply.tone = f"{subject}: {verdict(outcome)}", tone(outcome)
+    reply = Reply(again={"mods": accepted(ctx.rules_of(IconRules).book, "check").without_spends(mods)})
+    intended = planned(ctx, sheet, rolled, diff, mods)
+    paid = pay_if_action(ctx, sheet, mods)
+    outcome = perform(ctx, sheet, intended, reply)
+    merge(reply, paid)
+    reply.title, reply.tone = f"{subject(ctx, sheet, label or rolled.label)}: {verdict(outcome)}", tone(outcome)
     return reply
 
 
-def perform(ctx: Context, sheet: Sheet | None, plan: Test, reply: Reply, purpose: str = "test") -> Outcome:
-    """Pays its Courage, rolls it, tells it, and offers Courage +1."""
-    outcome = plan.roll(ctx.dice, purpose)
-    tell(reply, sheet, outcome)
-    if plan.courage and sheet:
-        courage = ctx.rules.pool(sheet, COURAGE)
-        courage.spend(plan.courage)
-        reply.about(sheet, f"Spent {plan.courage} Courage, {courage.value} left")
-    elif plan.courage:
-        reply.lines.append(f"There is no sheet here to pay from: mark off {plan.courage} Courage yourself.")
+def pay_if_action(ctx: Context, sheet: Sheet | None, mods: str | None) -> Reply:
+    """A test is free unless it is marked as an action, since many are only reactions."""
+    marked = ACTION in accepted(ctx.rules_of(IconRules).book, "check").parse(mods)
+    return pay(ctx, sheet, Cost(used=1)) if marked else Reply()
+
+
+def subject(ctx: Context, sheet: Sheet | None, doing: str) -> str:
+    return " · ".join(filter(None, [sheet.name if sheet else ctx.user.name, shorten(doing, 100)]))
+
+
+def perform(ctx: Context, sheet: Sheet | None, intended: Test, reply: Reply, purpose: str = "test") -> Outcome:
+    """Rolls it, tells it, pays its Courage, and offers Courage +1."""
+    outcome = rolled_out(ctx, sheet, intended, reply, purpose)
     if outcome.rolled:
-        amend.offer(reply, f"Courage +{plan.book.number('tests', 'courage bonus')}", COURAGE, sheet)
+        amend.offer(reply, courage_label(intended), COURAGE, sheet)
     return outcome
 
 
-def odds(plan: Test) -> CheckOdds:
-    results, needed = plan.results(), plan.difficulty.value
-    title = f"{counted(plan.pool, 'die', 'dice')}{itemised(plan.bonuses)}{difficulty_words(plan.difficulty)}"
-    succeeding = frozenset(result for result in results if needed is not None and (result >= needed or plan.automatic))
-    return CheckOdds(title, results, plan.chance(), succeeding, facts={"difficulty": needed})
+def rolled_out(ctx: Context, sheet: Sheet | None, intended: Test, reply: Reply, purpose: str) -> Outcome:
+    outcome = intended.roll(ctx.dice, purpose)
+    tell(reply, sheet, outcome)
+    if intended.courage and sheet:
+        courage = ctx.rules.pool(sheet, COURAGE)
+        courage.spend(intended.courage)
+        reply.about(sheet, f"Spent {intended.courage} Courage, {courage.value} left")
+    elif intended.courage:
+        reply.lines.append(f"There is no sheet here to pay from: mark off {intended.courage} Courage yourself.")
+    return outcome
+
+
+def courage_label(intended: Test) -> str:
+    return f"Courage +{intended.book.number('tests', 'courage bonus')}"
+
+
+def odds(intended: Test) -> CheckOdds:
+    results, needed = intended.results(), intended.difficulty.value
+    title = (
+        f"{counted(intended.pool, 'die', 'dice')}{itemised(intended.bonuses)}{difficulty_words(intended.difficulty)}"
+    )
+    succeeding = frozenset(
+        result for result in results if needed is not None and (result >= needed or intended.automatic)
+    )
+    return CheckOdds(title, results, intended.chance(), succeeding, facts={"difficulty": needed})

@@ -1,0 +1,71 @@
+"""Initiative dice, and the phases that they make."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.combat import Turn
+from rules.dice.source import Source
+from rules.icon.dice import LARGEST_POOL, read_dice
+from rules.icon.modifiers import PUSH
+from rules.icon.rounds import INITIATIVE_RANK, Cost, Note, Standing, first_phase
+from rules.markup import code, counted
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.tables import Row
+
+
+def rolled_dice(standing: Standing) -> list[int]:
+    return [int(digit) for digit in str(standing.notes.get(Note.DICE, ""))]
+
+
+def option_cost(options: Iterable[Row]) -> Cost:
+    return Cost(ap=_sum(options, "ap"), acts=False)
+
+
+def dice_and_kept(standing: Standing, options: Sequence[Row]) -> tuple[int, int]:
+    """How many are rolled and kept once these options are added. Refuses an option that cannot be."""
+    rules, sheet = standing.rules, standing.sheet
+    if standing.unrolled:
+        own = min(rules.number(sheet, "coordination") + rules.number(sheet, "reaction"), LARGEST_POOL)
+        dice = max(own, rules.book.number("phases", "least dice"))
+        kept = min(dice, standing.actions_left)
+    else:
+        dice, kept = len(rolled_dice(standing)), standing.number(Note.KEPT)
+    for option in options:
+        if option.id in standing.notes:
+            raise Refusal(f"{sheet.name} has taken {code(option.id)} already: it is once a round.")
+    dice, kept = dice + _sum(options, "dice"), kept + _sum(options, "keep")
+    if kept > dice and any(option.id == PUSH for option in options):
+        raise Refusal(
+            f"{sheet.name} keeps all {counted(dice, 'die', 'dice')} already, so pushing has no spare die to keep. "
+            f"{code('extra die')} rolls one more."
+        )
+    return dice, min(dice, kept)
+
+
+def take_initiative(standing: Standing, source: Source, options: Sequence[Row] = ()) -> None:
+    """Rolls it, or adds options to the dice that are on the table."""
+    book, dice = standing.rules.book, rolled_dice(standing)
+    wanted, kept = dice_and_kept(standing, options)
+    standing.pay(option_cost(options))
+    if wanted > len(dice):
+        dice += read_dice(book, wanted - len(dice), source, f"initiative {standing.sheet.id}")
+    standing.notes.update({Note.DICE: "".join(map(str, dice)), Note.KEPT: kept})
+    standing.notes.update(dict.fromkeys((option.id for option in options), True))
+    standing.unused[:] = [min(die, first_phase(book)) for die in sorted(dice, reverse=True)[:kept]]
+
+
+def phases(book: Rulebook, able: Sequence[Standing]) -> list[Turn]:
+    """The first phase is never skipped, since total defence is declared in it. The last also calls on everyone who
+    still holds an action.
+    """
+    numbers = sorted({first_phase(book), *(phase for standing in able for phase in standing.unused)}, reverse=True)
+    turns = []
+    for number in numbers:
+        up = (each for each in able if number in each.unused or (each.unused and number == numbers[-1]))
+        turns.append(Turn((number,), tuple(each.sheet.id for each in up), f"Phase {number}"))
+    waiting = tuple(each.sheet.id for each in able if each.unrolled and not each.sheet.npc)
+    return [Turn(INITIATIVE_RANK, waiting, "Initiative"), *turns] if waiting else turns
+
+
+def _sum(options: Iterable[Row], column: str) -> int:
+    return sum(int(option.values.get(column, 0)) for option in options)
