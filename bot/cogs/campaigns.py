@@ -3,8 +3,9 @@
 import discord
 from discord import Interaction, app_commands
 
-from bot.cogs.base import Cog, completes, member
+from bot.cogs.base import Cog, completes, member, upload
 from bot.play import campaigns, completers
+from bot.play.files import campaigns as files
 from bot.play.games import GAMES
 
 GAME_CHOICES = [app_commands.Choice(name=game.name, value=game.id) for game in GAMES.values()]
@@ -63,6 +64,23 @@ class Campaigns(Cog):
             remove: Remove them instead
         """
         await self.run(interaction, campaigns.appoint(member(user), remove))
+
+    @campaign.command(name="export")
+    async def export(self, interaction: Interaction) -> None:
+        """Save this channel's campaign as a file that any host can import (GM)"""
+        await self.run(interaction, files.export())
+
+    @campaign.command(name="import")
+    async def bring_in(self, interaction: Interaction, file: discord.Attachment, name: str | None = None) -> None:
+        """Start a campaign in this channel from an exported file (Manage Channels)
+
+        /campaign import file=frontier.json.gz
+
+        Args:
+            file: What /campaign export gave
+            name: Another name for it
+        """
+        await self.run(interaction, files.bring_in(upload(file), name))
 
     @campaign.command(name="delete")
     async def delete(self, interaction: Interaction) -> None:

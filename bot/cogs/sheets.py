@@ -1,10 +1,14 @@
 """Characters and NPCs."""
 
+from typing import Literal
+
 import discord
 from discord import Interaction, app_commands
 
-from bot.cogs.base import Cog, completes, member
+from bot.cogs.base import Cog, completes, member, upload
 from bot.play import completers
+from bot.play.files import completers as file_completers
+from bot.play.files import sheets as files
 from bot.play.sheets import cards, changing, form, making
 
 
@@ -111,6 +115,48 @@ class Sheets(Cog):
             who: The character; by default your active one
         """
         await self.run(interaction, changing.ask_to_delete(who))
+
+    @sheet.command(name="export")
+    @app_commands.rename(form="format")
+    @completes(who=file_completers.exportable)
+    async def export(
+        self,
+        interaction: Interaction,
+        who: str | None = None,
+        form: Literal["json", "csv"] | None = None,
+        npcs: bool = False,
+    ) -> None:
+        """Save a sheet, or the whole party, as a file
+
+        /sheet export who=party
+
+        Args:
+            who: The character, or party; by default your active one
+            form: By default JSON for one character, and CSV for several
+            npcs: Every NPC instead (GM)
+        """
+        await self.run(interaction, files.export(who, form, npcs))
+
+    @sheet.command(name="import")
+    async def bring_in(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        name: str | None = None,
+        replace: bool = False,
+        npc: bool = False,
+    ) -> None:
+        """Make characters from a JSON or CSV file: one sheet, or a party with a row each
+
+        /sheet import file=party.csv
+
+        Args:
+            file: The sheet or party
+            name: Another name for a single character
+            replace: Overwrite the characters that have the same names
+            npc: Make them NPCs (GM)
+        """
+        await self.run(interaction, files.bring_in(upload(file), name, replace, npc))
 
     @npc.command(name="add")
     @completes(stats=completers.stats, like=completers.foe)

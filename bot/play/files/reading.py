@@ -29,6 +29,7 @@ _NOT_TEXT = {
 }
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', re.IGNORECASE)
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how other programs keep a spreadsheet from reformatting a cell
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # round what was copied out of a chat
 _RULE = re.compile(r":?[-=]{3,}:?")
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
 _DATE = re.compile(
@@ -58,7 +59,8 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal}" if place else str(refusal)) from None
+        cause = str(refusal)
+        raise Refusal(f"{place}: {cause}" if place else cause[:1].upper() + cause[1:]) from None
 
 
 def refuse_date(cell: str, wanted: str) -> None:
@@ -81,7 +83,7 @@ def decoded(data: bytes) -> str:
         raise Refusal("That file is damaged, or in an encoding that cannot be told. Save it as UTF-8.") from None
     if "\0" in text.rstrip("\0"):
         raise Refusal("That file is not text. Attach CSV, JSON or plain text.")
-    text = clean(text.replace("\ufeff", ""))
+    text = _FENCE.sub("", clean(text.replace("\ufeff", "")))
     if not text.strip():
         raise Refusal("That file is empty.")
     return text

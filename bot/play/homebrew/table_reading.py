@@ -14,9 +14,9 @@ from rules.refusal import Refusal
 from rules.tables import Column, Row, Table, Value
 
 NO_DICE = "none"
-_ROLL_HEADINGS = ("roll", "rolls", "dice", "die", "d%", "dieroll", "diceroll")
+_ROLL_HEADINGS = ("roll", "rolls", "dice", "die", "d%", "dieroll", "diceroll", "#")
 _BOUND_HEADINGS = (("from", "to"), ("min", "max"), ("low", "high"))
-_NAME_HEADINGS = ("name", "result", "entry")
+_NAME_HEADINGS = ("name", "result", "entry", "item", "encounter", "event")
 _TEXT_HEADINGS = ("text", "description")
 _ROLLED_LINE = re.compile(
     rf"(?P<roll>{SPAN.pattern})(?:[:)]\s*|\.(?!\d)\s*|\s+(?:[-–—=:]\s+)?|$)(?P<rest>.*)", re.IGNORECASE
@@ -117,7 +117,8 @@ def _span(line: Line, text: str) -> Span:
     if span is None:
         with located(line.place):
             refuse_date(text, "1 to 3")
-            raise Refusal(f"{quoted(text)} is not a roll. Each row needs one, such as {code('4')} or {code('1-3')}.")
+            fault = f"{quoted(text)} is not a roll" if text else "it has no roll"
+            raise Refusal(f"{fault}. Each row needs one, such as {code('4')} or {code('1-3')}.")
     return span
 
 
@@ -147,9 +148,28 @@ def _roll_columns(header: Line | None, rows: list[Line]) -> list[int]:
         return [0]
     named = [column for column, cell in enumerate(header.cells if header else []) if _is_roll_heading(cell)]
     for column in [*named, *([] if headings[:1] == ["name"] else [0])]:
-        if 2 * sum(bool(SPAN.fullmatch(line.cell(column))) for line in rows) > len(rows):
+        spans = [span for line in rows if (span := read_span("", line.cell(column)))]
+        # Under a heading such as Level, single numbers are what the rows are looked up by.
+        rolled = not header or column in named or any(span.low != span.high for span in spans)
+        if rolled and 2 * len(spans) > len(rows):
             return [column]
     return []
+
+
+def _name_column(headings: dict[int, str], columns: list[int], rows: list[Line], rolled: bool) -> int | None:
+    """By its heading, or else the first. A rolled result is words, where the table has any."""
+
+    def rank(column: int) -> tuple[bool, ...]:
+        heading = headings.get(column)
+        figures = rolled and all(whole_number(line.cell(column)) is not None for line in rows)
+        return (
+            heading != "name",
+            figures,
+            heading not in _NAME_HEADINGS or (not rolled and heading == "result"),
+            heading in _TEXT_HEADINGS,
+        )
+
+    return min(columns, key=rank, default=None)
 
 
 def _from_columns(lines: list[Line], look_up: bool) -> _Parts:
@@ -158,7 +178,7 @@ def _from_columns(lines: list[Line], look_up: bool) -> _Parts:
     width = max(len(line.cells) for line in lines)
     others = [column for column in range(width) if column not in rolls and (not header or header.cell(column))]
     headings = {column: fold(header.cell(column)) for column in others} if header else {}
-    named = next((column for column, key in headings.items() if key == "name"), others[0] if others else width)
+    named = _name_column(headings, others, rows, bool(rolls))
     others = [column for column in others if column != named]
     texts = [column for column in others if headings[column] in _TEXT_HEADINGS][:1] if header else others
     labels = _labels(header, [column for column in others if column not in texts]) if header else {}
@@ -169,7 +189,13 @@ def _from_columns(lines: list[Line], look_up: bool) -> _Parts:
         span = _span(line, " to ".join(filter(None, map(line.cell, rolls)))) if rolls else None
         values = tuple((label, _value(line.cell(column))) for column, label in labels.items() if line.cell(column))
         entries.append(
-            _Entry(line.place, span, line.cell(named), ", ".join(filter(None, map(line.cell, texts))), values)
+            _Entry(
+                line.place,
+                span,
+                "" if named is None else line.cell(named),
+                ", ".join(filter(None, map(line.cell, texts))),
+                values,
+            )
         )
     above = [line for line in lines if rows and line.number < rows[0].number]
     heading = header.cells[rolls[0]] if header and rolls else ""

@@ -1,0 +1,56 @@
+"""Documents in bulk and still as JSON, for imports and exports, which decode and encode them off the event loop."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import insert, select
+
+from bot.store.campaigns import Campaign
+from bot.store.changes import Address
+from bot.store.documents import _body, _columns
+from bot.store.kinds import KINDS, Kind
+from bot.store.schema import campaigns, channels, documents
+from bot.store.transaction import Transaction
+
+_AT_ONCE = 200
+
+
+class Stored(NamedTuple):
+    kind: str
+    key: str
+    body: str
+
+
+class Packed(NamedTuple):
+    kind: str
+    key: str
+    columns: dict[str, Any] | None  # None for an empty document that needs no row
+
+
+def stored(transaction: Transaction, campaign_id: int, *kinds: Kind[Any]) -> list[Stored]:
+    """In the order of their names. With no kinds, all that belongs to the campaign, in one consistent read."""
+    wanted = [kind.id for kind in kinds or KINDS.values() if not kind.personal]
+    query = select(documents.c.kind, documents.c.key, documents.c.body).order_by(documents.c.kind, documents.c.name_key)
+    rows = transaction.rows(query.where(documents.c.scope_id == campaign_id, documents.c.kind.in_(wanted)))
+    return [Stored(*row) for row in rows]
+
+
+def packed(kind: str, key: str, document: Any) -> Packed:
+    body = _body(Address(0, kind, key), document)
+    return Packed(kind, key, _columns(document, body) if body else None)
+
+
+def store(transaction: Transaction, campaign_id: int, new: Sequence[Packed]) -> None:
+    """Into a campaign that has nothing yet. This write is immediate."""
+    rows = [{"scope_id": campaign_id, "kind": kind, "key": key} | columns for kind, key, columns in new if columns]
+    for start in range(0, len(rows), _AT_ONCE):
+        transaction.write(insert(documents), rows[start : start + _AT_ONCE])
+
+
+def every_campaign(transaction: Transaction) -> list[Campaign]:
+    """Of every server. Default campaigns have no row, and are not among them."""
+    return [Campaign(*row) for row in transaction.rows(select(campaigns).order_by(campaigns.c.id))]
+
+
+def is_linked(transaction: Transaction, channel_id: int) -> bool:
+    return bool(transaction.rows(select(channels.c.id).where(channels.c.id == channel_id)))
