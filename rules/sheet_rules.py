@@ -1,7 +1,7 @@
 """What a game says about sheets and gear, and the look-ups that follow from it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import ClassVar, Self, cast
 
@@ -20,6 +20,9 @@ class SheetRules(ABC):
 
     game: ClassVar[str]
     catalogue: ClassVar[tuple[str, ...]] = ()  # tables whose rows are gear; their columns are gear fields
+    # For imports: the notes (any `state` or `data`) that hold text, as a pattern for the key and one for the value.
+    # All others must be numbers or flags. None takes text anywhere.
+    text_notes: ClassVar[Mapping[str, str] | None] = None
 
     def __init__(self, book: Rulebook) -> None:
         self.book = book
