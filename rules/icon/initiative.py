@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rules.combat import Turn
 from rules.dice.source import Source
-from rules.icon.dice import LARGEST_POOL, read_dice
+from rules.icon.dice import read_dice
 from rules.icon.modifiers import PUSH
 from rules.icon.rounds import INITIATIVE_RANK, Cost, Note, Standing, first_phase
 from rules.markup import code, counted
@@ -25,9 +25,7 @@ def dice_and_kept(standing: Standing, options: Sequence[Row]) -> tuple[int, int]
     """How many are rolled and kept once these options are added. Refuses an option that cannot be."""
     rules, sheet = standing.rules, standing.sheet
     if standing.unrolled:
-        own = min(rules.number(sheet, "coordination") + rules.number(sheet, "reaction"), LARGEST_POOL)
-        dice = max(own, rules.book.number("phases", "least dice"))
-        kept = min(dice, standing.actions_left)
+        dice, kept = rules.initiative_dice(sheet), standing.actions_left
     else:
         dice, kept = len(rolled_dice(standing)), standing.number(Note.KEPT)
     for option in options:

@@ -24,7 +24,14 @@ def accepted(book: Rulebook, roll: str) -> ModSet:
     match roll:
         case "check":
             rows = _rows(book, "test modifiers", "combat modifiers", "advantages", "terrain", "vitality tests")
-            return ModSet([_COURAGE, *rows, Modifier(HAND_TO_HAND, ("melee",)), Modifier(ACTION, spends=True)])
+            return ModSet(
+                [
+                    _COURAGE,
+                    *rows,
+                    Modifier(HAND_TO_HAND, ("melee", "hand-to-hand attack")),
+                    Modifier(ACTION, spends=True),
+                ]
+            )
         case "attack":
             options = (book["action options"][option] for option in (ALL_OUT, EXTRA_DAMAGE))
             paid = [Modifier(row.id, row.aliases, row.takes, row=row, spends=True) for row in options]

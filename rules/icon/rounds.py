@@ -96,7 +96,10 @@ class Standing:
 
     @property
     def actions_left(self) -> int:
-        return int(self.rules.book.setting("initiative dice kept")) if self.unrolled else len(self.unused)
+        """Before initiative, how many there will be."""
+        if not self.unrolled:
+            return len(self.unused)
+        return min(self.rules.initiative_dice(self.sheet), int(self.rules.book.setting("initiative dice kept")))
 
     @property
     def ready(self) -> bool:

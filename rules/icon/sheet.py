@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.fields import Field
+from rules.icon.dice import LARGEST_POOL
 from rules.names import Names, fold
 from rules.pools import PoolRule
 from rules.sheet import Item, Sheet
@@ -77,6 +78,10 @@ class IconRules(SheetRules):
 
     def resistance(self, sheet: Sheet) -> int:
         return max(self._stamina(sheet), self.book.number("icon pools", "least resistance"))
+
+    def initiative_dice(self, sheet: Sheet) -> int:
+        own = min(self.number(sheet, "coordination") + self.number(sheet, "reaction"), LARGEST_POOL)
+        return max(own, self.book.number("phases", "least dice"))
 
     def wound_level(self, sheet: Sheet) -> Row:
         """A level is left by the first wound that it cannot hold."""

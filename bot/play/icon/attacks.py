@@ -12,7 +12,7 @@ from bot.play.verbs import out_of_turn
 from rules.dice import roll_amount
 from rules.icon.attacks import Attack, plan_attack, require_reach
 from rules.icon.modifiers import AIMING, COURAGE, accepted
-from rules.icon.rounds import Cost, Note
+from rules.icon.rounds import Cost, Note, Standing
 from rules.icon.sheet import IconRules
 from rules.icon.tests import Outcome
 from rules.markup import bold, code, counted
@@ -24,7 +24,7 @@ def attack(ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mod
     rules, reply = ctx.rules_of(IconRules), Reply()
     used = rules.weapon_or_fists(attacker, weapon)
     require_reach(used, bool(rules.item_stats(used).get("melee")), accepted(rules.book, "attack").parse(mods))
-    for _ in range(ctx.amended(defence.TOTAL)):
+    for _ in range(ctx.amended(defence.TOTAL)):  # a second press is refused there
         reply.absorb(defence.total_in_answer(ctx, target))
     striker, victim = standing(ctx, attacker), standing(ctx, target)
     chosen = tests.gathered(ctx, "attack", mods, attacker, target)
@@ -42,13 +42,19 @@ def attack(ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mod
     if intended.all_out and striker.fighter:
         striker.notes[Note.ALL_OUT] = striker.current_phase
         reply.lines.append(f"All-out: {attacker.name} has no defence in phase {striker.current_phase}.")
-    if outcome.success and victim.phase is None and not defence.total_obstacle(victim):
-        amend.offer(reply, "Total defence", defence.TOTAL, target)
-    if target.owner and target.owner != ctx.user.id and outcome.success:
-        reply.pings.append(target.owner)
+    if outcome.success:
+        _call_on_defender(ctx, victim, reply)
     reply.title = f"{attacker.name} · {used.name}: {_verdict(outcome, target, reply.facts['damage'])}"
     reply.tone = tone(outcome)
     return reply
+
+
+def _call_on_defender(ctx: Context, victim: Standing, reply: Reply) -> None:
+    """A hit from before the phases began left no time to declare total defence, so it can be declared in answer."""
+    sheet = victim.sheet
+    reply.pings += [sheet.owner] if sheet.owner and sheet.owner != ctx.user.id else []
+    if victim.phase is None and not defence.total_obstacle(victim, surprised=True):
+        amend.offer(reply, "Total defence", defence.TOTAL, sheet)
 
 
 def _verdict(outcome: Outcome, target: Sheet, damage: int) -> str:

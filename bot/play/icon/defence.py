@@ -70,12 +70,13 @@ def prolong(ctx: Context, who: str) -> Reply:
     return _prolonged(ctx, actor)
 
 
-def total_obstacle(actor: Standing) -> str:
-    """Why it is too late for total defence, if it is."""
+def total_obstacle(actor: Standing, *, surprised: bool = False) -> str:
+    """Why it is too late for total defence, if it is. Only their own action makes it so for someone `surprised`."""
     book, name = actor.rules.book, actor.sheet.name
     if Note.TOTAL in actor.notes:
         return f"{name} is on total defence already."
-    if not actor.combat or not actor.fighter or not declaring(book, actor.combat) or Note.ACTED in actor.notes:
+    in_time = actor.combat and actor.fighter and (surprised or declaring(book, actor.combat))
+    if not in_time or Note.ACTED in actor.notes:
         return (
             f"It is too late: total defence is declared in phase {first_phase(book)}, before anyone acts. "
             f"{name} can still dodge, with {code('/icon defend')}."
@@ -85,7 +86,7 @@ def total_obstacle(actor: Standing) -> str:
 
 def total_in_answer(ctx: Context, sheet: Sheet) -> Reply:
     """Against an attack that came before the phases began, and so left no time to declare it."""
-    if obstacle := total_obstacle(standing(ctx, sheet)):
+    if obstacle := total_obstacle(standing(ctx, sheet), surprised=True):
         raise Refusal(obstacle)
     rolled = given_or_usual(ctx.rules_of(IconRules), sheet, DODGE)
     return _tested(ctx, sheet, TOTAL, _planned(ctx, sheet, rolled, None, courage="defender's courage"))

@@ -71,6 +71,7 @@ def _open_to_options(actor: Standing) -> bool:
 
 def _taken(ctx: Context, actor: Standing, options: list[Row]) -> Reply:
     sheet, cost = actor.sheet, option_cost(options)
+    dice_and_kept(actor, options)  # no use sending someone to recover AP for an option that cannot be taken
     require(actor, cost)
     take_initiative(actor, ctx.dice, options)
     when = f"phase{'s' * (len(actor.unused) > 1)} {listed([str(phase) for phase in actor.unused], 'and')}"

@@ -1,8 +1,11 @@
 """/icon move, and /icon act for any other action."""
 
+from typing import Any
+
 from bot.play import blows
+from bot.play.core.cast import ref
 from bot.play.core.context import Context
-from bot.play.core.reply import Reply
+from bot.play.core.reply import Button, Reply
 from bot.play.core.use_case import writes
 from bot.play.icon import defence, harm, tests
 from bot.play.icon.paying import pay, standing
@@ -13,7 +16,7 @@ from rules.icon.modifiers import PRONE, accepted
 from rules.icon.movement import Move, moves, plan_move
 from rules.icon.rounds import Cost
 from rules.icon.sheet import IconRules
-from rules.icon.tests import Test
+from rules.icon.tests import Outcome, Test
 from rules.icon.traits import Traits, given_or_usual
 from rules.markup import code, shorten
 from rules.refusal import Refusal
@@ -38,36 +41,48 @@ def move(
     book, sheet = ctx.rules_of(IconRules).book, ctx.cast.optional_actor(who, IconRules)
     row = moves(book).find(kind)
     victim = _victim(ctx, sheet, row, target)
-    way = plan_move(book, row, metres) if row.id != defence.DODGE else None
-    if way is None:
+    if row.id == defence.DODGE:
         return defence.defend(row.id, mods, attr, skill, who).run(ctx)
-    accepted(book, "move").parse(mods)
+    way, lasting_mods = plan_move(book, row, metres), accepted(book, "move").without_spends(mods)
     intended = _planned(ctx, sheet, row, way, mods, attr, skill) if way.difficulty else None
     note = out_of_turn(ctx, sheet) if way.cost.actions else []
     paid = pay(ctx, sheet, way.cost)
 
-    reply = Reply(facts={**_UNROLLED, **harm.UNHARMED, "damage": 0, "stun": 0, "applied": False}, tone="good")
+    reply = Reply(facts={**_UNROLLED, **harm.UNHARMED, "damage": 0, "stun": 0, "applied": False})
     outcome = tests.perform(ctx, sheet, intended, reply) if intended else None
     success = outcome is None or bool(outcome.success)
     reply.facts |= {"metres": way.metres * success, "height": int(row.values.get("height", 0)) * success}
-    words = [verdict(outcome)] if outcome else []
-    words += [
-        f"{reply.facts[fact]} m{way_of}" for fact, way_of in (("metres", ""), ("height", " up")) if reply.facts[fact]
-    ]
-    reply.title = f"{tests.subject(ctx, sheet, row.name)}: {', '.join(words) or 'Done'}"
+    reply.title = f"{tests.subject(ctx, sheet, row.name)}: {_result(outcome, reply.facts)}"
     reply.tone = tone(outcome) if outcome else "plain"
+    if outcome and outcome.rolled and not victim and not ctx.fighter(sheet):
+        reply.again = {"mods": lasting_mods}
     if row.id == DROP:
         _drop(ctx, sheet, row, success, reply)
     elif row.id == RUSH and success:
         _rush(ctx, sheet, victim, row, reply)
     elif sheet and row.id == STAND and success:
         sheet.effects = {key: effect for key, effect in sheet.effects.items() if effect.mods != PRONE}
-    reply.facts["prone"] = sheet is not None and any(effect.mods == PRONE for effect in sheet.effects.values())
-    if sheet and reply.facts["prone"]:
-        reply.lines.append(f"{sheet.name} is prone, until {code('/icon move kind:stand up')}.")
+    _tell_if_prone(sheet, reply)
     merge(reply, paid)
     reply.lines += note
     return reply
+
+
+def _result(outcome: Outcome | None, facts: dict[str, Any]) -> str:
+    words = [
+        outcome and outcome.rolled and verdict(outcome),
+        facts["metres"] and f"{facts['metres']} m",
+        facts["height"] and f"{facts['height']} m up",
+    ]
+    return ", ".join(word for word in words if word) or "Done"
+
+
+def _tell_if_prone(sheet: Sheet | None, reply: Reply) -> None:
+    reply.facts["prone"] = False
+    if sheet and any(effect.mods == PRONE for effect in sheet.effects.values()):
+        reply.facts["prone"] = True
+        reply.lines.append(f"{sheet.name} is prone.")
+        reply.buttons.append(Button("Stand up", move(STAND, who=ref(sheet))))
 
 
 def _victim(ctx: Context, sheet: Sheet | None, row: Row, target: str | None) -> Sheet | None:
