@@ -51,3 +51,13 @@ async def test_in_a_random_fight_a_refusal_draws_no_die_and_nothing_is_overspent
         assert said.ok or table.source.drawn == drawn, line
         assert (said.facts.get("ap") or 0) >= 0
     assert (await table("/combat show"))["round"] > 5
+
+
+async def test_the_largest_fight_fits_discord(table):
+    name = "N" * 59
+    await table(f"/sheet new name={'K' * 64} like=tamsin", f"/npc add name={name} like=corsair count=99")
+    await table("/combat start", ":press Add NPCs", ":pick All", "/combat join")
+    said = await table("/combat next")
+    assert len(said["order"]) == 100
+    await table(":press Dodge", f":pick {name} 99", ":press More", ":pick KKK")
+    assert (await table(":pick Walk"))["metres"] == 10
