@@ -1,6 +1,7 @@
 """An ICON character."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 from rules.fields import Field
 from rules.icon.dice import LARGEST_POOL
@@ -16,6 +17,7 @@ ROCKY = "rocky syndrome"
 class IconRules(SheetRules):
     game = "icon"
     catalogue = ("icon weapons", "icon armour")
+    text_notes: ClassVar[Mapping[str, str]] = {"dice": "[0-6]*"}  # initiative, a digit a die
 
     def stat_fields(self) -> Iterator[Field]:
         for row in self.book["attributes"]:

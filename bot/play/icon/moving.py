@@ -42,6 +42,8 @@ def move(
     row = moves(book).find(kind)
     victim = _victim(ctx, sheet, row, target)
     if row.id == defence.DODGE:
+        if metres is not None:
+            raise Refusal(f"A dodge goes nowhere, so leave out metres, or use {code('dive for cover')}.")
         return defence.defend(row.id, mods, attr, skill, who).run(ctx)
     way, lasting_mods = plan_move(book, row, metres), accepted(book, "move").without_spends(mods)
     intended = _planned(ctx, sheet, row, way, mods, attr, skill) if way.difficulty else None

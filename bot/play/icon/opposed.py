@@ -95,7 +95,7 @@ def _answering_traits(ctx: Context, sheet: Sheet | None, rival: Sheet | None, as
     """None while the answer is awaited."""
     rules = ctx.rules_of(IconRules)
     if rival is None:
-        if asked is None:
+        if asked is None or not asked[0]:
             raise Refusal(f"Name the other side: a {code('target')}, or numbers as in {code('vs_attr:2 vs_skill:1')}.")
         if any(text and not text.lstrip("+-−– ")[:1].isdigit() for text in asked):
             raise Refusal(f"Names on the other side need its sheet. Give a {code('target')}, or use numbers.")
