@@ -133,7 +133,7 @@ class Combat(Cog):
             who: By default your active character. scene applies it to everyone here
             duration: How many turns (rounds, for the scene); by default until removed
             damage: Damage each turn, past all protection: a number or dice
-            modifier: Helps (+) or hinders (-) every roll
+            modifier: Helps (+) or hinders (-) every check and attack
         """
         await self.run(interaction, effects.add(name, who, duration, damage, modifier))
 

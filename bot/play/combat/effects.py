@@ -26,7 +26,7 @@ def brief(effects: Mapping[str, Effect]) -> str:
 def described(effect: Effect) -> str:
     parts = [
         effect.mods and f"rolls take {effect.mods}",
-        effect.modifier and f"{effect.modifier:+} to rolls",
+        effect.modifier and f"{effect.modifier:+} to checks",
         effect.damage and f"{effect.damage} damage a turn",
         "until removed" if effect.duration is None else f"{counted(effect.duration, effect.clock[:-1])} left",
     ]

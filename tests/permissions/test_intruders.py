@@ -1,0 +1,124 @@
+"""Before each step of every transcript, two intruders try the same command or button, and are then rolled back.
+
+One is a plain member with no character. The other manages a different server, and must be answered
+just as an empty database would answer.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import pytest
+
+from bot.console.printing import text_of
+from bot.play.core.context import Context
+from bot.play.core.request import Member, Place
+from bot.play.core.use_case import USE_CASES
+from bot.play.games import GAMES
+from bot.play.runner import Runner
+from bot.store.database import open_database
+from bot.store.kinds import CHARACTER
+from tests.stored import differing, stored
+from tests.table import SeededSource, Table
+from tests.test_transcripts import examples
+
+INTRUDER, ELSEWHERE = Member(7, "intruder"), Place(8, 9)
+TRIES = 3  # of one use case in one file, which keeps the sweep quick
+
+
+class Rehearsal:
+    """A database whose writes are noted and rolled back."""
+
+    class Over(Exception):
+        pass
+
+    def __init__(self, database):
+        self.database, self.changed, self.after = database, set(), {}
+
+    def __getattr__(self, name):
+        return getattr(self.database, name)
+
+    async def write(self, work, *arguments):
+        def rehearse(transaction):
+            before, result = stored(transaction), work(transaction)
+            self.after = stored(transaction)
+            self.changed = differing(before, self.after)
+            transaction.writes += 1
+            raise self.Over(result)
+
+        try:
+            await self.database.write(rehearse, *arguments)
+        except self.Over as over:
+            return over.args[0]
+
+
+class Intruding(Runner):
+    def __init__(self, runner, empty, tried, succeeded):
+        super().__init__(runner.database, runner.installed.commands)
+        self.empty, self.tried, self.succeeded = empty, tried, succeeded
+
+    async def run(self, request, call):
+        return await self._after_intruders(request, call.use_case.name, Runner.run, call)
+
+    async def press(self, request, custom_id, picked="", typed=None):
+        return await self._after_intruders(request, custom_id.partition("|")[0], Runner.press, custom_id, picked, typed)
+
+    async def _after_intruders(self, request, name, act, *arguments):
+        if self.tried[name] < TRIES:
+            await self._intrude(request, name, act, arguments)
+        reply = await act(self, request, *arguments)
+        if reply.ok:
+            self.tried[name] += 1
+            self.succeeded.add(name)
+        return reply
+
+    async def _intrude(self, request, name, act, arguments):
+        stranger = replace(request, user=INTRUDER, manages_server=False)
+        outsider = replace(stranger, place=ELSEWHERE, manages_server=True)
+        before = await self.database.read(stored)
+        npc_figures = await self.database.read(lambda transaction: self._npc_figures(transaction, request))
+
+        reply, rehearsal = await self._attempt(self.database, stranger, act, arguments)
+        for key in rehearsal.changed:
+            own = key[0] == INTRUDER.id or key[1:] == ("seat", str(INTRUDER.id))
+            made = key not in before and rehearsal.after[key].get("owner") == INTRUDER.id
+            assert own or made, f"{name} let a stranger change {key}"
+        assert not any(reply.facts.get(fact) for fact in reply.gm_facts), f"{name} gave a stranger a GM's facts"
+        for npc, figure in npc_figures:
+            leaks = [line for line in text_of(reply).splitlines() if npc in line and figure in line]
+            assert not leaks, f"{name} showed a stranger {leaks}"
+
+        reply, rehearsal = await self._attempt(self.database, outsider, act, arguments)
+        assert not {key[0] for key in rehearsal.changed} & {key[0] for key in before}, f"{name} crossed servers"
+        knowing_nothing, _ = await self._attempt(self.empty, outsider, act, arguments)
+        assert text_of(reply) == text_of(knowing_nothing), f"{name} told another server something"
+
+    async def _attempt(self, database, request, act, arguments):
+        rehearsal = Rehearsal(database)
+        reply = await act(
+            Runner(rehearsal, self.installed.commands), replace(request, source=SeededSource()), *arguments
+        )
+        assert "Something went wrong" not in text_of(reply), arguments
+        return reply, rehearsal
+
+    def _npc_figures(self, transaction, request):
+        ctx = Context(transaction, request, self.installed)
+        npcs = [sheet for sheet in ctx.documents.all(CHARACTER).values() if sheet.npc]
+        return [(sheet.name, str(gauge)) for sheet in npcs for gauge in ctx.rules.gauges(sheet)]
+
+
+def game_of(name):
+    """Of a transcript's path, or of a use case."""
+    return next((game for game in GAMES if re.match(rf"{game}\b", name)), "shared")
+
+
+@pytest.mark.parametrize("game", ["shared", *GAMES])
+async def test_no_command_or_button_serves_an_intruder(table, tmp_path, game):
+    empty, succeeded, tried = table.database, set(), defaultdict(Counter)
+    for number, example in enumerate(each for each in examples() if game_of(each.id) == game):
+        async with open_database(str(tmp_path / f"{number}.db")) as database:
+            playing, file = Table(database), example.id.partition(":")[0]
+            playing.session.runner = Intruding(playing.session.runner, empty, tried[file], succeeded)
+            await playing.script(*example.values)
+    untried = sorted(name for name in USE_CASES.keys() - succeeded if game_of(name) == game)
+    assert not untried, f"no transcript has these, so no intruder has tried them: {untried}"

@@ -1,0 +1,80 @@
+"""Whatever a player must not see has "canary" in it. Then the player aims every command and autocomplete at it."""
+
+import shlex
+from itertools import product
+
+import pytest
+from discord import AppCommandOptionType as OptionType
+
+from bot.play.games import GAMES
+
+SET_UP = """
+:channel other
+/campaign start name=CanaryCampaign game={game}
+/sheet new name=CanaryHero
+/roll "1d6 # canary elsewhere"
+:channel general
+/campaign start name=Trek game={game}
+/npc add name=Guard stats="canarystat 7"
+/gear add name=Canarykit who=Guard
+/pool set pool=canarypool amount=7 who=Guard
+/homebrew table name=CanaryTable rows="canary one; canary two"
+/roll "1d6 # canary of the GM" secret=true
+:as ben
+/macro save name=canarymacro dice=1d6
+/roll "1d6 # canary of a player" secret=true
+:as ana
+/sheet new name=Kira
+"""
+AIMS = ("Guard", "party", "", "can")
+OF_OTHER_TYPES = {OptionType.integer: ["1"], OptionType.boolean: ["true"], OptionType.user: ["gm", "ben"]}
+
+
+def values(parameter, aim):
+    if parameter.choices:
+        return [str(choice.value) for choice in parameter.choices][:4]
+    return OF_OTHER_TYPES.get(parameter.type, [aim or "1"])
+
+
+def lines(name, command):
+    """Each with the required options, and at most one more."""
+    required = [each for each in command.parameters if each.required]
+    optional = [[each] for each in command.parameters if not each.required and each.type != OptionType.attachment]
+    for aim, extra in product(AIMS, [[], *optional]):
+        given = [*required, *extra]
+        for chosen in product(*(values(each, aim) for each in given)):
+            options = (f"{each.display_name}={shlex.quote(value)}" for each, value in zip(given, chosen, strict=True))
+            yield f"/{name} {' '.join(options)}"
+
+
+def commands_for(table, game):
+    return {
+        name: command
+        for name, command in table.session.commands.items()
+        if name.split()[0] not in GAMES.keys() - {game}
+    }
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_autocomplete_keeps_secrets(table, game):
+    await table(SET_UP.format(game=game), ":as gm", "/npc add name=CanaryUnmet", ":as ana")
+    session, offered = table.session, set()
+    for command in commands_for(table, game).values():
+        completers = getattr(command.callback, "completers", {}).values()
+        for completer, aim, typed in product(completers, AIMS, ("", "can", "@can")):
+            options = dict.fromkeys(("who", "target", "name"), aim) if aim else {}
+            offered |= set(await session.runner.complete(session.request(), completer, typed, options))
+    assert "Kira" in offered
+    assert not [value for value in offered if "canary" in value.casefold()]
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_replies_and_files_keep_secrets(table, game):
+    await table(SET_UP.format(game=game))
+    for name, command in commands_for(table, game).items():
+        for line in dict.fromkeys(lines(name, command)):
+            said = await table.attempt(line)
+            seen = repr([said.text, said.facts, said.buttons, said.menus, said.reply.files])
+            assert "canary" not in seen.casefold(), line
+            if said.ok and name in ("sheet rename", "sheet give", "sheet new", "sheet use"):
+                await table.attempt("/undo")

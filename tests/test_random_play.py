@@ -1,0 +1,85 @@
+"""Seeded players who type what autocomplete offers and tap whatever they see. Nothing may crash, and all must undo."""
+
+import random
+import shlex
+
+import pytest
+from discord import AppCommandOptionType as OptionType
+from sqlalchemy import select
+
+from bot.play.games import GAMES
+from bot.store.schema import journal
+from tests.stored import stored
+
+STEPS = 250
+USERS = ("gm", "gm", "ana", "ben")
+# These are permanent or change nothing.
+LEFT_OUT = {"campaign", "forget", "help", "history", "luck", "odds", "table", "undo"}
+FREE_TEXT = ("1", "2", "3", "7", "1d6", "2d6+1", "Rex", "Zoë")
+
+
+class Monkey:
+    def __init__(self, table, game, seed):
+        self.table, self.session, self.random = table, table.session, random.Random(seed)
+        others = LEFT_OUT | GAMES.keys() - {game}
+        self.names = [name for name in self.session.commands if name.split()[0] not in others]
+        self.names += ["attack", "combat next"] * 8 + [name for name in self.names if name.startswith(game)] * 2
+
+    async def step(self):
+        await self.table(f":as {self.random.choice(USERS)}")
+        return await self.table.attempt((self.random.random() < 0.35 and self._tap()) or await self._command())
+
+    def _tap(self):
+        newest = [message.reply for message in self.session.visible() if message.reply.ok][:2]
+        taps = [f":press {button.label}" for reply in newest for button in reply.buttons]
+        picks = [f":pick {choice.label}" for reply in newest[:1] for menu in reply.menus for choice in menu.choices]
+        taps += self.random.sample(picks, min(2, len(picks)))
+        return self.random.choice(taps) if taps else None
+
+    async def _command(self):
+        name = self.random.choice(self.names)
+        command, given = self.session.commands[name], {}
+        for parameter in command.parameters:
+            if parameter.required or self.random.random() < 0.25:
+                given[parameter.display_name] = self.random.choice(await self._values(command, parameter, given))
+        return " ".join([f"/{name}", *(f"{option}={shlex.quote(value)}" for option, value in given.items())])
+
+    async def _values(self, command, parameter, given):
+        if parameter.choices:
+            return [str(choice.value) for choice in parameter.choices]
+        if completer := getattr(command.callback, "completers", {}).get(parameter.name):
+            offered = await self.session.runner.complete(self.session.request(), completer, "", given)
+            if offered and parameter.name == "stats":
+                return [f"{name} {self.random.choice(FREE_TEXT)}" for name in offered]
+            return offered or FREE_TEXT
+        by_type = {OptionType.integer: "01235", OptionType.boolean: ("true", "false"), OptionType.user: USERS}
+        return by_type.get(parameter.type, FREE_TEXT)
+
+
+def newest_undoable(transaction):
+    query = select(journal).where(journal.c.undoable).order_by(journal.c.seq.desc()).limit(1)
+    return next(iter(transaction.rows(query)), None)
+
+
+async def start_a_fight(table, game):
+    for player in ("ana", "ben"):
+        heroes = (await table(f":as {player}", "/help")).menus["Take a ready-made character"]
+        await table(f":pick {table.source.random.choice(heroes)}")
+    foes = (await table(":as gm", "/help")).menus["Start a fight against…"]
+    await table(f":pick {table.source.random.choice(foes)}", "/combat next")
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("game", GAMES)
+async def test_undoing_everything_restores_the_campaign(table, game, seed):
+    table.source.random.seed(seed)
+    await table(f"/campaign start name=Trek game={game}", "/npc add name=Guard", "/sheet new name=Kira")
+    began, first = await table.database.read(stored), await table.database.read(newest_undoable)
+    await start_a_fight(table, game)
+    monkey = Monkey(table, game, seed)
+    accepted = sum([(await monkey.step()).ok for _ in range(STEPS)])
+    assert accepted > STEPS / 5
+    while (entry := await table.database.read(newest_undoable)).seq > first.seq:
+        caller = entry.user_name if entry.command.startswith("macro") else "gm"
+        await table(f":as {caller}", f"/undo player={entry.user_name}")
+    assert await table.database.read(stored) == began
