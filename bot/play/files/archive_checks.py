@@ -55,7 +55,7 @@ def checked_documents(game: type[SheetRules], raw: Mapping[str, Mapping[str, Raw
                 elif kind == TABLE.id:
                     _check_own_table(key, document)
                 else:
-                    _check_by_id(kind, key, document)
+                    _check_by_id(rules, kind, key, document)
             yield kind, key, document
 
 
@@ -72,13 +72,13 @@ def _checked_rules(game: type[SheetRules], settings: Settings) -> SheetRules:
     checking.check_ids(settings.gms)
     require(len(settings.counters) <= MOST_STATS, f"it has over {MOST_STATS} counters.")
     checking.check_pools(settings.counters)
-    checking.check_notes(settings.state)
-    checking.check_notes({key: value for key, value in settings.homebrew.items() if not cell_at(game.game, key)})
+    checking.check_values({key: value for key, value in settings.homebrew.items() if not cell_at(game.game, key)})
     for key, value in settings.homebrew.items():
         if (cell := cell_at(game.game, key)) and not cell.holds(value):
             raise Refusal(f"{quoted(key.replace('|', ' '))} takes {cell.accepted}, not {quoted(clean(repr(value)))}.")
     book = rulebook(game.game, settings.homebrew)
     check_book(game, book)
+    checking.check_notes(game.of(book), settings.state)
     return game.of(book)
 
 
@@ -112,30 +112,30 @@ def _check_own_table(key: str, own: OwnTable) -> None:
     check_table(table, places)
 
 
-def _check_by_id(kind: str, key: str, document: Any) -> None:
+def _check_by_id(rules: SheetRules, kind: str, key: str, document: Any) -> None:
     """What is filed under a member or a channel."""
     require(re.fullmatch("[1-9][0-9]{0,18}", key) or (key == HERE and kind in PER_CHANNEL), "that is not a Discord id.")
     if kind == SCENE.id:
-        checking.check_effects(document.effects)
+        checking.check_effects(rules, document.effects)
     elif kind == COMBAT.id:
-        _check_combat(document)
+        _check_combat(rules, document)
     elif kind == SEAT.id:
         checking.check_key(document.active or "none")
 
 
-def _check_combat(combat: Combat) -> None:
+def _check_combat(rules: SheetRules, combat: Combat) -> None:
     """A fighter whose sheet has gone is passed over in play, so it may be here too."""
     require(max(len(combat.fighters), len(combat.up)) <= MOST_FIGHTERS, f"it has over {MOST_FIGHTERS} fighters.")
     require(min(combat.round, combat.turn) >= 0, "its round or turn is negative.")
     checking.check_figures([combat.round, combat.turn])
     check_text(combat.label)
-    checking.check_notes(combat.state)
+    checking.check_notes(rules, combat.state)
     for key in (combat.id, *combat.up, *combat.fighters):
         checking.check_key(key)
     for key, fighter in combat.fighters.items():
         require(key == fighter.id, "a fighter is filed under another id.")
         checking.check_figures([fighter.joined, fighter.ticked])
-        checking.check_notes(fighter.state)
+        checking.check_notes(rules, fighter.state)
     for order in (combat.rank, *(fighter.initiative for fighter in combat.fighters.values())):
         require(len(order) <= MOST_FIGHTERS, "an initiative is far too long.")
         checking.check_figures(order, checking.LARGEST_ID)

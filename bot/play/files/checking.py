@@ -50,7 +50,7 @@ def check_figures(figures: Iterable[int], largest: int = LARGEST) -> None:
     require(all(abs(figure) <= largest for figure in figures), f"it holds a number beyond {largest:,}.")
 
 
-def check_notes(notes: Mapping[str, Value]) -> None:
+def check_values(notes: Mapping[str, Value]) -> None:
     require(len(notes) <= MOST_NOTES, f"it holds more than {MOST_NOTES:,} of the game's notes.")
     for key, value in notes.items():
         check_text(key)
@@ -58,7 +58,16 @@ def check_notes(notes: Mapping[str, Value]) -> None:
     check_figures((value for value in notes.values() if isinstance(value, int)), LARGEST_ID)
 
 
-def check_effects(effects: Mapping[str, Effect]) -> None:
+def check_notes(rules: SheetRules, notes: Mapping[str, Value]) -> None:
+    check_values(notes)
+    if rules.text_notes is not None:
+        for key, value in notes.items():
+            shape = next((shape for keys, shape in rules.text_notes.items() if re.fullmatch(keys, key)), None)
+            fits = isinstance(value, int) if shape is None else re.fullmatch(shape, str(value))
+            require(fits, f"the game's note {quoted(key)} cannot be {quoted(str(value))}.")
+
+
+def check_effects(rules: SheetRules, effects: Mapping[str, Effect]) -> None:
     require(len(effects) <= 2 * MOST_EFFECTS, f"it holds more than {MOST_EFFECTS} effects.")  # the games add some
     for key, effect in effects.items():
         check_text(key)
@@ -68,7 +77,7 @@ def check_effects(effects: Mapping[str, Effect]) -> None:
             require(0 <= (effect.duration or 0) <= LONGEST_DURATION, f"it lasts at most {LONGEST_DURATION:,} turns.")
             check_figures([effect.modifier], LARGEST_BONUS)
             check_text(effect.mods)
-            check_notes(effect.data)
+            check_notes(rules, effect.data)
             if effect.damage:
                 check_text(effect.damage, LONGEST_NOTE)
                 check_amount(effect.damage)
@@ -96,8 +105,8 @@ def check_sheet(rules: SheetRules, sheet: Sheet) -> None:
     for gauge in rules.gauges(sheet):
         require(gauge.value >= gauge.rule.lowest, f"{gauge.rule.name} cannot go below {gauge.rule.lowest:,}.")
         require(gauge.rule.id in rules.pools or gauge.rule.id not in rules.fields.by_id, f"{gauge.rule.id} is no pool.")
-    check_effects(sheet.effects)
-    check_notes(sheet.state)
+    check_effects(rules, sheet.effects)
+    check_notes(rules, sheet.state)
     for key, item in sheet.items.items():
         check_name(item.name)
         with located(quoted(item.name)):
@@ -116,7 +125,7 @@ def _check_item(rules: SheetRules, sheet: Sheet, item: Item) -> None:
         rules.item_fields, {key: value for key, value in item.stats.items() if value is not False or key not in flags}
     )
     check_figures([item.added], LARGEST_ID)
-    check_notes(item.state)
+    check_notes(rules, item.state)
     require(item.kind == rules.kind_of(item), f"its stats do not make it {quoted(clean(item.kind))}.")
     require(item.kind or not item.equipped, "it is not something to equip.")
     rules.check_item(sheet, item)

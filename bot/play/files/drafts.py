@@ -18,7 +18,7 @@ from rules.tables import Value
 
 NPC, NO_STATS = "npc", "none"
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
-_NAME_AND_STATS = re.compile(r"(.+?)\s*(?:\((.*)\)|:\s*(.*))")
+_NAME_AND_STATS = re.compile(r"([^(:]+)(?:\((.*)\)|:(.*))")
 
 
 class Cell(NamedTuple):
@@ -50,7 +50,7 @@ class Drafted(NamedTuple):
     place: str
     sheet: Sheet  # with no id or owner yet
     player: int | str  # a member's id, NPC, a name that cannot be looked up, or ""
-    custom: list[Entry]
+    custom: list[str]
     whole: bool
 
 
@@ -60,8 +60,8 @@ def drafted(rules: SheetRules, draft: Draft, name: str | None = None) -> Drafted
         if not (name := name or own.get("name")):
             raise Refusal(f"the character has no {code('name')}.")
         sheet = Sheet("", new_name(name), effects=draft.effects, state=draft.state)
-        check_effects(sheet.effects)
-        check_notes(sheet.state)
+        check_effects(rules, sheet.effects)
+        check_notes(rules, sheet.state)
         player = _player(own)
         stats = [entry for entry, _, _ in entries if entry.field.kind != "pool"]
         apply_entries(rules, sheet, stats, creating=True)
@@ -72,7 +72,13 @@ def drafted(rules: SheetRules, draft: Draft, name: str | None = None) -> Drafted
         if entry.field.kind == "pool":
             with located(place):
                 _set_pool(rules, sheet, entry, left)
-    return Drafted(draft.place, sheet, player, [entry for entry, _, _ in entries if entry.new], draft.whole)
+    return Drafted(
+        draft.place,
+        sheet,
+        player,
+        [entry.field.id for entry, _, _ in entries if entry.new and entry.value is not None],
+        draft.whole,
+    )
 
 
 def _sorted_out(rules: SheetRules, draft: Draft) -> tuple[dict[str, str], list[tuple[Entry, bool, str]], list[Gear]]:
@@ -122,13 +128,13 @@ def _player(own: dict[str, str]) -> int | str:
 def _listed_gear(rules: SheetRules, place: str, item: str) -> Gear:
     """`Knife (damage 1d6)`, or a name alone, which in a game's tables may have brackets of its own."""
     match = None if rules.listed_gear.exact(item) else _NAME_AND_STATS.fullmatch(item)
-    return Gear(place, match[1], match[2] or match[3]) if match else Gear(place, item)
+    return Gear(place, match[1].strip(), match[2] or match[3]) if match else Gear(place, item)
 
 
 def _add_gear(rules: SheetRules, sheet: Sheet, gear: Gear) -> None:
     if not gear.name:
         raise Refusal("an item has no name.")
-    check_notes(gear.state)
+    check_notes(rules, gear.state)
     item, _ = add_item(rules, sheet, gear.name, "" if gear.stats is None else f"{gear.stats},")
     item.state |= gear.state
     if gear.equipped is not False and item.kind and not rules.obstacle(sheet, item):

@@ -15,16 +15,19 @@ from bot.play.files.drafts import NPC, Drafted, drafted
 from bot.play.files.reading import decoded, located
 from bot.play.files.sheet_csv import party_csv, read_csv, sheet_csv
 from bot.play.files.sheet_json import party_json, read_json, sheet_json
-from bot.play.files.uploads import LARGEST_SENT, LARGEST_UPLOAD, MIB, fetched, file_name
+from bot.play.files.uploads import LARGEST_SENT, LARGEST_UPLOAD, MIB, file_name, parsed
 from bot.play.sheets import cards
 from bot.play.sheets.changing import custom_note
 from bot.store import transfer
 from bot.store.kinds import CHARACTER
+from rules.fields import Entry, Field
 from rules.markup import code, counted, quoted
 from rules.names import fold, listed
 from rules.refusal import Refusal
+from rules.rulebook import rulebook
 from rules.sheet import Sheet
 from rules.sheet_rules import SheetRules
+from rules.tables import Value
 
 
 @job("sheet.export", private=True)
@@ -72,19 +75,23 @@ def _exported(what: str, sheets: Sequence[Sheet], file: File) -> Reply:
 
 @job("sheet.import")
 async def bring_in(work: Job, file: Upload, name: str | None = None, replace: bool = False, npc: bool = False) -> Reply:
-    def read(ctx: Context) -> SheetRules:
+    def read(ctx: Context) -> tuple[type[SheetRules], dict[str, Value]]:
         if npc:
             ctx.require_gm("import NPCs")
-        return ctx.rules
+        return ctx.game.rules, ctx.settings.homebrew
 
     def write(ctx: Context) -> Reply:
-        if ctx.rules.game != rules.game:
+        if not ctx.plays(game):
             raise Refusal("This channel plays another game now.")
         return _imported(ctx, [each._replace(player=NPC) for each in read_in] if npc else read_in, replace)
 
-    rules = await work.read(read)
-    read_in = await asyncio.to_thread(read_sheets, rules, await fetched(file), name)
+    game, homebrew = await work.read(read)
+    read_in = await parsed(file, _read_upload, game, homebrew, name)
     return await work.write(write)
+
+
+def _read_upload(data: bytes, game: type[SheetRules], homebrew: dict[str, Value], name: str | None) -> list[Drafted]:
+    return read_sheets(game.of(rulebook(game.game, homebrew)), data, name)
 
 
 def read_sheets(rules: SheetRules, data: bytes, name: str | None = None) -> list[Drafted]:
@@ -107,7 +114,7 @@ def _imported(ctx: Context, read_in: Sequence[Drafted], replace: bool) -> Reply:
     keys = [known.get(fold(each.sheet.name)) for each in read_in]
     old = ctx.documents.many(CHARACTER, filter(None, keys))
     ctx.cast.require_room(len(read_in) - len(old))
-    sheets = []
+    before, sheets = _snapshot(old), []
     for each, key in zip(read_in, keys, strict=True):
         with located(each.place):
             sheets.append(_replaced(ctx, old[key], each, replace) if key else _added(ctx, each))
@@ -117,11 +124,20 @@ def _imported(ctx: Context, read_in: Sequence[Drafted], replace: bool) -> Reply:
     reply = _told(ctx, sheets, read_in)
     reply.facts |= {"added": len(sheets) - len(old), "replaced": len(old)}
     if old:
-        reply.lines.append(f"Replaced {counted(len(old), 'sheet')}. {code('/undo')} goes back.")
+        same = _snapshot(old) == before
+        reply.lines.append(
+            f"{counted(len(old), 'sheet')} matched the file already."
+            if same
+            else f"Replaced {counted(len(old), 'sheet')}. {code('/undo')} goes back."
+        )
     players = {each.player for each, key in zip(read_in, keys, strict=True) if not key} - {"", NPC}
     if any(isinstance(player, str) for player in players):
         reply.lines.append(f"A player's name cannot be looked up. Hand those sheets on with {code('/sheet give')}.")
     return reply
+
+
+def _snapshot(sheets: dict[str, Sheet]) -> bytes:
+    return msgspec.json.encode(sheets, order="deterministic")
 
 
 def _told(ctx: Context, sheets: Sequence[Sheet], read_in: Sequence[Drafted]) -> Reply:
@@ -136,7 +152,8 @@ def _told(ctx: Context, sheets: Sequence[Sheet], read_in: Sequence[Drafted]) -> 
         what = counted(len(names), "NPC" if private else "character")
     reply.title, reply.tone, reply.private = f"Imported {what} into {ctx.campaign.name}", "good", private
     reply.facts["names"] = names
-    reply.lines += custom_note(list({entry.field.id: entry for _, each in shown for entry in each.custom}.values()))
+    custom = dict.fromkeys(key for _, each in shown for key in each.custom)
+    reply.lines += custom_note([Entry(Field(key), True, new=True) for key in custom])
     if len(shown) < len(sheets):
         reply.gm_lines.append(f"NPCs: {listed([sheet.name for sheet in sheets if sheet.npc], 'and', most=30)}")
     return reply

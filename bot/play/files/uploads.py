@@ -1,15 +1,23 @@
 """Files on their way in and out."""
 
+import asyncio
 import re
 import unicodedata
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from bot.play.core.request import Upload
+from bot.play.core.worker import in_worker
 from rules.markup import quoted
 from rules.refusal import Refusal
+
+T = TypeVar("T")
 
 MIB = 2**20
 LARGEST_UPLOAD = MIB
 LARGEST_SENT = 10 * MIB  # Discord's limit
+_SMALL = 8 * 2**10
+_READING_SECONDS, _READING_MEBIBYTES = 60, 768
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 
 
@@ -17,6 +25,14 @@ async def fetched(upload: Upload, most: int = LARGEST_UPLOAD, advice: str = "") 
     if upload.size > most or len(data := await upload.read()) > most:
         raise Refusal(f"{quoted(upload.filename)} is over the limit of {most // MIB} MiB. {advice}".strip())
     return data
+
+
+async def parsed(upload: Upload, read: Callable[..., T], *args: Any) -> T:
+    """`read(data, *args)`. A thread can still hold up the event loop, so only a small file is spared a worker."""
+    data = await fetched(upload)
+    if len(data) <= _SMALL:
+        return await asyncio.to_thread(read, data, *args)
+    return await in_worker(read, data, *args, seconds=_READING_SECONDS, mebibytes=_READING_MEBIBYTES)
 
 
 def file_name(text: str, fallback: str, suffix: str) -> str:

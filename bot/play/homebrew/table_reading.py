@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from bot.play.files.reading import Line, grid, located, refuse_date, separator_of, text_lines, under
+from bot.play.files.reading import Line, decoded, grid, located, refuse_date, separator_of, text_lines, under
 from bot.play.homebrew.spans import SPAN, Span, is_dice, reach, read_span, settled
 from bot.play.homebrew.table_checks import check_size, check_table
 from rules.fields import whole_number
@@ -43,6 +43,10 @@ class _Parts(NamedTuple):
     dice: str = ""
     columns: tuple[str, ...] = ()
     bare: bool = False  # a list of results, and nothing else
+
+
+def read_file(data: bytes, filename: str, name: str, dice: str) -> Reading:
+    return read_table(name, decoded(data), dice, spreadsheet=filename.lower().endswith((".csv", ".tsv")))
 
 
 def read_table(name: str, text: str, dice: str = "", *, spreadsheet: bool = False) -> Reading:

@@ -7,10 +7,9 @@ from bot.play.core.job import Job
 from bot.play.core.reply import Button, File, Form, Input, Reply
 from bot.play.core.request import Upload
 from bot.play.core.use_case import job, writes
-from bot.play.files.reading import decoded
-from bot.play.files.uploads import fetched, file_name
+from bot.play.files.uploads import file_name, parsed
 from bot.play.homebrew.table_checks import MOST_TABLES, table_name
-from bot.play.homebrew.table_reading import Reading, read_table
+from bot.play.homebrew.table_reading import Reading, read_file, read_table
 from bot.play.homebrew.table_writing import as_csv, as_text
 from bot.play.tables import layout, lookup, shelf
 from bot.store.kinds import TABLE, OwnTable
@@ -38,9 +37,11 @@ async def put(
     if rows and file:
         raise Refusal(f"Give {code('rows')} or a {code('file')}, not both.")
     if file or rows:
-        text = await asyncio.to_thread(decoded, await fetched(file)) if file else rows or ""
-        spreadsheet = bool(file and file.filename.lower().endswith((".csv", ".tsv")))
-        reading = await asyncio.to_thread(read_table, name, text, dice or "", spreadsheet=spreadsheet)
+        reading = await (
+            parsed(file, read_file, file.filename, name, dice or "")
+            if file
+            else asyncio.to_thread(read_table, name, rows or "", dice or "")
+        )
         return await work.write(lambda ctx: _stored(ctx, reading, shared))
     if old and shared is not None and not dice:
         return await work.write(lambda ctx: _share(ctx, name, shared))
@@ -102,7 +103,7 @@ def _stored(ctx: Context, reading: Reading, shared: bool | None) -> Reply:
         reply.lines.append(
             f"The game has a table of this name, which its rolls still use: {code('/homebrew set')} changes that."
         )
-    if old:
+    if old and old != own:
         reply.lines.append(f"{code('/undo')} brings the old one back.")
     return reply
 

@@ -17,10 +17,10 @@ from rules.homebrew import cell_names
 from rules.homebrew_cells import cells
 from rules.refusal import Refusal
 from rules.rulebook import rulebook
+from tests.play.files.coming_back import RULES, assert_campaigns_come_back
 from tests.table import Table
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "campaign-v1.json.gz"
-RULES = {game.id: game.rules for game in GAMES.values()}
 
 
 async def play_an_evening(table, game, chance):
@@ -53,6 +53,7 @@ async def play_an_evening(table, game, chance):
             f'/homebrew table name=T{number} rows="1-{number} 2d4 rats; {number + 1} =x" shared={number % 2}',
         ]
         await table.attempt(chance.choice(lines))
+        await assert_campaigns_come_back(table.database)
 
 
 async def documents(database):
@@ -131,6 +132,14 @@ GUARD, ROAD, SETTINGS = "documents/character/Guard", "documents/table/road/table
 def test_a_file_that_typed_commands_could_not_have_made_is_refused(path, value, words):
     with pytest.raises(Refusal, match=words):
         archive.unpack(changed(path, value), RULES, 1)
+
+
+def test_text_is_refused_in_a_note_that_the_game_reads_as_a_number(monkeypatch):
+    monkeypatch.setattr(RULES["icon"], "text_notes", {"dice": "[1-6]*"})
+    assert archive.unpack(changed(f"{GUARD}/state", {"dice": "63", "aim": 2}), RULES, 1).name == "Trek"
+    for notes in ({"aim": "high"}, {"dice": "six"}):
+        with pytest.raises(Refusal, match="the game's note"):
+            archive.unpack(changed(f"{GUARD}/state", notes), RULES, 1)
 
 
 @pytest.mark.parametrize("data", [SAMPLE.read_bytes()[:-20], b"\x1f\x8bnot gzip", b'{"format": ', b"[1]", b""])

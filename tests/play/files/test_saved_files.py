@@ -183,3 +183,19 @@ async def test_an_upload_past_the_limit_is_refused(table, tmp_path):
     (tmp_path / "big.csv").write_bytes(b"a" * (2**20 + 1))
     await table.refused(f"/sheet import file={tmp_path}/big.csv", "1 MiB")
     await table.refused(f"/homebrew table name=Big file={tmp_path}/big.csv", "1 MiB")
+
+
+async def test_the_largest_party_and_table_are_read(table, tmp_path):
+    (tmp_path / "party.csv").write_text("name,fitness,luck\n" + "".join(f"Extra {n},3,5/9\n" for n in range(2000)))
+    assert (await table(f"/sheet import file={tmp_path}/party.csv"))["added"] == 2000
+    await table.refused(f"/sheet import file={SAMPLES}/party.csv", "at most 2,000 characters")
+    (tmp_path / "table.txt").write_text("".join(f"{n} Result {'x' * 1000}\n" for n in range(1, 1001)))
+    assert (await table(f"/homebrew table name=Long file={tmp_path}/table.txt"))["dice"] == "1d1000"
+    assert (await table(":dice 1000", ":press Roll"))["total"] == 1000
+    await table.refused("/homebrew table name=Long", "too long for a form")
+
+
+async def test_a_campaign_holds_200_tables(table):
+    await table(*(f"/homebrew table name=T{n} rows=a" for n in range(200)))
+    await table.refused("/homebrew table name=More rows=a", "at most 200 tables")
+    assert (await table("/homebrew table name=T7 rows=b"))["replaced"]
