@@ -14,6 +14,7 @@ from rules.refusal import Refusal
 from rules.tables import Column, Row, Table, Value
 
 NO_DICE = "none"
+_OWN_COLUMNS = 4  # two for the rolls, the name and the text
 _ROLL_HEADINGS = ("roll", "rolls", "dice", "die", "d%", "dieroll", "diceroll", "#")
 _BOUND_HEADINGS = (("from", "to"), ("min", "max"), ("low", "high"))
 _NAME_HEADINGS = ("name", "result", "entry", "item", "encounter", "event")
@@ -178,6 +179,7 @@ def _name_column(headings: dict[int, str], columns: list[int], rows: list[Line],
 
 def _from_columns(lines: list[Line], look_up: bool) -> _Parts:
     header, rows = _header(lines)
+    check_size(len(rows), len(header.filled) - _OWN_COLUMNS if header else 0)
     rolls = [] if look_up else _roll_columns(header, rows)
     width = max(len(line.cells) for line in lines)
     others = [column for column in range(width) if column not in rolls and (not header or header.cell(column))]
@@ -185,7 +187,8 @@ def _from_columns(lines: list[Line], look_up: bool) -> _Parts:
     named = _name_column(headings, others, rows, bool(rolls))
     others = [column for column in others if column != named]
     texts = [column for column in others if headings[column] in _TEXT_HEADINGS][:1] if header else others
-    labels = _labels(header, [column for column in others if column not in texts]) if header else {}
+    valued = [column for column in others if column not in texts and any(line.cell(column) for line in rows)]
+    labels = _labels(header, valued) if header else {}
     entries = []
     for line in rows:
         for column in rolls:

@@ -124,3 +124,11 @@ def test_tables_come_back_from_csv_and_text(rows, random, with_column):
     assert read_table("Test", decoded(as_csv(table)), spreadsheet=True).table == table
     assert read_table("Test", decoded(f"{as_text(table)}\n".encode())).table == table
     assert_spreadsheet_safe(as_csv(table))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_table_can_start_a_table_of_the_campaigns_own(game):
+    for printed in rulebook(game).tables.values():
+        for text in (decoded(as_csv(printed)), as_text(printed)):
+            copy = read_table("Copy", text).table
+            assert [(row.name, row.roll, row.text) for row in copy] == [(r.name, r.roll, r.prose) for r in printed]
