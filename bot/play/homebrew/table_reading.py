@@ -147,6 +147,8 @@ def _header(lines: list[Line]) -> tuple[Line | None, list[Line]]:
 
 def _roll_columns(header: Line | None, rows: list[Line]) -> list[int]:
     headings = [fold(cell) for cell in header.cells] if header else []
+    if headings[:2] == ["name", "text"]:  # an exported look-up table, whatever its other columns are called
+        return []
     if tuple(headings[:2]) in _BOUND_HEADINGS:
         return [0, 1]
     if header and _is_roll_heading(header.cells[0]):
@@ -154,8 +156,12 @@ def _roll_columns(header: Line | None, rows: list[Line]) -> list[int]:
     named = [column for column, cell in enumerate(header.cells if header else []) if _is_roll_heading(cell)]
     for column in [*named, *([] if headings[:1] == ["name"] else [0])]:
         spans = [span for line in rows if (span := read_span("", line.cell(column)))]
-        # Under a heading such as Level, single numbers are what the rows are looked up by.
-        rolled = not header or column in named or any(span.low != span.high for span in spans)
+        # Under a heading such as Level or Dice, single numbers are just values.
+        rolled = (
+            not header
+            or (column in named and headings[column] != "dice")
+            or any(span.low != span.high for span in spans)
+        )
         if rolled and 2 * len(spans) > len(rows):
             return [column]
     return []

@@ -138,6 +138,8 @@ def test_a_wrong_sheet_is_refused_by_row_and_cause(data, words):
         ("From,To,Result\n1,3,Rain\n4,,Sun", "1d4", [(1, 3), (4, 4)]),
         ("| d4 | Result |\n|---|---|\n| 1-3 | Rain |\n| 4 | Sun |", "d4", [(1, 3), (4, 4)]),
         ("- Rain\n- 2 suns\n- Fog", "1d3", [(1, 1), (2, 2), (3, 3)]),
+        ("Name,Dice\nRain,1\nSun,2", "", [None] * 2),
+        ("Name,Roll\nRain,1\nSun,2", "1d2", [(1, 1), (2, 2)]),
         ("Rain: wet\n10 foot waves: wetter\nSun: dry", "", [None] * 3),
     ],
 )
