@@ -11,9 +11,8 @@ services:
     read_only: true
     tmpfs:
       - /tmp
-    # Bounded: a bad token never mends itself, and Discord resets the token of a bot that connects in a loop.
-    # Docker does not promise to apply this policy after a reboot: run `docker compose up -d` at boot.
-    restart: on-failure:5
+    # The bot slows a restart loop itself, before Discord would reset its token.
+    restart: unless-stopped
     init: true
     stop_grace_period: 30s
     logging:

@@ -12,8 +12,8 @@ from bot.play.games import GAMES
 DEFAULT_RATE_LIMIT = 60
 
 
-class StartupFault(Exception):
-    """The program cannot start. Its text is one line for the host."""
+class HostFault(Exception):
+    """The program cannot do what the host asked. Its text is one line for them."""
 
 
 @dataclass(frozen=True)
@@ -22,19 +22,26 @@ class Config:
     database: str = field(repr=False)  # a URL may hold a password
     games: tuple[str, ...]
     rate_limit: int
+    shard_id: int = 0
+    shard_count: int = 1
 
 
 def load_config() -> Config:
     try:
         from_file = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
     except (OSError, UnicodeError) as error:
-        raise StartupFault(f"Cannot read .env, which must be UTF-8 text: {error}") from None
+        raise HostFault(f"Cannot read .env, which must be UTF-8 text: {error}") from None
     values = {name: value.strip() for name, value in [*from_file.items(), *os.environ.items()] if value}
+    shard_id, shard_count = _count(values, "DRAMADIE_SHARD_ID", 0), _count(values, "DRAMADIE_SHARD_COUNT", 1)
+    if shard_id >= shard_count:
+        raise HostFault("DRAMADIE_SHARD_ID counts from 0, and must be less than DRAMADIE_SHARD_COUNT.")
     return Config(
         token=_token(values),
         database=values.get("DRAMADIE_DATABASE") or str(user_data_path("dramadie") / "dramadie.db"),
         games=_games(values.get("DRAMADIE_GAMES", "")),
         rate_limit=_count(values, "DRAMADIE_RATE_LIMIT", DEFAULT_RATE_LIMIT),
+        shard_id=shard_id,
+        shard_count=shard_count,
     )
 
 
@@ -44,23 +51,23 @@ def _token(values: dict[str, str]) -> str:
         try:
             token = Path(file).read_text(encoding="utf-8-sig").strip()
         except (OSError, UnicodeError) as error:
-            raise StartupFault(
+            raise HostFault(
                 f"Cannot read DISCORD_TOKEN_FILE: {getattr(error, 'strerror', 'it is not text')}."
             ) from None
     if not (token.isascii() and token.isprintable()):
-        raise StartupFault("The Discord token has a line break or another stray character in it. Paste it again.")
+        raise HostFault("The Discord token has a line break or another stray character in it. Paste it again.")
     return token
 
 
 def _games(text: str) -> tuple[str, ...]:
     named = tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
     if unknown := [name for name in named if name not in GAMES]:
-        raise StartupFault(f"DRAMADIE_GAMES names {unknown[0]}, but the games are {', '.join(GAMES)}.")
+        raise HostFault(f"DRAMADIE_GAMES names {unknown[0]}, but the games are {', '.join(GAMES)}.")
     return named or tuple(GAMES)
 
 
 def _count(values: dict[str, str], name: str, default: int) -> int:
     text = values.get(name, str(default))
     if not (text.isascii() and text.isdigit()):
-        raise StartupFault(f"{name} must be a whole number, 0 or more.")
+        raise HostFault(f"{name} must be a whole number, 0 or more.")
     return int(text)

@@ -1,7 +1,15 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from bot.store.database import open_database
+from tests.fake_discord import FakeDiscord
 from tests.table import Table
+
+PROGRAM = [sys.executable, "-m", "bot"]
 
 
 @pytest.fixture
@@ -13,3 +21,42 @@ def database_location(tmp_path):
 async def table(database_location):
     async with open_database(database_location) as database:
         yield Table(database)
+
+
+@pytest.fixture
+def settings(tmp_path, database_location):
+    return {
+        "DRAMADIE_DATABASE": database_location,
+        "DRAMADIE_RATE_LIMIT": "0",
+        "PYTHONPATH": str(Path(__file__).parents[1]),
+        "XDG_DATA_HOME": str(tmp_path),
+    }
+
+
+@pytest.fixture
+def dramadie(tmp_path, settings):
+    """Runs the program to its end, with no token."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DISCORD", "DRAMADIE"))}
+
+    def run(*arguments, typed="", **env):
+        options = {"env": inherited | settings | env, "cwd": tmp_path, "capture_output": True, "encoding": "utf-8"}
+        return subprocess.run([*PROGRAM, *map(str, arguments)], input=typed, **options)
+
+    return run
+
+
+@pytest.fixture
+def rig(tmp_path, settings):
+    """Makes a loopback Discord with the bot as its process."""
+
+    def make(env=None, **options):
+        return FakeDiscord([*PROGRAM, "run"], env=settings | (env or {}), cwd=tmp_path, **{"timeout": 60} | options)
+
+    return make
+
+
+@pytest.fixture
+async def fake(rig):
+    async with rig() as running:
+        yield running
+        assert "Traceback" not in running.log, running.log

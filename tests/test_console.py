@@ -1,31 +1,9 @@
 import json
-import os
-import subprocess
-import sys
 import time
-from pathlib import Path
 
 import pytest
 
 from bot.console.completion import completions
-
-
-@pytest.fixture
-def dramadie(tmp_path, database_location):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DISCORD", "DRAMADIE"))}
-    settings = {"DRAMADIE_DATABASE": database_location, "PYTHONPATH": str(Path(__file__).parents[1])}
-
-    def run(*arguments, typed="", **env):
-        return subprocess.run(
-            [sys.executable, "-m", "bot", *arguments],
-            input=typed,
-            env=inherited | settings | env,
-            cwd=tmp_path,
-            capture_output=True,
-            encoding="utf-8",
-        )
-
-    return run
 
 
 def test_json_is_one_line_a_reply_and_carries_on_after_a_refusal(dramadie):

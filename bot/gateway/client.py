@@ -2,18 +2,15 @@
 
 import asyncio
 import logging
-import signal
 from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, cast
 
-import aiohttp
 import discord
 from discord import Interaction, InteractionType, app_commands
 from discord.ext import commands
 
 from bot.cogs.loading import catalogue, load_cogs
-from bot.config import Config, StartupFault
+from bot.config import Config
 from bot.gateway.admission import WINDOW_SECONDS, RateLimit, Recent
 from bot.gateway.exchange import Exchange, request_of
 from bot.gateway.markdown import units
@@ -33,26 +30,39 @@ FINISHING_SECONDS = 8  # a container is given 10 to stop
 
 
 class DramaDie(commands.Bot):
-    def __init__(self, config: Config, database: Database) -> None:
+    def __init__(self, config: Config, database: Database, on_connected: Callable[[], None]) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            shard_id=config.shard_id,
+            shard_count=config.shard_count,
         )
         self._cogs = load_cogs(self._run_command, config.games)
         self._runner = Runner(database, catalogue(self._cogs))
         self._recent, self._rate_limit = Recent(), RateLimit(config.rate_limit)
         self._in_hand: set[asyncio.Task[None]] = set()
-        self._stopping = False
+        self._on_connected = on_connected
+        self.connected = self._stopping = False
 
     async def setup_hook(self) -> None:
         for cog in self._cogs:
             await self.add_cog(cog)
-        await sync_if_changed(self, self.tree)
+        if not self.shard_id:
+            await sync_if_changed(self, self.tree)
         assert self.application_id is not None
         log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id, permissions=INVITE_PERMISSIONS))
+
+    async def on_connect(self) -> None:
+        self.connected = True
+        self._on_connected()
+
+    on_resumed = on_connect
+
+    async def on_disconnect(self) -> None:
+        self.connected = False
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """Buttons, menus and forms are routed by custom_id alone, so they outlive the process that posted them."""
@@ -111,32 +121,3 @@ def _typed(components: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str]]
         if "custom_id" in component:
             yield component["custom_id"], component.get("value") or ""
         yield from _typed([*component.get("components", ()), *filter(None, [component.get("component")])])
-
-
-async def serve(config: Config, database: Database) -> None:
-    """Runs until SIGTERM or Ctrl-C."""
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    bot, stop = DramaDie(config, database), asyncio.Event()
-    for each in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):  # Windows has none
-            asyncio.get_running_loop().add_signal_handler(each, stop.set)
-    logging.getLogger("bot").setLevel(logging.INFO)
-    logging.getLogger("discord.gateway").setLevel(logging.INFO)
-    async with bot:
-        running, stopping = asyncio.create_task(bot.start(config.token)), asyncio.create_task(stop.wait())
-        await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-        await bot.finish()
-        stopping.cancel()
-        if stop.is_set():
-            running.cancel()
-            await asyncio.gather(running, return_exceptions=True)
-            return
-        try:
-            await running
-        except discord.LoginFailure:
-            raise StartupFault(
-                "Discord rejected the token. Press Reset Token on the application's Bot page, "
-                "and set DISCORD_TOKEN to the new one."
-            ) from None
-        except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
-            raise StartupFault(f"Cannot keep a connection to Discord: {error}") from None

@@ -22,6 +22,7 @@ from rules.markup import code
 log = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 1.5
+ALREADY_ACKNOWLEDGED = 40060
 SEND_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _SLOW_FORM = f"The bot was too slow to open that form. Please try again, or use {code('/sheet set')}."
 
@@ -77,7 +78,7 @@ class Exchange:
             message_id = await (self._follow_up(reply) if self._request.deferral else self._respond(reply))
         except SEND_FAULTS as fault:
             log.warning("Could not reply to interaction %s: %s", self._interaction.id, fault)
-            message_id = await self._post_instead(reply)
+            message_id = await self._arrived_anyway(fault) or await self._post_instead(reply)
         if reply.tracker and message_id:
             await self._retire_tracker(message_id)
 
@@ -101,6 +102,15 @@ class Exchange:
         if reply.private and not self._private and not self._on_message:
             await interaction.delete_original_response()  # or the follow-up would fill the public placeholder
         return (await interaction.followup.send(**rendering.message(reply), ephemeral=reply.private, wait=True)).id
+
+    async def _arrived_anyway(self, fault: Exception) -> int | None:
+        """Discord may have posted the reply, and only its answer have been lost."""
+        in_doubt = not isinstance(fault, discord.HTTPException) or fault.code == ALREADY_ACKNOWLEDGED
+        if in_doubt and not (self._request.deferral and self._on_message):
+            with suppress(*SEND_FAULTS):
+                message = await self._interaction.original_response()
+                return None if message.flags.loading else message.id
+        return None
 
     async def _post_instead(self, reply: Reply) -> int | None:
         """What has been committed should be seen."""

@@ -2,18 +2,19 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, func, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
 
-from bot.store.engines import database_url, open_engine
+from bot.store.engines import database_file, database_url, described, open_engine, opened
 from bot.store.faults import StorageFault, storage_faults
 from bot.store.journal import journalled
 from bot.store.migrate import migrate
+from bot.store.revisions import revision_of
 from bot.store.transaction import Transaction
 
 T = TypeVar("T")
@@ -99,6 +100,9 @@ def _run_batch(connection: Connection, batch: Sequence[_Write]) -> None:
         writes_before, write.error = transaction.writes, None
         try:
             write.result = write.work(transaction)
+        except (DataError, IntegrityError, ProgrammingError) as error:  # this command's fault, not the database's
+            write.error = error
+            raise _HalfMade(write) from error
         except DBAPIError:
             raise
         except Exception as error:
@@ -108,15 +112,33 @@ def _run_batch(connection: Connection, batch: Sequence[_Write]) -> None:
     transaction.flush_entries()
 
 
+@contextmanager
+def _naming(url: URL) -> Iterator[None]:
+    try:
+        with storage_faults():
+            yield
+    except StorageFault as fault:
+        raise StorageFault(
+            f"Cannot use the database {described(url)}: {fault}. DRAMADIE_DATABASE sets where it is."
+        ) from fault
+
+
+async def require_usable(url: URL) -> None:
+    """Takes the writer's lock and lets it go. It creates and changes nothing."""
+    with _naming(url):
+        if (file := database_file(url)) and not file.exists():
+            raise StorageFault("it does not exist")
+        async with opened(url, writer=True, foreign_keys=False) as connection:
+            if not await connection.run_sync(revision_of):
+                raise StorageFault("the bot has never run on it")
+
+
 @asynccontextmanager
 async def open_database(location: str) -> AsyncIterator[Database]:
     """Migrates first. Raises StorageFault, naming the place, where the database cannot be written."""
     url = database_url(location)
-    try:
+    with _naming(url):
         await migrate(url)
-    except StorageFault as fault:
-        place = url.database if url.get_backend_name() == "sqlite" else url.render_as_string(hide_password=True)
-        raise StorageFault(f"Cannot use the database {place}: {fault}. DRAMADIE_DATABASE sets where it is.") from fault
     database = Database(url)
     try:
         yield database

@@ -1,11 +1,15 @@
 """Connections, set up so that concurrent writes are never lost."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, event, make_url
 from sqlalchemy.exc import ArgumentError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.store.faults import StorageFault
 
@@ -19,22 +23,57 @@ def database_url(location: str) -> URL:
         return URL.create(_DRIVERS["sqlite"], database=str(Path(location).expanduser()))
     try:
         url = make_url(location)
-        return url.set(drivername=_DRIVERS[url.get_backend_name()])
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (ArgumentError, KeyError, ValueError):
         raise StorageFault("DRAMADIE_DATABASE must be a file's path, or a sqlite:// or postgresql:// URL") from None
+    if database_file(url) is None and not find_spec("asyncpg"):
+        raise StorageFault("PostgreSQL needs Drama Die's postgres extra: pip install '.[postgres]'")
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise StorageFault("DRAMADIE_DATABASE must name a file, or nothing would be kept")
+    return url
 
 
 def database_file(url: URL) -> Path | None:
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
+def data_folder(url: URL) -> Path:
+    """Where automatic backups and the bot's other files go."""
+    file = database_file(url)
+    return file.parent if file else user_data_path("dramadie")
+
+
+def described(url: URL) -> str:
+    """For messages: without the password."""
+    return str(database_file(url) or url.set(query={}).render_as_string(hide_password=True))
+
+
+@asynccontextmanager
+async def opened(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncIterator[AsyncConnection]:
+    """One transaction, on a connection of its own."""
+    engine = open_engine(url, writer=writer, foreign_keys=foreign_keys)
+    try:
+        async with engine.begin() as connection:
+            yield connection
+    finally:
+        await engine.dispose()
+
+
 def open_engine(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncEngine:
     """The writer is a single connection that takes SQLite's lock as it begins."""
-    pool = {"pool_size": 1 if writer else 4, "max_overflow": 0}
+    usual = {"pool_size": 1 if writer else 4, "max_overflow": 0, "hide_parameters": True}
     if database_file(url) is None:
         isolation = "READ COMMITTED" if writer else "REPEATABLE READ"
-        return create_async_engine(url, pool_pre_ping=True, isolation_level=isolation, **pool)
-    engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, **pool)
+        # asyncpg reads the address itself, and so understands sslmode and its kin.
+        connecting = {
+            "dsn": url.set(drivername="postgresql").render_as_string(hide_password=False),
+            "timeout": LOCK_WAIT_SECONDS,
+            "server_settings": {"lock_timeout": f"{LOCK_WAIT_SECONDS}s"},
+        }
+        return create_async_engine(
+            URL.create(url.drivername), connect_args=connecting, pool_pre_ping=True, isolation_level=isolation, **usual
+        )
+    engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, **usual)
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _: object) -> None:
@@ -43,6 +82,7 @@ def open_engine(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncEn
         cursor.execute("PRAGMA synchronous=FULL")
         cursor.execute(f"PRAGMA foreign_keys={int(foreign_keys)}")
         if writer and foreign_keys:
+            cursor.execute("PRAGMA secure_delete=ON")  # what /forget deletes must not linger in free pages
             cursor.execute("PRAGMA journal_mode=WAL")
         cursor.close()
 

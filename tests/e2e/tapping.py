@@ -1,4 +1,4 @@
-"""Finding a message's controls by what a player reads on them."""
+"""Playing through the loopback Discord: controls are found by what a player reads on them."""
 
 
 def controls(message):
@@ -23,3 +23,15 @@ async def pick(fake, message, label, choice, user=None, **who):
     menu = control(message, label)
     value = next(option["value"] for option in menu["options"] if option["label"].startswith(choice))
     return await fake.click(message, menu["custom_id"], user, values=[value], **who)
+
+
+async def make_kira(fake):
+    await fake.slash("sheet new", {"name": "Kira", "stats": "courage 40"})
+
+
+async def spend(fake, **how):
+    return await fake.slash("pool spend", {"pool": "courage"}, **how)
+
+
+async def courage(fake):
+    return int((await fake.slash("pool show", {"pool": "courage"})).message.embeds[0]["title"].split()[-1])

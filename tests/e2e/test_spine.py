@@ -1,14 +1,9 @@
 import asyncio
-import signal
 
 import pytest
 
-from tests.e2e.tapping import labels, press
+from tests.e2e.tapping import courage, labels, press
 from tests.fake_discord import BotExited, User
-
-
-async def courage(fake):
-    return (await fake.slash("pool show", {"pool": "courage"})).message.embeds[0]["title"]
 
 
 async def test_the_headline_command_answers_however_it_is_typed(fake):
@@ -30,11 +25,11 @@ async def test_points_and_buttons_survive_kill_9(fake):
     await fake.slash("pool spend", {"pool": "courage", "amount": 2})
     roll = await fake.slash("test", {"attr": "fitness", "diff": "20"})
     await fake.restart()
-    assert await courage(fake) == "Kira: Courage 3"
+    assert await courage(fake) == 3
     assert (await press(fake, roll.message, "Courage", User("bob"))).message.ephemeral
     await press(fake, roll.message, "Courage")
     assert "1 Courage" in roll.message.text
-    assert await courage(fake) == "Kira: Courage 2"
+    assert await courage(fake) == 2
     assert "repeat 1" in (await press(fake, roll.message, "Roll again")).text
     assert fake.sync_count == 1
 
@@ -43,10 +38,10 @@ async def test_a_redelivered_interaction_spends_once(fake):
     await fake.slash("sheet new", {"name": "Kira"})
     spent = await fake.slash("pool spend", {"pool": "courage"})
     await fake.redeliver(spent)
-    assert await courage(fake) == "Kira: Courage 2"
+    assert await courage(fake) == 2
     await fake.restart()
     await fake.redeliver(spent)
-    assert await courage(fake) == "Kira: Courage 2"
+    assert await courage(fake) == 2
     assert len(spent.calls) == 1
 
 
@@ -57,7 +52,7 @@ async def test_a_hundred_spends_at_once_from_forty(fake):
     )
     assert sum("spends 1 Courage" in reply.text for reply in replies) == 40
     assert sum("Kira has 0" in reply.text for reply in replies) == 60
-    assert await courage(fake) == "Kira: Courage 0"
+    assert await courage(fake) == 0
 
 
 async def test_a_name_pings_no_one_and_stays_plain(fake):
@@ -68,10 +63,6 @@ async def test_a_name_pings_no_one_and_stays_plain(fake):
         assert "@\u200beveryone \\*\\*x\\*\\*" in reply.text
     assert "<@1>" not in rolled.text
     assert "\\[a]" in rolled.text
-
-
-async def test_sigterm_exits_cleanly(fake):
-    assert await fake.kill(signal.SIGTERM) == 0
 
 
 @pytest.mark.parametrize(

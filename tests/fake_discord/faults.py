@@ -10,7 +10,7 @@ from aiohttp import web
 
 from . import wire
 
-CallKind = Literal["callback", "followup", "edit", "delete", "post"]
+CallKind = Literal["callback", "followup", "edit", "delete", "post", "login"]
 CALL_KINDS = get_args(CallKind)
 
 _ERRORS = {
@@ -52,7 +52,7 @@ class Fault:
 class Faults:
     """`fake.faults`. Faults planned for the same kind of call strike in the order given.
 
-    The kinds are "callback" (the acknowledgement), "followup", "edit", "delete" and "post" (to a channel).
+    The kinds are "callback" (the acknowledgement), "followup", "edit", "delete", "post" (to a channel) and "login".
     """
 
     def __init__(self) -> None:

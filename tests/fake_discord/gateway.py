@@ -26,6 +26,7 @@ class Gateway:
     def __init__(self, world: World):
         self.world = world
         self.intents: int | None = None
+        self.shard: list[int] | None = None
         self._ws: web.WebSocketResponse | None = None
         self._dropped = False
         self._session, self._seq, self._sent = "", 0, deque[tuple[int, str]](maxlen=1000)
@@ -85,6 +86,7 @@ class Gateway:
 
     async def _identify(self, ws: web.WebSocketResponse, data: Json) -> None:
         self.intents, self._session, self._seq = data.get("intents", 0), secrets.token_hex(8), 0
+        self.shard = data.get("shard")
         self._sent.clear()
         guilds = {c.guild for c in self.world.channels.values() if c.guild and c.guild.installed}
         await self.dispatch(

@@ -53,7 +53,7 @@ class Rest:
         app.add_routes(
             [
                 web.get("/cdn/{key}/{name}", self._download),
-                web.get(api + "/users/@me", self._whoami),
+                web.get(api + "/users/@me", self._whoami, name="login"),
                 web.post(api + "/users/@me/channels", self._open_dm),
                 web.get(api + "/oauth2/applications/@me", self._application),
                 web.get(api + "/gateway/bot", self._gateway_info),

@@ -94,6 +94,11 @@ class FakeDiscord(Verbs):
         return self._gateway.intents
 
     @property
+    def shard(self) -> list[int] | None:
+        """As the bot identified: its shard's number, and how many there are."""
+        return self._gateway.shard
+
+    @property
     def rss_mib(self) -> float:
         """Resident memory of the launched process (Linux only)."""
         pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])

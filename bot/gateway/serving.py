@@ -1,0 +1,68 @@
+"""The life of the bot's process: connecting, waiting out Discord's absences, and stopping."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+
+import aiohttp
+import discord
+
+from bot.config import Config, HostFault
+from bot.gateway.client import DramaDie
+from bot.host import pacing
+from bot.host.health import Pulse
+from bot.store.database import Database
+from bot.store.engines import data_folder
+
+log = logging.getLogger(__name__)
+
+FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 2, 300
+
+
+async def serve(config: Config, database: Database) -> None:
+    """Runs until SIGTERM or Ctrl-C."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    logging.getLogger("bot").setLevel(logging.INFO)
+    logging.getLogger("discord.gateway").setLevel(logging.INFO)
+    stop = asyncio.Event()
+    for each in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows has none
+            asyncio.get_running_loop().add_signal_handler(each, stop.set)
+    if wait := pacing.seconds_to_wait(data_folder(database.url) / f".starts-{config.shard_id}"):
+        log.warning("The bot keeps restarting, so it waits %d s, or Discord would reset its token", wait)
+    while not await _stopped_within(stop, wait):
+        try:
+            await _run_once(config, database, stop)
+            return
+        except discord.LoginFailure:
+            raise HostFault(
+                "Discord rejected the token. Press Reset Token on the application's Bot page, "
+                "and set DISCORD_TOKEN to the new one."
+            ) from None
+        except (discord.DiscordServerError, aiohttp.ClientError, OSError) as error:
+            wait = min(max(FIRST_RETRY_SECONDS, 2 * wait), LONGEST_RETRY_SECONDS)
+            log.warning("Cannot reach Discord (%s). Trying again in %d s", error, wait)
+        except discord.DiscordException as error:
+            raise HostFault(f"Cannot keep a connection to Discord: {error}") from None
+
+
+async def _stopped_within(stop: asyncio.Event, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(stop.wait(), seconds)
+    return stop.is_set()
+
+
+async def _run_once(config: Config, database: Database, stop: asyncio.Event) -> None:
+    pulse = Pulse(config)
+    async with DramaDie(config, database, pulse.beat) as bot:
+        running = asyncio.create_task(bot.start(config.token))
+        stopping = asyncio.create_task(stop.wait())
+        beating = asyncio.create_task(pulse.keep_beating(lambda: bot.connected))
+        await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+        await bot.finish()
+        for task in (running, stopping, beating):
+            task.cancel()
+        await asyncio.gather(running, stopping, beating, return_exceptions=True)
+        if not stop.is_set():
+            running.result()

@@ -1,0 +1,43 @@
+"""/forget."""
+
+from functools import partial
+
+from bot.play.campaigns import CONFIRM_SECONDS
+from bot.play.core.context import Context
+from bot.play.core.job import Job
+from bot.play.core.reply import Button, Reply
+from bot.play.core.use_case import job, reads
+from bot.store import forgetting
+from rules.markup import code, counted
+from rules.refusal import Refusal
+
+
+@reads("forget")
+def ask(ctx: Context) -> Reply:
+    lines = [
+        "In every server, your characters, macros and rolls go, and you stop being a GM. So does all that is in your "
+        "DM with the bot. This cannot be undone.",
+        f"To keep a character, use {code('/sheet export')} or {code('/sheet give')} first.",
+    ]
+    button = Button("Delete all my data", forget(ctx.user.id, int(ctx.request.at)), "danger")
+    return Reply("Delete everything that the bot keeps of yours?", lines, {"deleted": False}, buttons=[button])
+
+
+@job("forget.confirmed", private=True)
+async def forget(work: Job, user_id: int, asked_at: int) -> Reply:
+    """Leaves no journal row, which would name the user. Running it again finishes one that was cut short."""
+    if user_id != work.request.user.id or work.request.at - asked_at > CONFIRM_SECONDS:
+        raise Refusal(f"That question has lapsed. Use {code('/forget')} again.")
+    database, characters, rows = work.database, 0, 0
+    while deleted := await database.write(partial(forgetting.delete_some_rows, user_id=user_id)):
+        rows += deleted
+    for campaign_id, server_id in (await database.read(partial(forgetting.campaigns_with, user_id=user_id))).items():
+        leave = partial(forgetting.leave_campaign, campaign_id=campaign_id, user_id=user_id)
+        characters += await database.write(leave, locks=[server_id])
+    macros = await database.write(partial(forgetting.delete_personal, user_id=user_id), locks=[user_id])
+    lines = [
+        f"{counted(characters, 'character')}, {counted(macros, 'macro')} and {counted(rows, 'line')} of history.",
+        "Messages already posted, other people's history and the host's backups stay as they are.",
+    ]
+    facts = {"deleted": True, "characters": characters, "macros": macros, "history": rows}
+    return Reply("Your data is deleted", lines, facts)

@@ -1,0 +1,58 @@
+"""Finding and deleting what one user has stored, in every server."""
+
+from sqlalchemy import and_, delete, or_, select
+
+from bot.store.campaigns import Campaigns
+from bot.store.documents import Documents
+from bot.store.kinds import CHARACTER, COMBAT, MACRO, SEAT, SETTINGS
+from bot.store.schema import campaigns, documents, journal
+from bot.store.transaction import Transaction
+
+ROWS_AT_ONCE = 500
+
+
+def campaigns_with(transaction: Transaction, user_id: int) -> dict[int, int]:
+    """The server of each campaign in which they have a character or a seat, or may be a GM."""
+    theirs = or_(
+        documents.c.owner_id == user_id,
+        and_(documents.c.kind == SEAT.id, documents.c.key == str(user_id)),
+        and_(documents.c.kind == SETTINGS.id, documents.c.body.contains(str(user_id))),
+    )
+    joined = documents.outerjoin(campaigns, campaigns.c.id == documents.c.scope_id)
+    query = select(documents.c.scope_id, campaigns.c.server_id).select_from(joined).where(theirs).distinct()
+    return {scope_id: server_id or scope_id for scope_id, server_id in transaction.rows(query)}
+
+
+def leave_campaign(transaction: Transaction, campaign_id: int, user_id: int) -> int:
+    """Returns how many characters went."""
+    here = Documents(transaction, campaign_id, user_id)
+    owned = here.listing(CHARACTER, owner=user_id)
+    combats = here.all(COMBAT).values()
+    for sheet in owned:
+        here.put(CHARACTER, sheet.key, None)
+        for combat in combats:
+            combat.fighters.pop(sheet.key, None)
+    here.put(SEAT, str(user_id), None)
+    settings = here.implied(SETTINGS)
+    settings.gms = [gm for gm in settings.gms if gm != user_id]
+    here.save()
+    return len(owned)
+
+
+def delete_personal(transaction: Transaction, user_id: int) -> int:
+    """Their DM's campaigns and their macros. Returns how many macros went."""
+    in_dm = Campaigns(transaction, user_id)
+    for campaign in in_dm.all():
+        in_dm.delete(campaign)
+    macros = Documents(transaction, user_id, user_id).count(MACRO)
+    transaction.write(delete(documents).where(documents.c.scope_id == user_id))
+    transaction.bodies.clear()
+    return macros
+
+
+def delete_some_rows(transaction: Transaction, user_id: int) -> int:
+    """Few enough of their journal rows that no one's roll waits for it. Returns how many."""
+    transaction.flush_entries()
+    found = transaction.rows(select(journal.c.seq).where(journal.c.user_id == user_id).limit(ROWS_AT_ONCE))
+    transaction.write(delete(journal).where(journal.c.seq.in_([seq for (seq,) in found])))
+    return len(found)
