@@ -1,4 +1,4 @@
-"""Dice speed, side by side with the d20 package and icepool: python bench/dice.py"""
+"""Dice speed, side by side with the d20 package and icepool: python -m bench.dice"""
 
 import subprocess
 import sys

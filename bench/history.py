@@ -1,4 +1,4 @@
-"""/history and /luck on a journal of 1,000 rows and on one of 1,000,000, side by side: `python bench/history.py`."""
+"""/history and /luck on a journal of 1,000 rows and on one of 1,000,000, side by side: python -m bench.history."""
 
 import asyncio
 import sqlite3
@@ -31,12 +31,13 @@ CASES = {
 
 
 def fill(path: Path, rows: int) -> None:
-    """Copies the second row."""
+    """Copies the newest row."""
     copied = ", ".join(column.name for column in journal.c if column.name not in ("seq", "id"))
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute(
             "WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
-            f"INSERT INTO journal (id, {copied}) SELECT i, {copied} FROM n, journal WHERE seq = 2",
+            f"INSERT INTO journal (id, {copied}) SELECT i, {copied} FROM n, journal "
+            "WHERE seq = (SELECT max(seq) FROM journal)",
             [rows],
         )
 
