@@ -2,17 +2,11 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import delete, insert, select
 
 from bot.store.kinds import KINDS
 from bot.store.schema import campaigns, channels, documents, journal, trackers
 from bot.store.transaction import Transaction
-
-_LINKED = (
-    select(channels.c.id, *campaigns.c)
-    .join(campaigns)
-    .where(channels.c.id.in_([bindparam("channel"), bindparam("parent")]), campaigns.c.server_id == bindparam("server"))
-)
 
 
 class Campaign(NamedTuple):
@@ -31,16 +25,6 @@ class Campaigns:
 
     def __init__(self, transaction: Transaction, server_id: int) -> None:
         self._transaction, self._server_id = transaction, server_id
-
-    def linked(self, channel_id: int, parent_id: int | None) -> Campaign | None:
-        """A thread with no link of its own takes its parent's."""
-        known = self._transaction.campaigns
-        if channel_id not in known:
-            where = {"channel": channel_id, "parent": parent_id or channel_id, "server": self._server_id}
-            links = {row[0]: Campaign(*row[1:]) for row in self._transaction.rows(_LINKED, where)}
-            known[channel_id] = links.get(channel_id) or links.get(parent_id)
-        campaign: Campaign | None = known[channel_id]
-        return campaign
 
     def all(self) -> list[Campaign]:
         query = select(campaigns).where(campaigns.c.server_id == self._server_id).order_by(campaigns.c.id)

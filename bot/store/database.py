@@ -95,7 +95,7 @@ def _run_batch(connection: Connection, batch: Sequence[_Write]) -> None:
         for lock in sorted({lock for write in batch for lock in write.locks}):  # in order, so never a deadlock
             connection.execute(select(func.pg_advisory_xact_lock(lock)))
     transaction = Transaction(connection)
-    transaction.journalled = journalled(transaction, (write.interaction_id for write in batch))
+    transaction.journalled = journalled(transaction, [write.interaction_id for write in batch])
     for write in batch:
         writes_before, write.error = transaction.writes, None
         try:

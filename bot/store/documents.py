@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import UNSET
-from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, select, union_all, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, select, update
 
 from bot.store.changes import Address, Change, differences, reverse
-from bot.store.kinds import CHARACTER, COMBAT, KINDS, SCENE, SEAT, SETTINGS, D, Kind, Seat
+from bot.store.kinds import KINDS, D, Kind, Seat
 from bot.store.schema import documents
 from bot.store.transaction import Transaction
 from rules.names import fold
@@ -20,21 +20,6 @@ _BODIES = select(documents.c.kind, documents.c.key, documents.c.body).where(_IN_
 _OF_KIND = _BODIES.where(documents.c.kind == bindparam("of"))
 _BY_KEYS = _OF_KIND.where(documents.c.key.in_(bindparam("keys", expanding=True)))
 _AT = and_(_IN_SCOPE, documents.c.kind == bindparam("of"), documents.c.key == bindparam("at"))
-
-
-def _at(kind: Kind[Any], key: Any) -> ColumnElement[bool]:
-    return and_(documents.c.kind == kind.id, documents.c.key == key)
-
-
-# A seat's name column holds its active character's key, so that one statement fetches both.
-_ACTIVE = select(documents.c.name).where(_IN_SCOPE, _at(SEAT, bindparam("user"))).correlate(None).scalar_subquery()
-_USUAL = union_all(
-    _BODIES.where(_at(SETTINGS, "")),
-    _BODIES.where(_at(SEAT, bindparam("user"))),
-    _BODIES.where(_at(CHARACTER, _ACTIVE)),
-    _BODIES.where(_at(SCENE, bindparam("channel"))),
-    _BODIES.where(_at(COMBAT, bindparam("channel"))),
-)
 
 
 class Listing(NamedTuple):
@@ -55,14 +40,6 @@ class Documents:
         self._transaction = transaction
         self.campaign_id, self.user_id = campaign_id, user_id
         self._slots: dict[Address, _Slot] = {}
-
-    def prefetch(self, channel_id: int) -> None:
-        """Reads what nearly every command needs, in one statement."""
-        user, channel = str(self.user_id), str(channel_id)
-        usual = ((SETTINGS.id, ""), (SEAT.id, user), (SCENE.id, channel), (COMBAT.id, channel))
-        wanted = [Address(self.campaign_id, kind, key) for kind, key in usual]
-        if any(address not in self._transaction.bodies for address in wanted):
-            self._read(_USUAL, {"scope": self.campaign_id, "user": user, "channel": channel}, wanted)
 
     def get(self, kind: Kind[D], key: str) -> D | None:
         document: D | None = self._slot(self._address(kind, key)).document

@@ -1,6 +1,6 @@
 """One row for every command that wrote. Redelivery, undo, amending, buttons and the history all read it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -14,6 +14,7 @@ from rules.dice.source import Draw
 
 NO_DICE = "[]"
 _KNOWN = select(journal.c.id).where(journal.c.id.in_(bindparam("ids", expanding=True)))
+_ONE_KNOWN = select(journal.c.id).where(journal.c.id == bindparam("id"))
 # Spelled as in the partial index, or SQLite will not use it.
 _UNDOABLE = text("undoable")
 
@@ -73,8 +74,10 @@ class Entry(Struct):
         return bool(self.dice or self.root_id)
 
 
-def journalled(transaction: Transaction, ids: Iterable[int]) -> set[int]:
-    return {row[0] for row in transaction.rows(_KNOWN, {"ids": list(ids)})}
+def journalled(transaction: Transaction, ids: Sequence[int]) -> set[int]:
+    """A list is compiled into the statement anew each time, which a lone command is spared."""
+    rows = transaction.rows(_ONE_KNOWN, {"id": ids[0]}) if len(ids) == 1 else transaction.rows(_KNOWN, {"ids": ids})
+    return {row[0] for row in rows}
 
 
 def append(transaction: Transaction, entry: Entry) -> None:

@@ -8,6 +8,8 @@ from sqlalchemy import Connection, Executable, Row, insert
 from bot.store.changes import Address
 from bot.store.schema import journal
 
+_APPEND = insert(journal).inline()  # no need to read the new seq back
+
 
 class Transaction:
     """Every statement is a hop to the driver's thread, so reads are kept and journal rows go in together."""
@@ -15,7 +17,7 @@ class Transaction:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.bodies: dict[Address, str | None] = {}
-        self.campaigns: dict[int, Any] = {}  # by channel
+        self.campaigns: dict[tuple[int, int], Any] = {}  # by channel and user
         self.journalled: set[int] = set()  # those of this batch's interactions that have a row
         self.writes = 0
         self._entries: list[Mapping[str, Any]] = []
@@ -34,4 +36,4 @@ class Transaction:
     def flush_entries(self) -> None:
         entries, self._entries = self._entries, []
         if entries:
-            self.connection.execute(insert(journal), entries)
+            self.connection.execute(_APPEND, entries)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from rules.dice.source import Source
 from rules.refusal import Refusal
@@ -49,6 +50,11 @@ def roll_pool(book: Rulebook, size: int, source: Source, purpose: str) -> PoolRo
         dice += read_dice(book, 1, source, purpose)
     counted = (0, dice.index(max(dice[1:]), 1)) if dramatic else (dice.index(max(dice)),)
     return PoolRoll(tuple(dice), counted, max(dice) == faces(book)[0])
+
+
+@lru_cache(maxsize=1024)
+def pool_chance(book: Rulebook, size: int, least: int) -> float:
+    return float(sum(chance for value, chance in pool_odds(book, size).items() if value >= least))
 
 
 def pool_odds(book: Rulebook, size: int) -> dict[int, Fraction]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from rules.dice.source import Source
-from rules.icon.dice import PoolRoll, pool_odds, pool_size, roll_pool
+from rules.icon.dice import PoolRoll, pool_chance, pool_odds, pool_size, roll_pool
 from rules.icon.difficulty import Difficulty, modified
 from rules.icon.modifiers import COURAGE, HAND_TO_HAND
 from rules.icon.sheet import ROCKY, IconRules
@@ -35,8 +36,7 @@ class Test:
         needed = self.difficulty.value
         if needed is None or self.automatic:
             return None if needed is None else 1.0
-        odds = pool_odds(self.book, self.pool)
-        return float(sum(chance for value, chance in odds.items() if value + total(self.bonuses) >= needed))
+        return pool_chance(self.book, self.pool, needed - total(self.bonuses))
 
     def contested(self) -> "Test":
         """For a dodge or an opposed test, which has no difficulty: what would raise one lowers the result instead."""
@@ -52,11 +52,11 @@ class Outcome:
     test: Test
     rolled: PoolRoll | None  # None where the difficulty was 0
 
-    @property
+    @cached_property
     def total(self) -> int:
         return self.rolled.value + total(self.test.bonuses) if self.rolled else 0
 
-    @property
+    @cached_property
     def margin(self) -> int | None:
         needed = self.test.difficulty.value
         return None if needed is None else self.total - needed

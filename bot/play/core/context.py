@@ -9,6 +9,7 @@ from bot.play.core.custom_ids import GONE
 from bot.play.core.game import Game
 from bot.play.core.request import Member, Request
 from bot.play.core.use_case import USE_CASES, Call
+from bot.store.arrival import arrive
 from bot.store.campaigns import Campaign, Campaigns
 from bot.store.documents import Documents
 from bot.store.journal import Entry, Journal
@@ -45,14 +46,13 @@ class Context:
         self.permanent = False  # set by a change that /undo must pass over
         self.entry = Entry(request.id, 0, self.place.channel_id, self.user.id, self.user.name, request.at, "")
         self.campaigns = Campaigns(transaction, self.place.server_id)
-        self.enter(self.campaigns.linked(self.place.channel_id, self.place.parent_id) or self.default_campaign)
+        self.enter(arrive(transaction, *self.place, self.user.id) or self.default_campaign)
 
     def enter(self, campaign: Campaign) -> None:
         """From here on, this is the campaign that is read, changed and journalled."""
         self.campaign = campaign
         self.game = self.installed.games[campaign.game]
         self.documents = Documents(self.transaction, campaign.id, self.user.id)
-        self.documents.prefetch(self.place.channel_id)
         self.journal = Journal(self.transaction, campaign.id)
         self.cast = Cast(self)
 

@@ -1,0 +1,57 @@
+"""What nearly every command needs, in one statement: its channel's campaign, and the documents in use there."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Select, bindparam, func, select, true, union_all
+
+from bot.store.campaigns import Campaign
+from bot.store.changes import Address
+from bot.store.kinds import CHARACTER, COMBAT, SCENE, SEAT, SETTINGS, Kind
+from bot.store.schema import campaigns, channels, documents
+from bot.store.transaction import Transaction
+
+_SERVER = bindparam("server", type_=BigInteger)
+
+
+def _linked_to(channel: str) -> Any:
+    here = (channels.c.id == bindparam(channel), campaigns.c.server_id == _SERVER)
+    return select(channels.c.campaign_id).join(campaigns).where(*here).scalar_subquery()
+
+
+_SCOPE = select(func.coalesce(_linked_to("channel"), _linked_to("parent"), _SERVER).label("id")).cte()
+
+
+def _document(kind: Kind[Any], key: Any) -> Select[str, str, str]:
+    at = (documents.c.scope_id == _SCOPE.c.id, documents.c.kind == kind.id, documents.c.key == key)
+    return select(documents.c.kind, documents.c.key, documents.c.body).where(*at)
+
+
+# A seat's name column holds its active character's key.
+_ACTIVE = _document(SEAT, bindparam("user")).with_only_columns(documents.c.name).correlate(None).scalar_subquery()
+_USUAL = union_all(
+    _document(SETTINGS, ""),
+    _document(SEAT, bindparam("user")),
+    _document(CHARACTER, _ACTIVE),
+    _document(SCENE, bindparam("place")),
+    _document(COMBAT, bindparam("place")),
+).subquery()
+_ARRIVAL = select(_SCOPE.c.id, campaigns.c.name, campaigns.c.game, _USUAL).select_from(
+    _SCOPE.outerjoin(campaigns, campaigns.c.id == _SCOPE.c.id).outerjoin(_USUAL, true())
+)
+
+
+def arrive(
+    transaction: Transaction, server_id: int, channel_id: int, parent_id: int | None, user_id: int
+) -> Campaign | None:
+    """None for the default campaign. A thread with no link of its own takes its parent's."""
+    if (channel_id, user_id) not in transaction.campaigns:
+        user, place = str(user_id), str(channel_id)
+        where = {"server": server_id, "channel": channel_id, "parent": parent_id, "user": user, "place": place}
+        rows = transaction.rows(_ARRIVAL, where)
+        scope, name, game = rows[0][:3]
+        usual = ((SETTINGS, ""), (SEAT, user), (SCENE, place), (COMBAT, place))
+        transaction.bodies |= dict.fromkeys(Address(scope, kind.id, key) for kind, key in usual)
+        transaction.bodies |= {Address(scope, row.kind, row.key): row.body for row in rows if row.kind}
+        transaction.campaigns[channel_id, user_id] = Campaign(scope, server_id, name, game) if game else None
+    campaign: Campaign | None = transaction.campaigns[channel_id, user_id]
+    return campaign
