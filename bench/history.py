@@ -31,13 +31,13 @@ CASES = {
 
 
 def fill(path: Path, rows: int) -> None:
-    """Copies the newest row."""
+    """Copies the newest /roll. A million take about 1 GB of disk, and twice that while they are written."""
     copied = ", ".join(column.name for column in journal.c if column.name not in ("seq", "id"))
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute(
             "WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
             f"INSERT INTO journal (id, {copied}) SELECT i, {copied} FROM n, journal "
-            "WHERE seq = (SELECT max(seq) FROM journal)",
+            "WHERE seq = (SELECT max(seq) FROM journal WHERE command = 'roll')",
             [rows],
         )
 

@@ -101,8 +101,8 @@ async def populate(fake, hundreds, **where):
 async def large(bare, small):
     async with drama_die() as big:
         for fake in (small, big):
-            await fake.slash(*COMMANDS["/roll"])
             await populate(fake, 1 if fake is small else 19)
+            await per_second(fake, COMMANDS["/roll"], 100)
         for number in range(5):
             channel = big.add_channel(f"other {number}", big.guild)
             await big.slash("campaign start", {"name": f"Other {number}", "game": "icon"}, **GM, channel=channel)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.play.files.coming_back import assert_campaigns_come_back
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -27,3 +29,4 @@ def manual_pages():
 @pytest.mark.parametrize("script", [*examples(), *manual_pages()])
 async def test_transcript(table, script):
     await table.script(script)
+    await assert_campaigns_come_back(table.database)

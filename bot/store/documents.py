@@ -97,7 +97,7 @@ class Documents:
         return [
             Change(address, *difference)
             for address, slot in self._slots.items()
-            if (body := _body(address, slot.document)) != slot.base
+            if (body := body_of(address, slot.document)) != slot.base
             for difference in differences(_plain(address, slot.base), _plain(address, body))
         ]
 
@@ -106,13 +106,13 @@ class Documents:
         self._fetch([change.address for change in changes])
         for change in reversed(changes):
             slot = self._slot(change.address)
-            plain = reverse(change, _plain(change.address, _body(change.address, slot.document)))
+            plain = reverse(change, _plain(change.address, body_of(change.address, slot.document)))
             slot.document = None if plain is UNSET else msgspec.convert(plain, KINDS[change.address.kind].type)
 
     def rebase(self) -> None:
         """Measures changes from the documents as they are now."""
         for address, slot in self._slots.items():
-            slot.base = _body(address, slot.document)
+            slot.base = body_of(address, slot.document)
 
     def reset(self) -> None:
         """Drops all changes since the last `rebase`."""
@@ -122,16 +122,16 @@ class Documents:
     def save(self) -> None:
         added, changed, removed = [], [], []
         for address, slot in self._slots.items():
-            body = _body(address, slot.document)
+            body = body_of(address, slot.document)
             if body == slot.stored:
                 continue
             where = {"scope": address.scope_id, "of": address.kind, "at": address.key}
             if body is None:
                 removed.append(where)
             elif slot.stored is None:
-                added.append(address._asdict() | _columns(slot.document, body))
+                added.append(address._asdict() | columns_of(slot.document, body))
             else:
-                changed.append(where | _columns(slot.document, body))
+                changed.append(where | columns_of(slot.document, body))
             self._transaction.bodies[address] = slot.stored = body
         if removed:
             self._transaction.write(delete(documents).where(_AT), removed)
@@ -176,7 +176,7 @@ def _document(address: Address, body: str | None) -> Any:
     return msgspec.json.decode(body, type=kind.type)
 
 
-def _body(address: Address, document: Any) -> str | None:
+def body_of(address: Address, document: Any) -> str | None:
     kind = KINDS[address.kind]
     return (
         None if document is None or (kind.implied and document == kind.type()) else _ENCODER.encode(document).decode()
@@ -188,6 +188,6 @@ def _plain(address: Address, body: str | None) -> Any:
     return UNSET if document is None else msgspec.json.decode(_ENCODER.encode(document))
 
 
-def _columns(document: Any, body: str) -> dict[str, Any]:
+def columns_of(document: Any, body: str) -> dict[str, Any]:
     name = document.active if isinstance(document, Seat) else getattr(document, "name", "")
     return {"name": name, "name_key": fold(name), "owner_id": getattr(document, "owner", None), "body": body}

@@ -7,7 +7,7 @@ from sqlalchemy import insert, select
 
 from bot.store.campaigns import Campaign
 from bot.store.changes import Address
-from bot.store.documents import _body, _columns
+from bot.store.documents import body_of, columns_of
 from bot.store.kinds import KINDS, Kind
 from bot.store.schema import campaigns, channels, documents
 from bot.store.transaction import Transaction
@@ -36,8 +36,8 @@ def stored(transaction: Transaction, campaign_id: int, *kinds: Kind[Any]) -> lis
 
 
 def packed(kind: str, key: str, document: Any) -> Packed:
-    body = _body(Address(0, kind, key), document)
-    return Packed(kind, key, _columns(document, body) if body else None)
+    body = body_of(Address(0, kind, key), document)
+    return Packed(kind, key, columns_of(document, body) if body else None)
 
 
 def store(transaction: Transaction, campaign_id: int, new: Sequence[Packed]) -> None:
