@@ -94,6 +94,8 @@ def _reversed(ctx: Context, entries: Sequence[Entry]) -> Reply:
     ]:
         if sheet := ctx.documents.get(CHARACTER, change.address.key):
             reply.about(sheet, f"{sheet.name}: back to {ctx.rules.pool(sheet, change.path[1])}")
+    if any(map(_personal, entries)):
+        reply.journalled = Reply(private=True)  # with no title it stays out of the history, which GMs read
     if any(entry.rolled for entry in entries):
         reply.lines.append("The roll stays in the history.")
     ctx.journal.retire(entries, "undone")

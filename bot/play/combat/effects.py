@@ -25,7 +25,7 @@ def brief(effects: Mapping[str, Effect]) -> str:
 
 def described(effect: Effect) -> str:
     parts = [
-        effect.mods and f"rolls take {effect.mods}",
+        effect.mods and f"counts as {effect.mods}",
         effect.modifier and f"{effect.modifier:+} to checks",
         effect.damage and f"{effect.damage} damage a turn",
         "until removed" if effect.duration is None else f"{counted(effect.duration, effect.clock[:-1])} left",

@@ -121,7 +121,8 @@ def tappers(ctx: Context, combat: Combat) -> list[Sheet]:
     own = [sheet for sheet in sheets if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
     up = [sheet for sheet in own if sheet.id in combat.up]
     stood_in_for = [sheet for sheet in sheets if sheet.id in combat.up and ctx.is_gm]
-    found = up or [sheet for sheet in own if ctx.game.may_act(ctx, combat, sheet)] or stood_in_for or own
+    able = [sheet for sheet in own if ctx.game.may_act(ctx, combat, sheet)]
+    found = [sheet for sheet in able if sheet.id in combat.up] or up or able or stood_in_for or own
     if not found:
         raise Refusal(f"You have no character in this combat. Use {code('/combat join')}.")
     return found

@@ -28,7 +28,7 @@ def show(ctx: Context, player: int | None = None, before: int | None = None, aft
     if not records:
         reply.title, reply.lines = "No history yet", [f"Rolls and changes are listed here. Try {code('/roll 2d6')}."]
         return reply
-    reply.lines = [line for record in records for line in _lines(record)]
+    reply.lines = [line for record in records for line in ("", *_lines(record))][1:]
     reply.buttons += [Button("Newer", show(player, after=records[0].seq))] if before else []
     reply.buttons += [Button("Older", show(player, before=records[-1].seq))] if len(found) > PAGE else []
     reply.buttons += [Button("CSV", export("csv", player)), Button("JSON", export("json", player))]
@@ -37,7 +37,7 @@ def show(ctx: Context, player: int | None = None, before: int | None = None, aft
 
 def _lines(record: Record) -> list[str]:
     title = shorten(" ".join(record.title.split()), LONGEST_TITLE)
-    dice = record.told().lines[:2] if record.dice != NO_DICE or record.root_id else []
+    dice = list(filter(None, record.told().lines[:2])) if record.dice != NO_DICE or record.root_id else []
     return [
         " ".join([(bold if record.state == "standing" else strike)(title), *(f"({mark})" for mark in marks(record))]),
         *([shorten(" ".join(plain(" · ".join(dice)).split()), LONGEST_DICE)] if dice else []),
