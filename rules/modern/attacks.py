@@ -1,0 +1,184 @@
+"""From an attack as it was asked for to its shots: what it costs, what it rolls, and recoil."""
+
+from dataclasses import dataclass, replace
+
+from msgspec import Struct
+
+from rules.dice import check_amount, is_flat, roll_amount
+from rules.dice.source import Source
+from rules.editing import equip
+from rules.markup import code, counted
+from rules.modern.ammunition import Supply
+from rules.modern.bearings import compass, opposite
+from rules.modern.checks import D20, SIDES, Rolled
+from rules.modern.defence import HEALTH, MISS, Approach, Defence
+from rules.modern.gear import ARMOUR, SHIELD
+from rules.modern.modifiers import AFTERBURN, AKIMBO, AS_REACTION, FLANK, FROM, MHR, SQUARES, TOWARD
+from rules.modern.times import REACTION, Cost
+from rules.modern.turns import FIRED, SERIES, UNCYCLED, Actor, about
+from rules.modern.weapons import Weapon
+from rules.modifiers import Bonus, Mods
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+
+
+class Shot(Struct):
+    """Its damage is rolled when it first strikes, and then serves every target."""
+
+    label: str  # also the purpose of its damage dice
+    roll: int
+    dice: str
+    dice_times: int = 1
+    critical: bool = False
+    fumbled: bool = False
+    burns: bool = False
+    projectile: bool = False
+    squares: int = 1
+    rolled: int | None = None
+    working: str = ""  # the dice and their faces
+
+    def outcome(self, defence: Defence) -> str:
+        return MISS if self.fumbled else HEALTH if self.critical else defence.route(self.roll)
+
+    def damage(self, source: Source) -> int:
+        if self.rolled is None:
+            amount = roll_amount(self.dice, source, f"damage of {self.label}", dice_times=self.dice_times)
+            self.rolled, self.working = (
+                max(0, amount.total),
+                "" if is_flat(self.dice) else amount.shown.rpartition(" = ")[0],
+            )
+        return self.rolled // self.squares
+
+
+@dataclass
+class Burst:
+    """What one weapon does in one attack."""
+
+    actor: Actor
+    weapon: Weapon
+    count: int
+    d20: D20
+    akimbo: Bonus
+    squares: int
+    rolled: Rolled | None = None  # stays None where a series runs on
+
+    @property
+    def supply(self) -> Supply:
+        return Supply(self.actor, self.weapon)
+
+    @property
+    def carried(self) -> int | None:
+        """The roll that a series has come down to, apart from akimbo, which may change between attacks."""
+        return self.actor.series(self.weapon.item) if self.weapon.automatic else None
+
+    @property
+    def cycles(self) -> int:
+        if not self.weapon.has("cycle"):
+            return 0
+        return self.count - 1 + (about(UNCYCLED, self.weapon.item) in self.actor.notes)
+
+    def add(self, bonus: Bonus) -> None:
+        self.d20 = replace(self.d20, bonuses=[*self.d20.bonuses, bonus])
+
+    def fire(self, source: Source) -> list[Shot]:
+        weapon, notes, carried = self.weapon, self.actor.notes, self.carried
+        if carried is None:
+            self.rolled = self.d20.roll(source, f"to hit with {weapon.name}")
+            first = self.rolled.total
+        else:
+            first = carried + self.akimbo.amount
+        recoil = weapon.figure("recoil")
+        shots = [self._shot(place, first - place * recoil) for place in range(self.count)]
+        if weapon.automatic:
+            notes[about(SERIES, weapon.item)] = first - self.akimbo.amount - self.count * recoil
+            notes[about(FIRED, weapon.item)] = self.actor.turn
+        if weapon.has("cycle"):
+            notes[about(UNCYCLED, weapon.item)] = True
+        return shots
+
+    def _shot(self, place: int, roll: int) -> Shot:
+        weapon, book = self.weapon, self.actor.rules.book
+        label = f"{weapon.name if self.akimbo.name else 'Shot'} {place + 1}"
+        shot = Shot(label, roll, str(weapon.stats["damage"]), squares=self.squares)
+        shot.burns, shot.projectile = weapon.has(AFTERBURN), weapon.has("projectile")
+        if self.rolled and not place:
+            shot.fumbled = self.rolled.natural <= book.number("modern attacks", "natural miss")
+            shot.critical = not shot.fumbled and self.rolled.natural > SIDES - weapon.critical_range
+            shot.dice_times = book.number("modern attacks", "critical dice") if shot.critical else 1
+        return shot
+
+
+def read_approach(book: Rulebook, mods: Mods) -> Approach:
+    bearing = compass(book).degrees(mods.words(FROM)) if FROM in mods else None
+    if TOWARD in mods:
+        bearing = opposite(compass(book).degrees(mods.words(TOWARD)))
+    return Approach(bearing, FLANK in mods, mods.number(MHR) if MHR in mods else None)
+
+
+def plan(actor: Actor, weapons: list[Weapon], mods: Mods, shots: int, targets: int) -> list[Burst]:
+    """Refuses what cannot be done, and changes nothing."""
+    rules, sheet = actor.rules, actor.sheet
+    paired = len(weapons) > 1
+    akimbo = Bonus(AKIMBO, rules.book.number("modern attack modifiers", AKIMBO, "attack")) if paired else Bonus("", 0)
+    untrained = [
+        Bonus(f"untrained {kind}", penalties.number("attack"))
+        for kind in (ARMOUR, SHIELD)
+        for item in sheet.equipped(kind)[:1]
+        if (penalties := rules.untrained(sheet, item))
+    ]
+    _require_rate(max(weapons, key=lambda weapon: weapon.most_shots), shots)
+    bearing = read_approach(rules.book, mods).bearing
+    bursts = []
+    for weapon in weapons:
+        weapon.require_line_of_fire(None if bearing is None else opposite(bearing))
+        d20 = D20.of([*weapon.attack_bonuses(), *untrained, akimbo], mods)
+        burst = Burst(actor, weapon, min(shots, weapon.most_shots), d20, akimbo, _squares(weapon, mods, targets))
+        burst.supply.require(burst.count)
+        _require_dice(weapon, len(weapons) * (shots - 1 + rules.book.number("modern attacks", "critical dice")))
+        bursts.append(burst)
+    return bursts
+
+
+def pay(actor: Actor, bursts: list[Burst], mods: Mods) -> Cost:
+    """The action, with any switch of weapon and any cycling that must come first."""
+    item, in_hand = bursts[0].weapon.item, any(burst.weapon.item.equipped for burst in bursts)
+    cycles = sum(burst.cycles for burst in bursts)
+    cost = (REACTION if AS_REACTION in mods else actor.attack_cost).plus(Cost(bonus_actions=cycles))
+    first = [f"switching to {item.name}"] * (not in_hand) + ["cycling"] * bool(cycles)
+    if not in_hand:
+        cost = cost.plus(actor.switch_cost)
+        equip(actor.rules, actor.sheet, item)
+    return actor.pay(cost, f"Attacking after {' and '.join(first)}" if first else "Attacking")
+
+
+def _require_rate(weapon: Weapon, shots: int) -> None:
+    if shots > weapon.most_shots:
+        single = "a melee weapon" if weapon.has("melee") else "semi-auto"
+        mode = f"auto {weapon.most_shots}" if weapon.automatic else single
+        raise Refusal(f"{weapon.name} is {mode}: at most {counted(weapon.most_shots, 'shot')} an action.")
+
+
+def _require_dice(weapon: Weapon, times: int) -> None:
+    try:
+        check_amount(str(weapon.stats["damage"]), dice_times=times)
+    except Refusal as refusal:
+        raise Refusal(f"The damage of {weapon.name} is too big for that attack. {refusal}") from None
+
+
+def _squares(weapon: Weapon, mods: Mods, targets: int) -> int:
+    if not weapon.spreads:
+        if SQUARES in mods:
+            raise Refusal(f"{weapon.name} does not target a cone. Give it the trait {code('cone')} if it should.")
+        if targets > 1 and not weapon.has("area"):
+            raise Refusal(f"{weapon.name} strikes one target. Several take the trait {code('area')} or {code('cone')}.")
+        return 1
+    squares = mods.number(SQUARES, weapon.figure(SQUARES))
+    if not squares:
+        raise Refusal(f"{weapon.name} spreads its damage over a cone. Say how many squares: {code('mods:squares 6')}.")
+    require_room(squares, targets)
+    return squares
+
+
+def require_room(squares: int, targets: int) -> None:
+    if targets > squares:
+        raise Refusal(f"{targets} targets do not fit in {counted(squares, 'square')}.")

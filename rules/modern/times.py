@@ -1,0 +1,55 @@
+"""What things cost in a turn, and the ladder of reload times."""
+
+import re
+from typing import NamedTuple
+
+from rules.markup import code, counted, quoted
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+
+MOST_ACTIONS = 100
+_SEVERAL = 2  # the actions of the ladder's last row, from which it goes on by ones
+
+
+class Cost(NamedTuple):
+    actions: int = 0
+    bonus_actions: int = 0
+    reactions: int = 0
+
+    def plus(self, other: "Cost") -> "Cost":
+        return Cost(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+
+    def __str__(self) -> str:
+        return listed([counted(count, part) for count, part in zip(self, PARTS, strict=True) if count], "and")
+
+
+PARTS = ("action", "bonus action", "reaction")
+ACTION, BONUS_ACTION, REACTION = Cost(actions=1), Cost(bonus_actions=1), Cost(reactions=1)
+
+
+class Time(NamedTuple):
+    step: int  # on the ladder
+    name: str
+    cost: Cost
+
+
+def time_at(book: Rulebook, step: int) -> Time:
+    *named, _ = book["reload times"].rows
+    if step < len(named):
+        row = named[step]
+        return Time(step, row.id, Cost(row.number("actions"), row.number("bonus actions")))
+    actions = step - len(named) + _SEVERAL
+    return Time(step, f"{actions} actions", Cost(actions))
+
+
+def read_time(book: Rulebook, text: str) -> Time:
+    ladder = book["reload times"]
+    number = re.fullmatch(r"(\d{1,9}) ?(actions?)?", text, re.ASCII | re.IGNORECASE)
+    if number and _SEVERAL <= int(number[1]) <= MOST_ACTIONS:
+        return time_at(book, len(ladder.rows) - 1 + int(number[1]) - _SEVERAL)
+    row = ladder.by_name.get(text)
+    if row is None:
+        names = [code(each.id) for each in ladder.rows[:-1]]
+        raise Refusal(f"{quoted(text)} is no time. Give {', '.join(names)}, or {_SEVERAL} to {MOST_ACTIONS} actions.")
+    return time_at(book, ladder.rows.index(row))
