@@ -8,7 +8,7 @@ from rules.names import fold
 from rules.seed_files import SeedError, read_tables, seed_tables
 
 GAMES = ["icon", "edrpg", "modern", "suns"]
-SHARED_IDS = {"settings", "skills"}
+SHARED_IDS = {"settings", "skills", "ready-made characters", "ready-made foes"}
 
 
 def cells(game):
