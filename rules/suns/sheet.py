@@ -1,25 +1,139 @@
-"""A character."""
+"""A Fading Suns character."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 from rules.fields import Field
+from rules.markup import code, counted
+from rules.modifiers import total
+from rules.names import Names
 from rules.pools import PoolRule
+from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
 from rules.sheet_rules import SheetRules
+from rules.suns import effects, protection, stances, wounds
+from rules.suns.weapons import KINDS, MORE_WEAPONS, OFF_HAND_WEAPON
+from rules.tables import Value
+
+PATHS = ("invisible hand", "soma")
+KNOWN_PSYCHIC, DARK_DOUBLE = "known psychic", "dark double"
+HIGHEST_SCORE = 100
+_FIELD = Field("field", "pair", ("energy shield", "power field", "shield"), limits=(0, 100), group="Combat")
 
 
 class SunsRules(SheetRules):
     game = "suns"
+    catalogue = ("suns weapons", MORE_WEAPONS, "suns protection")
+    text_notes: ClassVar[Mapping[str, str]] = {
+        "stance|school": "[a-z ]+",
+        "on|by|fight": ".*",
+    }  # the last three are ids
 
-    def stat_fields(self) -> list[Field]:
-        return []
+    def stat_fields(self) -> Iterator[Field]:
+        book, limits = self.book, (0, HIGHEST_SCORE)
+        for row in book["characteristics"]:
+            default = row.number("default")
+            yield Field(row.id, "number", row.aliases, default, limits, group="Characteristics", always_shown=True)
+        for row in book["skills"]:
+            yield Field(row.id, "number", row.aliases, self._usual("skill"), limits, group="Skills")
+        for name, group in (("defence", "Combat"), ("movement", "Combat"), ("psi", "Psychic"), ("urge", "Psychic")):
+            yield Field(name, "number", book["suns scores"][name].aliases, self._usual(name), limits, group=group)
+        yield Field("armour", aliases=("protection",), default=0, limits=(0, 1000), group="Combat")
+        yield _FIELD
+        yield Field(wounds.MINOR, "flag", group="Combat")
+        for row in book["fencing schools"]:
+            yield Field(row.id, "flag", group="Fencing")
+        for row in book["family thrusts"]:
+            yield Field(row.id, "flag", (row.name, *row.aliases), group="Fencing")
+        for path in PATHS:
+            yield Field(path, default=0, limits=(0, 20), group="Psychic")
+        yield Field(KNOWN_PSYCHIC, "flag", ("penitent",), group="Psychic")
+        yield Field("house", "text", ("family",), group="Ties")
+        yield Field("enemies", "text", group="Ties")
+        yield Field("contacts", limits=(0, 1000), group="Ties")
+        yield Field("allies", aliases=("ally",), limits=(0, 1000), group="Ties")
 
-    def pool_rules(self) -> list[PoolRule]:
-        return []
+    def pool_rules(self) -> Iterator[PoolRule]:
+        yield PoolRule("vitality", "Vitality", lambda sheet: self.number(sheet, "endurance"), ("vp", "pv", "health"))
+        yield PoolRule("serious", "Serious injuries", fixed=True, harm=True)
+        yield PoolRule("stun", "Stun", fixed=True, harm=True)
+        yield PoolRule(
+            "anima", "Anima", lambda sheet: self._usual("anima"), applies=lambda sheet: self.number(sheet, "psi") > 0
+        )
+        for pool_id, name, alias in ((DARK_DOUBLE, "Dark double", "doppelganger"), ("xp", "XP", "experience")):
+            yield PoolRule(pool_id, name, aliases=(alias,), fixed=True, starts_empty=True, applies=lambda sheet: False)
 
-    def gear_fields(self) -> list[Field]:
-        return []
-
-    def condition(self, sheet: Sheet) -> str:
-        return "Unhurt"
+    def gear_fields(self) -> Iterator[Field]:
+        yield Field("damage", aliases=("dmg",), limits=(0, 1000))
+        yield Field("skill", "text")
+        yield Field("goal", aliases=("to hit",), limits=(-20, 20))
+        yield Field("initiative", limits=(-20, 20))
+        yield Field("target defence", limits=(-20, 20))
+        yield Field("strength from", limits=(0, 30))
+        yield Field("size", "text", choices=Names.of("size", ("XS", "S", "M", "L", "XL")))
+        for flag, aliases in KINDS.items():
+            yield Field(flag, "flag", aliases)
+        yield Field("two-handed", "flag", ("2 hands", "two hands"))
+        yield Field("off hand", "flag", ("left hand",))
+        yield Field("improvised", "flag")
+        yield Field("ranged", "flag")
+        for row in (*self.book["weapon properties"], *self.book["accessories"]):
+            yield Field(row.id, "flag", row.aliases)
+        yield Field("armour", aliases=("protection",), limits=(0, 1000))
+        yield _FIELD
+        yield Field("lower", limits=_FIELD.limits)
+        yield Field("upper", limits=_FIELD.limits)
 
     def kind_of(self, item: Item) -> str:
-        return ""
+        stats = self.item_stats(item)
+        if "damage" in stats:
+            return OFF_HAND_WEAPON if stats.get("off hand") else "weapon"
+        return "armour" if "armour" in stats else "shield" if protection.thresholds(stats) else ""
+
+    def check_sheet(self, sheet: Sheet) -> None:
+        _check_field(sheet.stats)
+
+    def check_item(self, sheet: Sheet, item: Item) -> None:
+        _check_field(self.item_stats(item))
+        if typed := str(item.stats.get("skill", "")):
+            skills = self.numbers(sheet, "skill")
+            if skills.typos(typed) and not skills.exact(typed):
+                raise skills.unknown(typed)
+            item.stats["skill"] = skills.get(typed) or typed.lower()
+
+    def condition(self, sheet: Sheet) -> str:
+        return wounds.condition(self, sheet)
+
+    def derived(self, sheet: Sheet) -> dict[str, Value]:
+        """False keeps a figure off the card."""
+        raised = (row.id for row in self.book["characteristics"] if effects.figures(sheet, row.id))
+        field, down = protection.field(self, sheet), effects.held(sheet, effects.FIELD_DOWN)
+        lasting = [
+            f"{each.name} ({counted(days, 'day') if (days := effects.figure(each, effects.DAYS)) else 'this scene'})"
+            for each in sheet.effects.values()
+            if effects.DAYS in each.data
+        ]
+        return {
+            **{name: self.score(sheet, name) for name in raised},
+            "defence": stances.defence(self, sheet),
+            "armour": protection.armour(self, sheet),
+            "field": "{}/{}".format(*field) if field else False,
+            "field down": (down and down.duration) or False,
+            "wound penalty": wounds.penalty(self, sheet),
+            "stance": " and ".join(row.id for row in stances.in_force(self, sheet)) or False,
+            "lasting": " and ".join(lasting) or False,
+        }
+
+    def score(self, sheet: Sheet, stat_id: str) -> int:
+        """The stat as it is rolled, with what soma adds to a characteristic."""
+        raised = effects.figures(sheet, stat_id) if stat_id in self.book["characteristics"].by_id else []
+        return self.number(sheet, stat_id) + total(raised)
+
+    def _usual(self, score: str) -> int:
+        return self.book.number("suns scores", score, "default")
+
+
+def _check_field(stats: dict[str, Value]) -> None:
+    field = protection.thresholds(stats)
+    if field and field[0] > field[1]:
+        raise Refusal(f"A field's lower number comes first, as in {code('field 5/10')}.")

@@ -1,0 +1,80 @@
+"""What Fading Suns adds to the tracker: a note on each fighter, and menus that play a round without typing."""
+
+from bot.play import verbs
+from bot.play.combat.tracker import running
+from bot.play.core.cast import ref
+from bot.play.core.context import Context
+from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
+from bot.play.core.use_case import Call, reads, writes
+from bot.play.suns import fencing, moving, psi, rolls
+from rules.combat import Fighter
+from rules.markup import code, counted
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.suns import effects, powers, rounds, stances, wounds
+from rules.suns.sheet import SunsRules
+from rules.suns.workings import AIMED
+
+
+def tracker_note(ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
+    rules = ctx.rules_of(SunsRules)
+    condition = rules.condition(sheet)
+    if wounds.is_out(rules, sheet):
+        return condition
+    words = [
+        *(f"initiative {each}" for each in fighter.initiative),
+        "" if sheet.npc else str(rules.pool(sheet, "vitality")),
+        "" if condition == "Unhurt" or (condition == "Hurt" and not sheet.npc) else condition,
+        *(row.id for row in stances.in_force(rules, sheet)),
+    ]
+    return " · ".join(filter(None, words))
+
+
+def _choices(sheets: list[Sheet]) -> list[Choice]:
+    return [Choice(sheet.name, ref(sheet)) for sheet in sheets]
+
+
+@reads("suns.more")
+def more(ctx: Context, who: str | None = None) -> Reply:
+    """Whoever is up, if the caller runs them, and else one of the caller's own."""
+    combat, fighters = running(ctx), list(ctx.cast.fighters().values())
+    own = [sheet for sheet in fighters if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
+    sheets = [ctx.cast.actor(who, SunsRules)] if who else [each for each in own if each.id in combat.up] or own
+    if not sheets:
+        raise Refusal(f"You have no character in this combat. Use {code('/combat join')}.")
+    if len(sheets) > 1:
+        return Reply("For whom?", menus=menus("Character", more(), "who", _choices(sheets)))
+    actor, who = rolls.acting(ctx, sheets[0]), ref(sheets[0])
+    rules, sheet = actor.rules, actor.sheet
+    left = counted(rounds.MOST_ACTIONS - actor.noted(rounds.ACTIONS), "action")
+    reply = Reply(f"What does {sheet.name} do?", [f"{left} left · Defence {stances.defence(rules, sheet)}"])
+    schools = [row.name for row in ctx.book["fencing schools"] if sheet.stats.get(row.id)]
+    offers = [
+        ("Stance", fencing.stance("", who), "name", [*schools, *(row.name for row in ctx.book["stances"]), "Neutral"]),
+        ("Fencing move", aim(who, ""), "choice", fencing.known_moves(rules, sheet)),
+        ("Power", aim(who, ""), "choice", [row.name for row in powers.known(rules, sheet)]),
+    ]
+    for label, call, option, names in (offer for offer in offers if offer[-1]):
+        reply.menus.append(Menu(label, call, option, [Choice(name, name) for name in names[:MOST_CHOICES]]))
+    farthest = rounds.movement_score(rules, sheet) + ctx.book["success margins"].rows[-1].number("margin")
+    reply.buttons = [
+        Button("One tile", moving.move(tiles=1, who=who)),
+        Button("Move", moving.move(who=who)),
+        Button("Run", moving.move(distance=max(1, farthest - rounds.moved(sheet).distance), who=who)),
+        *([Button("Break free", moving.escape(who=who))] if effects.held(sheet, effects.GRIPPED) else []),
+    ]
+    return reply
+
+
+@writes("suns.aim")
+def aim(ctx: Context, who: str, choice: str) -> Reply:
+    """Asks for a target, where the move or power takes one."""
+    sheet, power = ctx.cast.actor(who, SunsRules), powers.powers(ctx.book).exact(choice)
+    call: Call = psi.power(choice, who=who) if power else verbs.attack("", mods=choice, who=who)
+    if power and power.row.id not in AIMED:
+        ctx.call = call  # so that an amendment replays the power
+        return call.run(ctx)
+    others = [each for each in ctx.cast.fighters().values() if each is not sheet]
+    if not others:
+        raise Refusal("There is no one else in this combat.")
+    return Reply(f"{choice} on whom?", menus=menus("Target", call, "target", _choices(others)), private=True)

@@ -1,0 +1,132 @@
+"""Spending a hit's margin: as named, or for the most harm."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.suns.protection import Hit, Protection
+
+DAMAGE, PIERCE, ACTIVATION, OVERLOAD, HOLD = "damage", "pierce", "activation", "overload", "hold"
+
+
+class Price(NamedTuple):
+    cost: int
+    effect: int
+
+
+Prices = Mapping[str, Price]
+
+
+class Split(NamedTuple):
+    """How many of each spend are bought. The two on the field have a sign."""
+
+    damage: int = 0
+    pierce: int = 0
+    activation: int = 0
+    overload: int = 0
+    hold: int = 0
+
+    def __str__(self) -> str:
+        signs = {ACTIVATION: "+", OVERLOAD: "+"}
+        return ", ".join(f"{name} {count:{signs.get(name, '')}}" for name, count in self._asdict().items() if count)
+
+    def effects(self, prices: Prices) -> tuple[int, int, int, int]:
+        """On the damage, the armour, and the field's two numbers."""
+        return (
+            self.damage * prices[DAMAGE].effect,
+            self.pierce * prices[PIERCE].effect,
+            self.activation * prices[ACTIVATION].effect,
+            self.overload * prices[OVERLOAD].effect,
+        )
+
+    def spent_on(self, hit: Hit, prices: Prices) -> Hit:
+        damage, pierce, activation, overload = self.effects(prices)
+        return replace(
+            hit,
+            damage=max(0, hit.damage + damage),
+            pierce=hit.pierce + pierce,
+            activation=hit.activation + activation,
+            overload=hit.overload + overload,
+        )
+
+
+def named_spends(margin: int, spends: Iterable[tuple[str, int]], prices: Prices) -> tuple[Split, int]:
+    """In the order named, while the margin lasts. Also returns what is left of it."""
+    bought = {}
+    for name, wanted in spends:
+        cost = 1 if name == HOLD else prices[name].cost
+        count = min(abs(wanted), margin // cost)
+        bought[name] = count if wanted > 0 else -count
+        margin -= count * cost
+    return Split(**bought), margin
+
+
+def named_split(margin: int, spends: Iterable[tuple[str, int]], prices: Prices) -> Split:
+    """What the named spends leave goes to damage."""
+    split, left = named_spends(margin, spends, prices)
+    more, odd = divmod(left, prices[DAMAGE].cost)
+    return split._replace(damage=split.damage + more, hold=split.hold + odd)
+
+
+def taken(split: Split, damage: int, protection: Protection, prices: Prices) -> int:
+    more, *others = split.effects(prices)
+    return protection.meet(damage + more, *others).taken
+
+
+def best_split(margin: int, damage: int, protection: Protection, prices: Prices) -> Split:
+    """The one that does most harm. On a tie, the most into damage, and then the least spent on anything else."""
+    return max(
+        _worth_trying(margin, damage, protection, prices),
+        key=lambda split: (taken(split, damage, protection, prices), split.damage, split.hold),
+    )
+
+
+def _worth_trying(margin: int, damage: int, protection: Protection, prices: Prices) -> Iterator[Split]:
+    """For each spend on damage, the field is left alone, slipped under or overloaded; piercing takes what it can."""
+    useful = max(0, -(-protection.armour // prices[PIERCE].effect))
+    for more in range(margin // prices[DAMAGE].cost + 1):
+        left, dealt = margin - more * prices[DAMAGE].cost, damage + more * prices[DAMAGE].effect
+        on_field = [(0, 0)]
+        if protection.field and dealt >= protection.field[0]:
+            on_field.append(((dealt - protection.field[0]) // prices[ACTIVATION].effect + 1, 0))
+            on_field += [(0, steps) for steps in range(1, left // prices[OVERLOAD].cost + 1)]
+        for raised, lowered in on_field:
+            rest = left - raised * prices[ACTIVATION].cost - lowered * prices[OVERLOAD].cost
+            for pierce in {0, min(useful, rest // prices[PIERCE].cost)} if rest >= 0 else ():
+                yield Split(more, pierce, raised, -lowered, rest - pierce * prices[PIERCE].cost)
+
+
+def usual_splits(margin: int, prices: Prices) -> list[Split]:
+    """Some to choose from. They rest on the margin alone, so they say nothing of the target."""
+    wishes = [[(DAMAGE, margin)], [(PIERCE, margin)], [(HOLD, margin)]]
+    for count in range(1, margin + 1):
+        wishes += [[(PIERCE, count)], [(ACTIVATION, count), (PIERCE, margin)], [(ACTIVATION, count)]]
+        wishes += [[(OVERLOAD, -count)], [(HOLD, count)]]
+    return list(dict.fromkeys(named_split(margin, wish, prices) for wish in wishes))
+
+
+def best_shares(margin: int, least: int, harms: Sequence[Callable[[int], int]]) -> tuple[int, ...]:
+    """Shares one margin among attacks, `least` each while it lasts, for the most harm and then most evenly."""
+    served = min(len(harms), margin // least)
+    harms = [cache(harm) for harm in harms]
+
+    @cache
+    def share_out(place: int, left: int) -> tuple[int, int, tuple[int, ...]]:
+        if place == served - 1:
+            return harms[place](left), -left * left, (left,)
+        shares = range(least, left - least * (served - place - 1) + 1)
+        rests = ((share, share_out(place + 1, left - share)) for share in shares)
+        return max((harms[place](own) + harm, even - own * own, (own, *others)) for own, (harm, even, others) in rests)
+
+    return (share_out(0, margin)[2] if served else ()) + (0,) * (len(harms) - served)
+
+
+def named_shares(margin: int, least: int, wishes: Sequence[int]) -> tuple[int, ...]:
+    """Each attack has `least` while it lasts, and then its wish, in order. The first takes what is left."""
+    shares = [least * (place < margin // least) for place in range(len(wishes))]
+    for place, wish in enumerate(wishes):
+        shares[place] += max(0, min(wish - shares[place], margin - sum(shares))) if shares[place] else 0
+    shares[0] += margin - sum(shares) if shares[0] else 0
+    return tuple(shares)

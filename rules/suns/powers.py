@@ -1,0 +1,151 @@
+"""Using a psychic power: whether it is allowed, what it costs, and how hard it is."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.fields import split_items
+from rules.markup import code, counted
+from rules.modifiers import Bonus, total
+from rules.names import Names, listed
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+from rules.suns.sheet import PATHS, SunsRules
+from rules.tables import Row
+
+AIR_WALKING, AIR_DANCE, SIZE, SLOWING = "air walking", "air dance", "change of size", "slowing down"
+GROW, SHRINK = "grow", "shrink"
+JOINED = {GROW: ("insensitivity", "strengthening"), SHRINK: ("acceleration",)}
+_EXTRA_BUYS = {
+    "hand of the porter": "weight",
+    "hand of the thrower": "weight",
+    AIR_WALKING: "flight",
+    AIR_DANCE: "courses",
+}
+
+
+class Power(NamedTuple):
+    path: str
+    row: Row
+
+
+class Wish(NamedTuple):
+    """What the psychic asks of a power, besides the power itself."""
+
+    targets: int = 1
+    reach: str | None = None
+    steps: int = 0
+    extra: int = 0
+    size: str | None = None
+    also: str | None = None
+
+
+@lru_cache(maxsize=128)
+def powers(book: Rulebook) -> Names[Power]:
+    return Names("power", ((row.names, Power(path, row)) for path in PATHS for row in book[path]))
+
+
+def known(rules: SunsRules, sheet: Sheet) -> list[Row]:
+    return [row for path in PATHS for row in rules.book[path] if row.number("level") <= rules.number(sheet, path)]
+
+
+@dataclass(frozen=True)
+class Casting:
+    rules: SunsRules
+    sheet: Sheet
+    row: Row
+    wish: Wish
+    joined: tuple[Row, ...]  # the powers that share its check
+    costs: tuple[Bonus, ...]
+    harder: tuple[Bonus, ...]
+    days: int  # 0 for a scene
+
+    @property
+    def cost(self) -> int:
+        return total(self.costs)
+
+
+def prepare(rules: SunsRules, sheet: Sheet, name: str, wish: Wish) -> Casting:
+    book, psi = rules.book, rules.number(sheet, "psi")
+    path, row = powers(book).find(name)
+    if min(wish.targets - 1, wish.steps, wish.extra) < 0:
+        raise Refusal(f"A power has at least 1 target, and {code('duration')} and {code('extra')} cannot be negative.")
+    if row.id == AIR_WALKING:  # its own rule for duration
+        wish = wish._replace(steps=0, extra=wish.extra + wish.steps)
+    joined = _joined(book, row, wish)
+    for each in (row, *joined):
+        if (level := rules.number(sheet, path)) < each.number("level"):
+            raise Refusal(f"{each.name} is level {each.number('level')} of {path}, and {sheet.name} has level {level}.")
+
+    per_target, per_step = book["psi rules"]["extra target"], book["psi rules"]["duration step"]
+    others = _extra_targets(rules, sheet, row, wish.targets)
+    days = _days(rules, sheet, Power(path, row), wish.steps)
+    costs = [
+        Bonus("power", row.number("cost")),
+        Bonus("extra targets", others * per_target.number("cost")),
+        _reach(rules, sheet, row, wish.reach),
+        Bonus("duration", wish.steps * per_step.number("cost")),
+        _extra(row, wish.extra),
+        *(Bonus(each.id, row.number("joined cost")) for each in joined),
+    ]
+    if total(costs) > psi:
+        parts = ", ".join(f"{name} {amount}" for name, amount in costs if amount)
+        raise Refusal(f"That costs {total(costs)} anima ({parts}), and a power takes no more than Psi, which is {psi}.")
+    harder = (
+        Bonus("extra targets", others * per_target.number("goal")),
+        Bonus("duration", wish.steps * per_step.number("goal")),
+    )
+    return Casting(rules, sheet, row, wish, joined, tuple(costs), harder, days)
+
+
+def _extra_targets(rules: SunsRules, sheet: Sheet, row: Row, targets: int) -> int:
+    most, score = (rules.score(sheet, "wits"), "Wits") if row.id == AIR_DANCE else (rules.number(sheet, "psi"), "Psi")
+    if targets > max(most, 1):
+        raise Refusal(f"{row.name} takes no more targets than {score}, and {sheet.name} has {score} {most}.")
+    return 0 if row.id == AIR_DANCE else targets - 1
+
+
+def _reach(rules: SunsRules, sheet: Sheet, row: Row, typed: str | None) -> Bonus:
+    if not typed:
+        return Bonus("reach", 0)
+    if not row.values.get("remote"):
+        raise Refusal(f"{row.name} does not work at a distance. Leave out {code('reach')}.")
+    reach, psi = rules.book["psi reach"].by_name.find(typed), rules.number(sheet, "psi")
+    if psi < reach.number("psi"):
+        raise Refusal(f"A reach of {reach.name.lower()} needs Psi {reach.number('psi')}, and {sheet.name} has {psi}.")
+    return Bonus("reach", reach.number("cost"))
+
+
+def _days(rules: SunsRules, sheet: Sheet, power: Power, steps: int) -> int:
+    if not steps:
+        return 0
+    lengths, psi = rules.book["psi durations"].rows, rules.number(sheet, "psi")
+    if power.path == "invisible hand":
+        raise Refusal("The duration of the invisible hand's powers cannot be increased, apart from Air walking's.")
+    if power.row.words("duration") == "immediate":
+        raise Refusal(f"{power.row.name} is immediate, so it has no duration to increase.")
+    if steps > len(lengths):
+        raise Refusal(f"A duration goes up by at most {len(lengths)} steps.")
+    if psi < (needed := lengths[steps - 1].number("psi")):
+        raise Refusal(f"A duration longer by {counted(steps, 'step')} needs Psi {needed}, and {sheet.name} has {psi}.")
+    return lengths[steps - 1].number("days")
+
+
+def _extra(row: Row, extra: int) -> Bonus:
+    buys = _EXTRA_BUYS.get(row.id, "")
+    if extra and not buys:
+        raise Refusal(f"{row.name} has no use for {code('extra')} anima, which buys weight, flight or courses.")
+    return Bonus(buys, extra * int(row.values.get("path cost", 1)))
+
+
+def _joined(book: Rulebook, row: Row, wish: Wish) -> tuple[Row, ...]:
+    if row.id != SIZE:
+        if wish.size or wish.also:
+            raise Refusal(f"{code('size')} and {code('also')} are only for Change of size.")
+        return ()
+    allowed = JOINED[wish.size or GROW]
+    joined = dict.fromkeys(powers(book).find(name).row.id for name in split_items(wish.also or ""))
+    if not joined.keys() <= set(allowed):
+        raise Refusal(f"With {code(f'size:{wish.size or GROW}')}, the same check adds only {listed(allowed, 'and')}.")
+    return tuple(book["soma"][name] for name in joined)

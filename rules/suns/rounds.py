@@ -1,0 +1,111 @@
+"""A character in a round of combat: initiative, actions and movement."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rules.combat import Combat
+from rules.markup import code, counted
+from rules.modifiers import Bonus, Mods
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.suns import effects, stances, wounds
+from rules.suns.modifiers import MOVING, RUNNING, accepted
+from rules.suns.sheet import SunsRules
+from rules.suns.weapons import column, in_hand
+
+LATER_ACTIONS = ("second action", "third action")
+MOST_ACTIONS = len(LATER_ACTIONS) + 1
+ACTIONS, PARRIES, ADVANCES = "actions", "parries", "advances"
+STEP = "step"
+
+
+@dataclass(frozen=True)
+class Actor:
+    rules: SunsRules
+    sheet: Sheet
+    combat: Combat | None  # None unless they are in it
+
+    def noted(self, note: str) -> int:
+        """This round's notes are the combat's, so that leaving and joining again does not wipe them."""
+        return int(self.combat.state.get(f"{self.sheet.id} {note}", 0)) if self.combat else 0
+
+    def note(self, note: str, value: int) -> None:
+        if self.combat:
+            self.combat.state[f"{self.sheet.id} {note}"] = value
+
+    @property
+    def incapacity(self) -> str:
+        """Why they can do nothing, if so."""
+        if wounds.is_out(self.rules, self.sheet):
+            return f"{self.sheet.name} is {self.rules.condition(self.sheet).lower()}, and cannot act."
+        for name, state in ((effects.STUNNED, "stunned"), (effects.SLOWED, "as still as a corpse")):
+            if effects.held(self.sheet, name):
+                return f"{self.sheet.name} is {state}, and cannot act. {code(f'/effect remove {name}')} ends it."
+        return ""
+
+    def require_able(self) -> None:
+        if self.incapacity:
+            raise Refusal(self.incapacity)
+
+    def act(self, mods: Mods, count: int = 1) -> None:
+        """Uses up actions, and puts their penalty among the modifiers, unless a heavier one was named."""
+        used = self.noted(ACTIONS) + count
+        if used > MOST_ACTIONS:
+            left = counted(MOST_ACTIONS - used + count, "action")
+            raise Refusal(f"{self.sheet.name} has {left} left this round, and that takes {count}.")
+        self.note(ACTIONS, used)
+        named = mods.of_group("action")
+        if used > (LATER_ACTIONS.index(named.modifier.id) + 2 if named else 1):
+            mods.chosen.pop(named.modifier.id if named else "", None)
+            self.add(mods, LATER_ACTIONS[used - 2])
+
+    def add(self, mods: Mods, modifier_id: str) -> None:
+        accepted(self.rules.book, "attack").add_standing(mods, modifier_id)
+
+    def ahead_of(self, other: "Actor") -> bool:
+        """Outside a combat there is no initiative, and the table decides."""
+        if not self.combat or not other.combat:
+            return True
+        ranks = {turn.actors[0]: turn.rank for turn in self.combat.by_initiative()}
+        return ranks[self.sheet.id] > ranks[other.sheet.id]
+
+    def initiative(self) -> list[Bonus]:
+        """All but the die."""
+        weapon = in_hand(self.rules, self.sheet)
+        return [
+            *(Bonus(name, self.rules.score(self.sheet, name)) for name in ("dexterity", "wits")),
+            Bonus(weapon.name, weapon.number("initiative")),
+            *column([*weapon.switched_on, *stances.in_force(self.rules, self.sheet)], "initiative"),
+        ]
+
+
+class Moved(NamedTuple):
+    pace: str  # a row of the movement table
+    distance: int
+
+
+def tile(rules: SunsRules) -> int:
+    return rules.book.number("suns movement", STEP, "movement")
+
+
+def movement_score(rules: SunsRules, sheet: Sheet) -> int:
+    return max(rules.number(sheet, "movement"), effects.best(sheet, "flight"))
+
+
+def pace_for(rules: SunsRules, distance: int, score: int) -> str:
+    if distance <= rules.book.number("suns movement", STEP, "tiles") * tile(rules):
+        return STEP
+    return MOVING if distance <= score else RUNNING
+
+
+def moved(sheet: Sheet) -> Moved:
+    """So far this round."""
+    for pace in (RUNNING, MOVING, STEP):
+        if effect := effects.held(sheet, pace):
+            return Moved(pace, effects.figure(effect, "moved"))
+    return Moved(STEP, 0)
+
+
+def note_move(sheet: Sheet, move: Moved) -> None:
+    effects.drop(sheet, moved(sheet).pace)
+    effects.put(sheet, effects.for_the_round(move.pace.capitalize(), moved=move.distance))

@@ -1,0 +1,97 @@
+"""General stances, the stances of the four schools, who knows which thrust, and the Defence that comes of it all."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rules.fields import split_items
+from rules.markup import code
+from rules.modifiers import Bonus, total
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.suns import effects, wounds
+from rules.suns.weapons import Weapon, column, in_hand
+from rules.tables import Row
+
+if TYPE_CHECKING:
+    from rules.suns.sheet import SunsRules
+
+GENERAL, SCHOOL = "stance", "school"  # keys of Sheet.state
+FULL_DEFENCE, HOLY_PARRY = "full defence", "li halan"
+AGGRESSIVE, DEFENSIVE = ("aggressive", "aggressive damage"), ("defensive", FULL_DEFENCE)
+FOR_ONE_TURN, EXPOSED = "Stance for one turn", "Exposed"
+
+
+def general(rules: "SunsRules", sheet: Sheet) -> Row | None:
+    """One that was named with an attack comes before the lasting one."""
+    passing = effects.held(sheet, FOR_ONE_TURN)
+    return rules.book["stances"].by_id.get(str((passing.data if passing else sheet.state).get(GENERAL)))
+
+
+def school(rules: "SunsRules", sheet: Sheet, weapon: Weapon | None = None) -> Row | None:
+    """The school whose stance is in force."""
+    row = rules.book["fencing schools"].by_id.get(str(sheet.state.get(SCHOOL)))
+    return row if row and not suspension(rules, sheet, row, weapon) else None
+
+
+def in_force(rules: "SunsRules", sheet: Sheet, weapon: Weapon | None = None) -> list[Row]:
+    return [row for row in (school(rules, sheet, weapon), general(rules, sheet)) if row]
+
+
+def suspension(rules: "SunsRules", sheet: Sheet, row: Row, weapon: Weapon | None = None) -> str:
+    """Why this school's stance would give nothing just now, if it would not."""
+    weapon, guard = weapon or in_hand(rules, sheet), general(rules, sheet)
+    if obstacle := stance_obstacle(row, weapon):
+        return obstacle
+    if guard and guard.id in DEFENSIVE and thrust_obstacle(rules, rules.book["family thrusts"][HOLY_PARRY], weapon):
+        return f"The {row.name} stance gives nothing in the {guard.id} stance, but with the Li Halan holy parry."
+    return ""
+
+
+def stance_obstacle(row: Row, weapon: Weapon) -> str:
+    """A stance may be held with the blade sheathed, but not with another weapon out."""
+    kind = row.words("weapon")
+    fits = not weapon.item.kind or weapon.is_a(kind) or (kind == "knife" and weapon.small_improvised)
+    return _unlearnt(weapon.sheet, row) or ("" if fits else wrong_weapon(f"The {row.name} stance", kind, weapon))
+
+
+def require_move(rules: "SunsRules", move: Row, weapon: Weapon) -> None:
+    row = rules.book["fencing schools"][move.words("school")]
+    if unlearnt := _unlearnt(weapon.sheet, row):
+        raise Refusal(f"{move.name} is a {row.name} move. {unlearnt}")
+    if not weapon.is_a(row.words("weapon")):
+        raise Refusal(wrong_weapon(move.name, row.words("weapon"), weapon))
+
+
+def thrust_obstacle(rules: "SunsRules", thrust: Row, weapon: Weapon, *, learning: bool = False) -> str:
+    sheet, least = weapon.sheet, thrust.number("minimum")
+    needs = [weapon.skill if name == "weapon" else name for name in split_items(thrust.words("needs"))]
+    short = [f"{name} {rules.score(sheet, name)}" for name in needs if rules.score(sheet, name) < least]
+    scores = f"{thrust.name} needs {least} in {listed(needs, 'and')}, and {sheet.name} has {listed(short, 'and')}."
+    return " ".join(filter(None, [scores if short else "", "" if learning else _unlearnt(sheet, thrust)]))
+
+
+def wrong_weapon(doing: str, kind: str, weapon: Weapon) -> str:
+    holding = f"is using {weapon.name}" if weapon.item.kind else "holds no weapon"
+    article = "an" if kind[0] in "aeiou" else "a"
+    return f"{doing} needs {article} {kind}, and {weapon.sheet.name} {holding}. Switch with {code('/gear equip')}."
+
+
+def _unlearnt(sheet: Sheet, row: Row) -> str:
+    if sheet.stats.get(row.id):
+        return ""
+    return f"{sheet.name} has not learnt {row.name}: {code(f'/sheet set {row.id}')} adds it."
+
+
+def defence_parts(rules: "SunsRules", sheet: Sheet) -> list[Bonus]:
+    if wounds.is_out(rules, sheet) or effects.held(sheet, effects.SLOWED):
+        return []
+    if exposed := effects.held(sheet, EXPOSED):
+        return [Bonus("exposed", effects.figure(exposed, "falls"))]
+    own = Bonus("defence", rules.number(sheet, "defence"))
+    return [own, *column(in_force(rules, sheet), "defence"), *effects.figures(sheet, "defence")]
+
+
+def defence(rules: "SunsRules", sheet: Sheet, changes: Iterable[Bonus] = ()) -> int:
+    figure = total([*defence_parts(rules, sheet), *changes])
+    return figure if rules.book.setting("negative defence") else max(0, figure)

@@ -1,0 +1,113 @@
+"""A weapon in someone's hand, and its accessories."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rules.modifiers import Bonus
+from rules.names import fold
+from rules.sheet import Effect, Item, Sheet
+from rules.sheet_rules import SheetRules
+from rules.suns import effects
+from rules.suns.protection import SHOCK
+from rules.tables import Row
+
+MORE_WEAPONS = "more suns weapons"
+KINDS = {"rapier": (), "sword": (), "axe": (), "knife": ("dagger",)}
+OFF_HAND_WEAPON, UNARMED, ELECTRO = "off-hand weapon", "unarmed", "electro"
+OFF, CHARGED = "off", "charged"  # keys of Item.state
+
+
+@dataclass(frozen=True)
+class Weapon:
+    rules: SheetRules
+    sheet: Sheet
+    item: Item
+
+    @property
+    def name(self) -> str:
+        return self.item.name
+
+    def number(self, stat_id: str) -> int:
+        return self.rules.item_number(self.item, stat_id)
+
+    def has(self, flag: str) -> bool:
+        return bool(self.rules.item_stats(self.item).get(flag))
+
+    def is_a(self, kind: str) -> bool:
+        """Where it is marked as no kind, its name decides: a "Court rapier" is one."""
+        if any(map(self.has, KINDS)):
+            return self.has(kind)
+        return not {*map(fold, self.name.split())}.isdisjoint(map(fold, (kind, *KINDS[kind])))
+
+    @property
+    def small_improvised(self) -> bool:
+        return self.has("improvised") and self.rules.item_stats(self.item).get("size") in ("XS", "S")
+
+    @property
+    def skill(self) -> str:
+        return str(self.rules.item_stats(self.item).get("skill", "melee"))
+
+    @property
+    def ranged(self) -> bool:
+        row = self.rules.book["skills"].by_id.get(self.skill)
+        return self.has("ranged") or bool(row and row.values.get("ranged"))
+
+    @property
+    def fitted(self) -> list[Row]:
+        return [row for row in self.rules.book["accessories"] if self.has(row.id)]
+
+    @property
+    def switched_on(self) -> list[Row]:
+        """Their penalties apply."""
+        return [] if self.item.state.get(OFF) else self.fitted
+
+    @property
+    def working(self) -> list[Row]:
+        return [row for row in self.switched_on if not effects.held(self.sheet, _charging(row))]
+
+    @property
+    def properties(self) -> list[str]:
+        own = [row.id for row in self.rules.book["weapon properties"] if self.has(row.id)]
+        return own + [SHOCK for row in self.working if row.id == ELECTRO]
+
+    def start_charging(self) -> None:
+        for row in self.switched_on:
+            if rounds := row.number("charge"):
+                effects.put(self.sheet, Effect(_charging(row), rounds, "rounds"))
+
+    def switch_off(self) -> None:
+        self.item.state = {OFF: True}
+        others = [row for weapon in carried(self.rules, self.sheet) for row in weapon.switched_on]
+        for row in (row for row in self.fitted if row not in others):
+            effects.drop(self.sheet, _charging(row))
+
+
+def _charging(accessory: Row) -> str:
+    return f"{accessory.name} charging"
+
+
+def column(rows: Iterable[Row], name: str) -> list[Bonus]:
+    """What each of these rows says in this column."""
+    return [Bonus(row.id, row.number(name)) for row in rows if row.values.get(name)]
+
+
+def listed_weapon(rules: SheetRules, sheet: Sheet, row_id: str) -> Weapon:
+    return Weapon(rules, sheet, Item(rules.book[MORE_WEAPONS][row_id].name, base=f"{MORE_WEAPONS}|{row_id}"))
+
+
+def carried(rules: SheetRules, sheet: Sheet) -> list[Weapon]:
+    return [Weapon(rules, sheet, item) for item in sheet.items.values() if item.kind in ("weapon", OFF_HAND_WEAPON)]
+
+
+def in_hand(rules: SheetRules, sheet: Sheet, name: str | None = None) -> Weapon:
+    """The weapon named, else the one equipped, else fists."""
+    fists = listed_weapon(rules, sheet, UNARMED)
+    if name and fold(name) not in sheet.items and fold(name) in map(fold, rules.book[MORE_WEAPONS][UNARMED].names):
+        return fists
+    named = rules.item(sheet, name) if name else None
+    item = named if named and named.kind == OFF_HAND_WEAPON else rules.weapon(sheet, name)
+    return Weapon(rules, sheet, item) if item else fists
+
+
+def in_off_hand(rules: SheetRules, sheet: Sheet) -> Weapon | None:
+    return next((Weapon(rules, sheet, item) for item in sheet.equipped(OFF_HAND_WEAPON)), None)
