@@ -45,7 +45,13 @@ class Goal:
     book: Rulebook
     label: str
     parts: tuple[Bonus, ...]
-    habit: Row | None = None  # set where it succeeds unrolled
+    marked: Row | None = None  # as easy, moderate or hard
+    skill: int = 0
+
+    @property
+    def habit(self) -> Row | None:
+        """Set where it succeeds unrolled."""
+        return self.marked if self.marked and self.skill >= self.marked.number("skill") else None
 
     @property
     def value(self) -> int:
@@ -55,7 +61,7 @@ class Goal:
         return replace(self, parts=(*self.parts, *bonuses))
 
     def opposed(self) -> "Goal":
-        return replace(self, habit=None)
+        return replace(self, marked=None)
 
     def roll(self, source: Source, purpose: str) -> Roll:
         if self.habit:

@@ -63,14 +63,19 @@ def goal(rules: SunsRules, sheet: Sheet | None, rolled: Sequence[Term], mods: Mo
         for term in rolled
     ]
     names = [term for term in rolled if isinstance(term, str)]
-    skills = [part.amount for part in parts[1:] if part.name not in rules.book["characteristics"].by_id]
-    skills = [part.amount for part in parts if part.name in rules.book["skills"].by_id] or skills
-    marked = mods.of_group("habit")
-    habit = marked.modifier.row if marked and skills and skills[0] >= marked.value("skill") else None
+    marked, skill = mods.of_group("habit"), _skill_level(rules, parts)
     if sheet:
         parts += _circumstances(rules, sheet, {*names, *mods.chosen}, mods.words(PLANET))
     label = " + ".join(name.capitalize() for name in names)
-    return Goal(rules.book, label, (*parts, *mods.column("goal"), *mods.bonuses), habit)
+    return Goal(
+        rules.book, label, (*parts, *mods.column("goal"), *mods.bonuses), marked.modifier.row if marked else None, skill
+    )
+
+
+def _skill_level(rules: SunsRules, parts: list[Bonus]) -> int:
+    """Of bare numbers, the second is the skill."""
+    named = (amount for name, amount in parts if name and name not in rules.book["characteristics"].by_id)
+    return next(named, next((amount for name, amount in parts[1:] if not name), 0))
 
 
 def _circumstances(rules: SunsRules, sheet: Sheet, uses: set[str], planet: str) -> Iterator[Bonus]:

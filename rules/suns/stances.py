@@ -10,7 +10,7 @@ from rules.names import listed
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.suns import effects, wounds
-from rules.suns.weapons import Weapon, column, in_hand
+from rules.suns.weapons import MELEE, Weapon, column, in_hand
 from rules.tables import Row
 
 if TYPE_CHECKING:
@@ -65,7 +65,8 @@ def require_move(rules: "SunsRules", move: Row, weapon: Weapon) -> None:
 
 def thrust_obstacle(rules: "SunsRules", thrust: Row, weapon: Weapon, *, learning: bool = False) -> str:
     sheet, least = weapon.sheet, thrust.number("minimum")
-    needs = [weapon.skill if name == "weapon" else name for name in split_items(thrust.words("needs"))]
+    skill = weapon.skill if weapon.item.kind and not weapon.ranged else MELEE
+    needs = [skill if name == "weapon" else name for name in split_items(thrust.words("needs"))]
     short = [f"{name} {rules.score(sheet, name)}" for name in needs if rules.score(sheet, name) < least]
     scores = f"{thrust.name} needs {least} in {listed(needs, 'and')}, and {sheet.name} has {listed(short, 'and')}."
     return " ".join(filter(None, [scores if short else "", "" if learning else _unlearnt(sheet, thrust)]))

@@ -11,7 +11,7 @@ from rules.suns import effects
 from rules.suns.protection import SHOCK
 from rules.tables import Row
 
-MORE_WEAPONS = "more suns weapons"
+MORE_WEAPONS, MELEE = "more suns weapons", "melee"
 KINDS = {"rapier": (), "sword": (), "axe": (), "knife": ("dagger",)}
 OFF_HAND_WEAPON, UNARMED, ELECTRO = "off-hand weapon", "unarmed", "electro"
 OFF, CHARGED = "off", "charged"  # keys of Item.state
@@ -45,7 +45,7 @@ class Weapon:
 
     @property
     def skill(self) -> str:
-        return str(self.rules.item_stats(self.item).get("skill", "melee"))
+        return str(self.rules.item_stats(self.item).get("skill", MELEE))
 
     @property
     def ranged(self) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.play import amend
+from bot.play import amend, blows
 from bot.play.core.context import Context
 from bot.play.core.reply import Reply
 from bot.play.suns import contests, harm, rolls
@@ -55,6 +55,8 @@ class _Exchange:
         if form in contests.WITHOUT_A_BLOW:
             return contests.WITHOUT_A_BLOW[form](ctx, declared, self.reply)
         if form == STOP_BLOW:
+            if not blows.may_harm(ctx, self.attacker, self.foe.sheet):
+                raise Refusal(f"Outside a combat, wait for {self.foe.sheet.name} to attack, and tap Stop blow.")
             return contests.stop_blow(ctx, declared, contests.plain_attack(ctx, self.foe, declared.actor), self.reply)
         if ctx.amended(STOP_BLOW):
             stopping = contests.plain_attack(ctx, self.foe, declared.actor, STOP_BLOW)

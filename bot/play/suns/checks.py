@@ -50,7 +50,9 @@ def _sides(ctx: Context, sheet: Sheet | None, check: Check) -> _Sides:
 
 def check(ctx: Context, sheet: Sheet | None, asked: Check) -> Reply:
     own, other, rival = _sides(ctx, sheet, asked)
-    reply = Reply(facts={"habit": own.habit is not None, "vs_margin": None, "net": None}, again={})
+    reply = Reply(
+        facts={"habit": own.habit is not None, "vs_margin": None, "net": None}, again=None if own.habit else {}
+    )
     roll = rolls.perform(ctx, sheet, own, reply)
     outcome, reply.tone = rolls.verdict(roll), rolls.tone(roll)
     if other:

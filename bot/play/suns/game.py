@@ -18,7 +18,7 @@ class Suns(Game):
     rules = SunsRules
     name = "Fading Suns"
     sample_stats = "dexterity 7, melee 6, vitality 10"
-    sample_check = Check("12", "moderate")
+    sample_check = Check("8+4", "moderate")
     guide = (
         f"{code('/check what:12')} rolls a d20 at or under 12, and a third of the die is the margin. With a sheet, "
         f"name a skill: {code('/check what:melee')}.",

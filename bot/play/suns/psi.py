@@ -10,7 +10,7 @@ from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, total
 from rules.refusal import Refusal
 from rules.sheet import Sheet
-from rules.suns import effects, goals, powers, workings
+from rules.suns import effects, goals, powers, workings, wounds
 from rules.suns.checks import Goal, Roll
 from rules.suns.powers import AIR_DANCE, SLOWING, Casting, Wish
 from rules.suns.sheet import DARK_DOUBLE, HIGHEST_SCORE, SunsRules
@@ -41,7 +41,8 @@ def power(
     wish = Wish(max(1, len(named)) if targets is None else targets, reach, duration, extra, size, also)
     casting = powers.prepare(actor.rules, sheet, name, wish)
     chosen = rolls.gathered(ctx, "power", mods, sheet)
-    if casting.row.id != SLOWING or effects.held(sheet, effects.SLOWED):  # it is the way out for the dying
+    cheats_death = casting.row.id == SLOWING and actor.rules.condition(sheet) == wounds.DYING
+    if not cheats_death:
         actor.require_able()
     actor.act(chosen)
     rolled = (casting.row.words("attribute"), casting.row.words("skill"))

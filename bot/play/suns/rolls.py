@@ -81,6 +81,8 @@ def tell(reply: Reply, sheet: Sheet | None, roll: Roll, which: str = "") -> None
     reply.about(sheet, dice_words(roll), dice=list(roll.dice), goal=roll.goal.value)
     if roll.dice:
         reply.about(sheet, f"Against {goal_words(roll.goal)} · chance was {percent(roll.goal.chance())}")
+    if roll.dice and (marked := roll.goal.marked):
+        reply.about(sheet, f"It takes a skill of {marked.number('skill')} to pass {marked.id} checks by habit.")
 
 
 def perform(

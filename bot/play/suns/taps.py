@@ -39,6 +39,7 @@ def more(ctx: Context, who: str | None = None) -> Reply:
     """Whoever is up, if the caller runs them, and else one of the caller's own."""
     combat, fighters = running(ctx), list(ctx.cast.fighters().values())
     own = [sheet for sheet in fighters if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
+    own = own or (fighters if ctx.is_gm else [])
     sheets = [ctx.cast.actor(who, SunsRules)] if who else [each for each in own if each.id in combat.up] or own
     if not sheets:
         raise Refusal(f"You have no character in this combat. Use {code('/combat join')}.")
