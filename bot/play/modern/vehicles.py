@@ -84,7 +84,7 @@ def _saved(ctx: Context, name: str | None, who: str | None, given: dict[str, Val
     item = (names.exact(name) if new else names.get(name)) if name else next(iter(owned), None)
     if item:
         set_item_stats(rules, sheet, item, line)
-    elif name and (new or f"modern vehicles|{name.casefold()}" == rules.listed_gear.exact(name)):
+    elif name and (new or rules.book["modern vehicles"].by_name.exact(name)):
         item, _ = add_item(rules, sheet, name, line)
     elif name and owned and not given:
         raise names.unknown(name)
