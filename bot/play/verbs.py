@@ -5,7 +5,7 @@ from bot.play.core.game import Check
 from bot.play.core.reply import Reply
 from bot.play.core.use_case import writes
 from rules.dice import amount_bounds, check_amount, is_flat, roll_amount
-from rules.fields import LARGEST
+from rules.fields import LARGEST, split_items
 from rules.markup import code
 from rules.modifiers import itemised, total
 from rules.refusal import Refusal
@@ -29,14 +29,27 @@ def check(
 def attack(
     ctx: Context, target: str, weapon: str | None = None, mods: str | None = None, who: str | None = None
 ) -> Reply:
-    attacker, victim = ctx.cast.actor(who), ctx.cast.find(target)
-    if attacker is victim:
+    attacker, victims = ctx.cast.actor(who), _victims(ctx, target)
+    if attacker in victims:
         raise Refusal(f"{attacker.name} is both attacker and target. Name the attacker with {code('who')}.")
     note = out_of_turn(ctx, attacker)
-    reply = ctx.game.attack(ctx, attacker, victim, weapon, mods)
+    if len(victims) == 1:
+        reply = ctx.game.attack(ctx, attacker, victims[0], weapon, mods)
+    else:
+        reply = ctx.game.attack_several(ctx, attacker, victims, weapon, mods)
     reply.facts.setdefault("applied", False)
     reply.lines += note
     return reply
+
+
+def _victims(ctx: Context, target: str) -> list[Sheet]:
+    """A name may itself hold a comma, so it is a list only where it is no one's name."""
+    try:
+        return [ctx.cast.find(target)]
+    except Refusal:
+        if len(split_items(target)) < 2:
+            raise
+    return ctx.cast.several(target)
 
 
 def out_of_turn(ctx: Context, sheet: Sheet | None) -> list[str]:

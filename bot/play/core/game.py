@@ -77,6 +77,11 @@ class Game(ABC):
         """Whatever reaches the target goes through `blows.deliver`."""
         raise Refusal("That is not played yet.")
 
+    def attack_several(
+        self, ctx: "Context", attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+    ) -> Reply:
+        raise Refusal(f"An attack in {self.name} has one target.")
+
     def damage(self, ctx: "Context", target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         """Through the target's protections, unless `direct`. Gives the fact `taken`."""
         raise Refusal("That is not played yet.")
