@@ -33,7 +33,7 @@ _ONE_MORE, _ALL = "one more shot", "full burst"
 def attack(ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, typed: str | None) -> Reply:
     actor = actor_of(ctx, attacker)
     actor.require_able()
-    targets = _with_those_caught(ctx, attacker, targets)
+    targets = _with_those_caught(ctx, targets)
     mods = _gathered(ctx, attacker, typed)
     weapons = wielded(actor.rules, attacker, weapon, akimbo=AKIMBO in mods)
     switched = not any(each.item.equipped for each in weapons)
@@ -70,11 +70,9 @@ def _gathered(ctx: Context, attacker: Sheet, typed: str | None) -> Mods:
     return Mods(standing.chosen | mods.chosen, mods.bonuses + standing.bonuses)
 
 
-def _with_those_caught(ctx: Context, attacker: Sheet, named: list[Sheet]) -> list[Sheet]:
+def _with_those_caught(ctx: Context, named: list[Sheet]) -> list[Sheet]:
     caught = [ctx.cast.find(choice) for choice in ctx.entry.detail.choices if choice.startswith("#")]
     targets = list({sheet.id: sheet for sheet in [*named, *caught]}.values())
-    if any(sheet is attacker for sheet in targets):
-        raise Refusal(f"{attacker.name} is the attacker, so not a target. For their own share, use {code('/damage')}.")
     _require_few(targets)
     return targets
 
@@ -195,11 +193,9 @@ def _offer_more(
 def area(
     ctx: Context, target: str, weapon: str | None = None, mods: str | None = None, who: str | None = None
 ) -> Reply:
-    attacker = ctx.cast.actor(who, ModernRules)
-    note = verbs.out_of_turn(ctx, attacker)
-    reply = attack(ctx, attacker, ctx.cast.several(target), weapon, mods)
-    reply.lines += note
-    return reply
+    """The same as /attack, but its autocomplete builds a list."""
+    ctx.require_game(ModernRules)
+    return verbs.attack(target, weapon, mods, who).run(ctx)
 
 
 @writes("modern.cone")

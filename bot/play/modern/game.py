@@ -52,6 +52,11 @@ class Modern(Game):
     def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
         return attacks.attack(ctx, attacker, [target], weapon, mods)
 
+    def attack_several(
+        self, ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+    ) -> Reply:
+        return attacks.attack(ctx, attacker, targets, weapon, mods)
+
     def damage(self, ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         harm.damage(ctx, target, amount, mods, reply, direct=direct)
 
