@@ -74,7 +74,8 @@ class ModernRules(SheetRules):
             return int(stats["hands"])
         if item.kind == SHIELD and not stats.get("two-handed"):
             return self.book.number("modern shields", "shield hands")
-        large = stats.get("two-handed") or (stats.get("stationary") and not stats.get("one-handed"))
+        stationary = stats.get("stationary", False) is not False
+        large = stats.get("two-handed") or (stationary and not stats.get("one-handed"))
         return self.book.number("weapon traits", "two-handed" if large else "one-handed", "hands")
 
     def shield_in_hand(self, sheet: Sheet) -> Item | None:

@@ -150,8 +150,8 @@ def _conclude(attacker: Sheet, targets: list[Sheet], bursts: list[Burst], shots:
     }
     magazines = [burst.supply.loaded for burst in bursts]
     reply.about(attacker, ammo=magazines[0], magazines=magazines, natural=first.rolled and first.rolled.natural)
-    if first.weapon.spreads:
-        facts |= {"total": sum(shot.rolled or 0 for shot in shots), "each": facts["damage"]}
+    shared_out = {"total": sum(shot.rolled or 0 for shot in shots), "each": facts["damage"]}
+    facts |= shared_out if first.weapon.spreads else dict.fromkeys(shared_out)
     if len(outcomes) == 1:
         words = verdict(targets[0], outcomes[0], facts["damage"], critical=critical)
     else:

@@ -22,6 +22,8 @@ def _gun(actor: Actor, name: str | None) -> Weapon:
         raise Refusal(
             f"{gun.name} is not a stationary weapon. One has the trait, with its actions: {code('stationary 2')}."
         )
+    if obstacle := actor.rules.obstacle(actor.sheet, gun.item):
+        raise Refusal(obstacle)
     return gun
 
 
