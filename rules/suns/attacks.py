@@ -76,7 +76,7 @@ class Attack:
             Bonus(weapon.name, weapon.number("damage")),
             *([] if by_mind else _strength(weapon, rules.score(sheet, "strength"))),
             *column(weapon.fitted, "damage"),
-            *column([row for row in held if weapon.item.kind or "weapon" not in row.values], "damage"),
+            *column((row for row in held if stances.suits(row, weapon)), "damage"),
             *column(moves, "damage"),
             *effects.figures(sheet, "dealt"),
         ]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.suns.protection import Hit, Protection
 
 DAMAGE, PIERCE, ACTIVATION, OVERLOAD, HOLD = "damage", "pierce", "activation", "overload", "hold"
+MOST_SEARCHED = 30  # a larger margin is shared evenly, since the search would hold up every other command
 
 
 class Price(NamedTuple):
@@ -91,7 +92,7 @@ def _worth_trying(margin: int, damage: int, protection: Protection, prices: Pric
         on_field = [(0, 0)]
         if protection.field and dealt >= protection.field[0]:
             on_field.append(((dealt - protection.field[0]) // prices[ACTIVATION].effect + 1, 0))
-            on_field += [(0, steps) for steps in range(1, left // prices[OVERLOAD].cost + 1)]
+            on_field += [(0, steps) for steps in range(1, min(left // prices[OVERLOAD].cost, protection.field[1]) + 1)]
         for raised, lowered in on_field:
             rest = left - raised * prices[ACTIVATION].cost - lowered * prices[OVERLOAD].cost
             for pierce in {0, min(useful, rest // prices[PIERCE].cost)} if rest >= 0 else ():
@@ -109,6 +110,8 @@ def usual_splits(margin: int, prices: Prices) -> list[Split]:
 
 def best_shares(margin: int, least: int, harms: Sequence[Callable[[int], int]]) -> tuple[int, ...]:
     """Shares one margin among attacks, `least` each while it lasts, for the most harm and then most evenly."""
+    if margin > MOST_SEARCHED:
+        return named_shares(margin, least, [margin // len(harms)] * len(harms))
     served = min(len(harms), margin // least)
     harms = [cache(harm) for harm in harms]
 

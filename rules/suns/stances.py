@@ -48,10 +48,15 @@ def suspension(rules: "SunsRules", sheet: Sheet, row: Row, weapon: Weapon | None
     return ""
 
 
+def suits(stance: Row, weapon: Weapon) -> bool:
+    """A general stance suits any weapon."""
+    kind = str(stance.values.get("weapon", ""))
+    return not kind or weapon.is_a(kind) or (kind == "knife" and weapon.small_improvised)
+
+
 def stance_obstacle(row: Row, weapon: Weapon) -> str:
     """A stance may be held with the blade sheathed, but not with another weapon out."""
-    kind = row.words("weapon")
-    fits = not weapon.item.kind or weapon.is_a(kind) or (kind == "knife" and weapon.small_improvised)
+    kind, fits = row.words("weapon"), not weapon.item.kind or suits(row, weapon)
     return _unlearnt(weapon.sheet, row) or ("" if fits else wrong_weapon(f"The {row.name} stance", kind, weapon))
 
 

@@ -20,6 +20,7 @@ from rules.suns.rounds import Actor
 from rules.suns.weapons import ELECTRO
 
 CAPE_PARRY = "cape parry"
+_WHICH = {MESS: "Free attack", SECOND_STRIKE: "First roll"}
 _NOTHING_YET = {"hit": False, "damage": 0, "split": None, "defence": None, "rolled_margin": 0, "parry": 0}
 
 
@@ -75,7 +76,7 @@ class _Exchange:
             )
         elif form == MESS and not contests.throw(ctx, declared, self.reply):
             return f"Fails to throw {self.foe.sheet.name}"
-        elif not self._resolve(swing, self._roll(swing, "Free attack" * (form == MESS))) and form == SECOND_STRIKE:
+        elif not self._resolve(swing, self._roll(swing, _WHICH.get(form, ""))) and form == SECOND_STRIKE:
             row = declared.move(SECOND_STRIKE)
             again = swing.goal.plus(Bonus("second roll", row.number("second goal") - row.number("goal")))
             self._resolve(swing, self._roll(replace(swing, goal=again), "Second roll"))
@@ -191,4 +192,6 @@ class _Exchange:
         if not self.struck:
             return f"Misses {target.name}" + ", and fumbles" * fumble
         names = listed(list(dict.fromkeys(each.name for each in self.struck)), "and")
-        return f"Hits {names} for {' + '.join(map(str, facts['damages']))}" + ", critical" * critical
+        harmless = not reply.gm_facts.get("taken", facts["taken"]) and not facts["shock"] and not facts["field_down"]
+        notes = ", critical" * critical + ", to no effect" * harmless
+        return f"Hits {names} for {' + '.join(map(str, facts['damages']))}{notes}"

@@ -38,7 +38,7 @@ def diversions(sheet: Sheet) -> list[Bonus]:
 
 
 def _own_goal(attack: Attack, rolled: tuple[str, str]) -> Goal:
-    """The move's own figure is for something else than this check."""
+    """It takes the penalties for actions, but not those of a blow."""
     chosen = {
         key: each for key, each in attack.mods.chosen.items() if key in attack.actor.rules.book["suns modifiers"].by_id
     }

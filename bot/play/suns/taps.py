@@ -1,14 +1,14 @@
 """What Fading Suns adds to the tracker: a note on each fighter, and menus that play a round without typing."""
 
 from bot.play import verbs
-from bot.play.combat.tracker import running
+from bot.play.combat.tracker import running, tappers
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
 from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
 from bot.play.core.use_case import Call, reads, writes
 from bot.play.suns import fencing, moving, psi, rolls
 from rules.combat import Fighter
-from rules.markup import code, counted
+from rules.markup import counted
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.suns import effects, powers, rounds, stances, wounds
@@ -36,13 +36,8 @@ def _choices(sheets: list[Sheet]) -> list[Choice]:
 
 @reads("suns.more")
 def more(ctx: Context, who: str | None = None) -> Reply:
-    """Whoever is up, if the caller runs them, and else one of the caller's own."""
-    combat, fighters = running(ctx), list(ctx.cast.fighters().values())
-    own = [sheet for sheet in fighters if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
-    own = own or (fighters if ctx.is_gm else [])
-    sheets = [ctx.cast.actor(who, SunsRules)] if who else [each for each in own if each.id in combat.up] or own
-    if not sheets:
-        raise Refusal(f"You have no character in this combat. Use {code('/combat join')}.")
+    combat = running(ctx)
+    sheets = [ctx.cast.actor(who, SunsRules)] if who else tappers(ctx, combat)
     if len(sheets) > 1:
         return Reply("For whom?", menus=menus("Character", more(), "who", _choices(sheets)))
     actor, who = rolls.acting(ctx, sheets[0]), ref(sheets[0])

@@ -64,6 +64,10 @@ def test_the_proposed_shares_are_the_best_of_all():
         assert worth[best_shares(margin, 1, [harm.__getitem__ for harm in harms])] == max(worth.values())
 
 
+def test_a_huge_margin_is_shared_evenly():
+    assert best_shares(100, 1, [lambda share: share * share] * 3) == (34, 33, 33)
+
+
 @pytest.mark.parametrize("margin", range(1, 9))
 def test_each_split_on_the_menu_means_the_same_when_it_is_read_back(margin):
     for split in usual_splits(margin, prices()):
