@@ -1,25 +1,197 @@
-"""A character."""
+"""A character or a ship."""
 
-from rules.fields import Field
-from rules.pools import PoolRule
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from rules.dice import amount_bounds
+from rules.edrpg.conditions import Condition
+from rules.edrpg.figures import share_down
+from rules.fields import LARGEST, Field
+from rules.markup import code
+from rules.names import Names, listed
+from rules.pools import Gauge, PoolRule
+from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
 from rules.sheet_rules import SheetRules
+from rules.tables import Row, Value
+
+SHIP, POINT_BLANK_SHOT = "ship", "point blank shot"
+ENDURANCE, KARMA, SHIELDS, HULL = "endurance", "karma", "shields", "hull"
+AMMO, MAX_AMMO = "ammo", "max ammo"
+SIZES, RANGES = ("small", "medium", "large"), ("short", "medium", "long")
+STABLE = "stable"  # a sheet's note: below 0 Endurance, but no longer losing it
+JAMMED, DROPPED, RUPTURED = "jammed", "dropped", "ruptured"  # an item's notes
+HIGHEST_SCORE = 1000
+_OTHER_KIND = "other"
+_ROOM_TO_MULTIPLY = 50  # a critical with a full burst must stay within the limit on dice
+
+
+def is_ship(sheet: Sheet) -> bool:
+    return bool(sheet.stats.get(SHIP))
+
+
+def implant_stat(implant: Row) -> str:
+    return f"cyber {implant.id}"
+
+
+def noted(sheet: Sheet, *notes: str) -> list[Item]:
+    """The items with any of these notes, the one in hand first."""
+    found = (item for item in sheet.items.values() if item.state.keys() & set(notes))
+    return sorted(found, key=lambda item: (not item.equipped, -item.added))
 
 
 class EdrpgRules(SheetRules):
     game = "edrpg"
+    catalogue = ("edrpg weapons", "edrpg armour", "edrpg hardpoints")
+    text_notes: ClassVar[Mapping[str, str]] = {}
 
-    def stat_fields(self) -> list[Field]:
-        return []
+    def stat_fields(self) -> Iterator[Field]:
+        score = self.setting("starting score")
+        for row in self.book["skills"]:
+            yield Field(row.id, aliases=row.aliases, default=score, limits=(0, HIGHEST_SCORE), group="Skills")
+        yield Field("armour", default=0, limits=(0, 1000), group="Traits")
+        yield Field("movement", default=self.setting("starting movement"), limits=(0, 1000), group="Traits")
+        yield Field(POINT_BLANK_SHOT, "flag", group="Traits")
+        for row in self.book["implants"]:
+            if row.id == "stealth":
+                yield Field(implant_stat(row), "flag or number", row.aliases, limits=(0, 50), group="Implants")
+            else:
+                yield Field(implant_stat(row), "flag", row.aliases, group="Implants")
+        yield Field("carapace", aliases=("carapace tier",), default=0, limits=(0, 20), group="Implants")
+        yield Field(SHIP, "flag", group="Ship")
+        yield from (Field(size, "flag", (f"size {size}",), group="Ship") for size in SIZES)
+        yield Field("defence", default=0, limits=(0, 100), group="Ship")
 
-    def pool_rules(self) -> list[PoolRule]:
-        return []
+    def pool_rules(self) -> Iterator[PoolRule]:
+        def of_people(sheet: Sheet) -> bool:
+            return not is_ship(sheet)
 
-    def gear_fields(self) -> list[Field]:
-        return []
+        endurance, karma, hull = (self.setting(f"starting {pool}") for pool in (ENDURANCE, KARMA, HULL))
+        yield PoolRule(ENDURANCE, "Endurance", lambda sheet: endurance, ("health",), lowest=-LARGEST, applies=of_people)
+        yield PoolRule(KARMA, "Karma", lambda sheet: karma * of_people(sheet), applies=of_people)
+        yield PoolRule(SHIELDS, "Shields", lambda sheet: 0, ("shield",), applies=is_ship)
+        yield PoolRule(HULL, "Hull", lambda sheet: hull, applies=is_ship)
+        for row in self.book["ship components"]:
+            yield PoolRule(row.id, row.name, lambda sheet: 0, row.aliases, applies=lambda sheet: False)
 
-    def condition(self, sheet: Sheet) -> str:
-        return "Unhurt"
+    def gear_fields(self) -> Iterator[Field]:
+        kinds = self.book["ship weapons"]
+        yield Field("damage", "dice")
+        yield Field("skill", "text")
+        yield from (Field(reach, aliases=(f"{reach} range",), limits=(0, 100)) for reach in RANGES)
+        yield Field("burst", "dice")
+        yield Field("max burst", limits=(0, 20))
+        yield Field("finesse", limits=(0, 100))
+        yield Field("accuracy", aliases=("to hit",), limits=(-50, 50))
+        yield Field(AMMO, aliases=("ammunition", "rounds"), limits=(0, 10_000))
+        yield Field(MAX_AMMO, aliases=("magazine",), limits=(0, 10_000))
+        yield from (Field(flag, "flag") for flag in ("melee", "silent", "long gun", "shotgun", "spacesuit"))
+        yield Field("armour", limits=(0, 1000))
+        yield Field("kind", "text", choices=Names("kind of ship weapon", ((row.names, row.id) for row in kinds)))
+        yield from (Field(row.id, "flag", row.names) for row in kinds if row.id != _OTHER_KIND)
 
     def kind_of(self, item: Item) -> str:
-        return ""
+        stats = self.item_stats(item)
+        return "weapon" if "damage" in stats else "armour" if "armour" in stats else ""
+
+    def item_stats(self, item: Item) -> dict[str, Value]:
+        """A ship weapon's kind brings its rounds."""
+        stats = super().item_stats(item)
+        rounds = self.weapon_kind(item).values.get(AMMO)
+        return stats if rounds is None or MAX_AMMO in stats else stats | {MAX_AMMO: rounds}
+
+    def weapon_kind(self, item: Item) -> Row:
+        """Its row of Ship weapons. `railgun` is short for `kind railgun`, and `frag, cannon` is a frag cannon."""
+        flagged = self._kinds_flagged(item)
+        return self.book["ship weapons"][
+            flagged[-1] if flagged else str(super().item_stats(item).get("kind", _OTHER_KIND))
+        ]
+
+    def _kinds_flagged(self, item: Item) -> list[str]:
+        return [kind for kind in self.book["ship weapons"].by_id if item.stats.get(kind) is True]
+
+    def check_sheet(self, sheet: Sheet) -> None:
+        if len(sizes := [size for size in SIZES if sheet.stats.get(size)]) > 1:
+            raise Refusal(f"A ship has one size. Drop the other with {code(f'{sizes[0]} no')} or the like.")
+
+    def check_item(self, sheet: Sheet, item: Item) -> None:
+        stats, kinds = self.item_stats(item), self._kinds_flagged(item)
+        if len(kinds) > 1 and kinds != ["cannon", "frag"]:
+            raise Refusal(f"A weapon is of one kind, not {listed(kinds, 'and')}. Drop one: {code(f'{kinds[0]} no')}.")
+        for key in ("damage", "burst"):
+            if key in item.stats and not _playable(str(stats[key])):
+                raise Refusal(f"That {key} is too big or too small to play. Try something like {code(f'{key} 2d10')}.")
+        if "skill" in item.stats:
+            item.stats["skill"] = self.numbers(sheet, "skill").get(str(stats["skill"])) or self._own_skill(sheet, item)
+        if "burst" in stats and "max burst" not in stats:
+            item.stats["max burst"] = 1
+        if self.item_number(item, AMMO) > self.item_number(item, MAX_AMMO):
+            item.stats[MAX_AMMO] = stats[AMMO]
+
+    def _own_skill(self, sheet: Sheet, item: Item) -> str:
+        """A skill that the game lacks is allowed, but not a slip for a known one."""
+        skills, typed = self.numbers(sheet, "skill"), str(item.stats["skill"])
+        if skills.typos(typed):
+            raise skills.unknown(typed)
+        return typed.lower()
+
+    def derived(self, sheet: Sheet) -> dict[str, Value]:
+        figures: dict[str, Value] = {} if is_ship(sheet) else {"movement": self.movement(sheet)}
+        figures |= {"armour": self.armour(sheet)} if self.armour(sheet) else {}
+        troubles = {note: [item.name for item in noted(sheet, note)] for note in (JAMMED, DROPPED, RUPTURED)}
+        return figures | {note: listed(names, "and", most=3) for note, names in troubles.items() if names}
+
+    def condition(self, sheet: Sheet) -> str:
+        life = self.life(sheet)
+        if self.is_dead(sheet):
+            return "Destroyed" if is_ship(sheet) else "Dead"
+        if self.is_out(sheet):
+            return "Dying" if self.is_dying(sheet) else "Unconscious"
+        harm = (life.value < life.ceiling) + (2 * life.value <= life.ceiling)
+        if not is_ship(sheet):
+            return ("Unhurt", "Hurt", "Badly hurt")[harm]
+        shields = "Shields up" if self.pool(sheet, SHIELDS).value else "Shields down"
+        return shields + ("", ", hull damaged", ", hull badly damaged")[harm]
+
+    def setting(self, row_id: str) -> int:
+        return int(self.book.setting(row_id))
+
+    def bonus_of(self, score: int) -> int:
+        return max(0, score) // self.book.number("edrpg checks", "score a bonus")
+
+    def bonus(self, sheet: Sheet, skill: str) -> int:
+        score = sheet.stats.get(skill)
+        return self.bonus_of(score if type(score) is int else self.setting("starting score"))
+
+    def armour(self, sheet: Sheet) -> int:
+        return sum(
+            (self.item_number(item, "armour") for item in sheet.equipped("armour")), self.number(sheet, "armour")
+        )
+
+    def movement(self, sheet: Sheet) -> int:
+        percent = self.book.number("critical hits", "legs", "percent") if Condition.LEGS.on(sheet) else 100
+        return share_down(self.number(sheet, "movement"), percent)
+
+    def life(self, sheet: Sheet) -> Gauge:
+        return self.pool(sheet, HULL if is_ship(sheet) else ENDURANCE)
+
+    def is_dead(self, sheet: Sheet) -> bool:
+        life = self.life(sheet)
+        if is_ship(sheet):
+            return life.value <= 0
+        beyond_help = -100 * life.value >= life.ceiling * self.book.number("edrpg injury", "dead", "percent")
+        return bool(Condition.KILLED.on(sheet)) or (life.value < 0 and beyond_help)
+
+    def is_out(self, sheet: Sheet) -> bool:
+        return self.life(sheet).value <= 0 or bool(Condition.PASSED_OUT.on(sheet) or Condition.KILLED.on(sheet))
+
+    def is_dying(self, sheet: Sheet) -> bool:
+        return self.life(sheet).value < 0 and STABLE not in sheet.state and not self.is_dead(sheet)
+
+
+def _playable(dice: str) -> bool:
+    try:
+        amount_bounds(dice, dice_times=_ROOM_TO_MULTIPLY)
+    except Refusal:
+        return False
+    return 0 <= amount_bounds(dice)[1] <= LARGEST

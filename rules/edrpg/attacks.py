@@ -1,0 +1,163 @@
+"""Working out an attack: what may apply, the roll, the difficulty and the damage."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rules.dice import is_flat, roll_amount
+from rules.dice.source import Source
+from rules.edrpg.checks import skill_bonuses
+from rules.edrpg.conditions import Condition
+from rules.edrpg.figures import share_up
+from rules.edrpg.modifiers import CHAFF, COVER, MODULE, MODULE_SIZE, POINT_BLANK, RANGE, SNEAK, TWO_ATTACKS
+from rules.edrpg.sheet import POINT_BLANK_SHOT, EdrpgRules, is_ship
+from rules.edrpg.weapons import FIGHTING, Weapon, held
+from rules.markup import code, quoted
+from rules.modifiers import Bonus, Mods
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.tables import Row
+
+
+class Damage(NamedTuple):
+    total: int
+    steps: tuple[str, ...]
+
+    def plus(self, amount: int, words: str) -> "Damage":
+        return Damage(max(0, self.total + amount), (*self.steps, words))
+
+    def share(self, percent: int, why: str) -> "Damage":
+        if percent == 100:
+            return self
+        words = "halved" if percent == 50 else f"{percent}%"
+        return Damage(share_up(self.total, percent), (*self.steps, f"{words} ({why})"))
+
+
+def require_applicable(weapon: Weapon, typed: Mods) -> None:
+    """Effects that cannot apply are passed over, but what was typed is refused."""
+    if weapon.melee and (shot := typed.of_group(RANGE) or typed.chosen.get(COVER)):
+        raise Refusal(f"{weapon.name} is a melee attack, so {quoted(str(shot))} does not apply.")
+    if TWO_ATTACKS in typed and weapon.skill != FIGHTING:
+        raise Refusal(
+            f"Only Fighting attacks twice: add {code('weapon:fighting')}. With one in each hand, use "
+            f"{code('mods:two weapons')}."
+        )
+    if MODULE not in typed and (stray := typed.chosen.get(MODULE_SIZE) or typed.chosen.get(CHAFF)):
+        raise Refusal(
+            f"{quoted(str(stray))} counts only in module sniping: {code('mods:module thrusters, module size 3')}."
+        )
+
+
+@dataclass(frozen=True)
+class Attack:
+    """One attacker and weapon, against one target."""
+
+    rules: EdrpgRules
+    attacker: Sheet
+    target: Sheet
+    weapon: Weapon
+    mods: Mods
+
+    @property
+    def reach(self) -> str:
+        named = self.mods.of_group(RANGE)
+        if named is None:
+            return str(self.rules.book.setting("default range"))
+        return "short" if named.modifier.id == POINT_BLANK else named.modifier.id
+
+    @property
+    def involves_ship(self) -> bool:
+        return is_ship(self.attacker) or is_ship(self.target)
+
+    def bonuses(self) -> list[Bonus]:
+        stats = self.weapon.stats
+        unwieldy = stats.get("long gun") and not stats.get("shotgun") and not self.attacker.stats.get(POINT_BLANK_SHOT)
+        passed_over = (CHAFF,) if unwieldy else (CHAFF, POINT_BLANK)
+        return [
+            *skill_bonuses(self.rules, self.attacker, self.weapon.skill, to_hit=True),
+            Bonus("accuracy", self.weapon.number("accuracy")),
+            *(each for each in self.mods.column("result") if each.name not in passed_over),
+            *self.mods.bonuses,
+        ]
+
+    def difficulty(self, dodge_change: int = 0) -> tuple[list[Bonus], list[Bonus]]:
+        """Its parts: those that come from the two sheets, and those of the situation."""
+        situation = [] if self.weapon.melee else self.mods.column("difficulty")
+        if not self.weapon.melee and Condition.VIEW_BLOCKED.on(self.attacker):
+            situation.append(
+                Bonus("view blocked", self.rules.book.number("critical fails", "view blocked", "difficulty"))
+            )
+        return [*self._weapon_number(), self._defence(dodge_change)], situation
+
+    def _weapon_number(self) -> list[Bonus]:
+        weapon = self.weapon
+        if weapon.melee:
+            usual = self.rules.book.number("edrpg attacks", "default finesse")
+            return [Bonus("Finesse", int(weapon.stats.get("finesse", usual)))]
+        if self.reach in weapon.stats:
+            return [Bonus(f"{self.reach} range", weapon.number(self.reach))]
+        if self.involves_ship and not weapon.ranged:
+            return []
+        raise Refusal(
+            f"{weapon.name} has no number for {self.reach} range. Name another range in mods, or give it one: "
+            f"{code(f'/gear set name:{weapon.name} stats:{self.reach} 8')}."
+        )
+
+    def _defence(self, dodge_change: int) -> Bonus:
+        rules, target = self.rules, self.target
+        if is_ship(target):
+            return Bonus("defence", rules.number(target, "defence"))
+        if SNEAK in self.mods or rules.is_out(target):
+            return Bonus("unaware", rules.book.number("edrpg attack modifiers", SNEAK, "defence"))
+        skill = max(("dodge", "parry") if self.weapon.melee else ("dodge",), key=lambda each: rules.bonus(target, each))
+        return Bonus(skill.capitalize(), max(0, rules.bonus(target, skill) + dodge_change))
+
+    @property
+    def ambush(self) -> bool:
+        """Whether a sneak attack's extra damage applies."""
+        return (
+            SNEAK in self.mods
+            and not self.involves_ship
+            and (self.weapon.melee or bool(self.weapon.stats.get("silent")))
+        )
+
+    def bursts(self, margin: int) -> int:
+        most = self.weapon.number("max burst") if "burst" in self.weapon.stats else 0
+        if self.ambush and not is_flat(self.weapon.damage):
+            return most
+        return min(most, max(0, margin) // self.rules.book.number("edrpg attacks", "burst"))
+
+    def damage(self, source: Source, *, critical: bool = False, bursts: int = 0) -> Damage:
+        book, times, why = self.rules.book, 1, ""
+        if self.ambush:
+            times, why = book.number("edrpg attack modifiers", SNEAK, "multiplier"), "sneak attack"
+        elif critical:
+            times, why = book.number("edrpg attacks", "critical multiplier"), "critical"
+        damage = weapon_damage(self.weapon, source, "damage", times, why)
+        if bursts:
+            rolls = [roll_amount(str(self.weapon.stats["burst"]), source, "burst").total for _ in range(bursts)]
+            damage = damage.plus(sum(rolls), f"burst {' + '.join(map(str, rolls))}")
+        if self.weapon.melee and Condition.ARMS.on(self.attacker):
+            damage = damage.share(book.number("critical hits", "arms", "percent"), "arm wound")
+        return damage
+
+
+def weapon_damage(weapon: Weapon, source: Source, purpose: str, times: int = 1, why: str = "") -> Damage:
+    """`times` multiplies its dice, or its number if it has none."""
+    rolled = roll_amount(weapon.damage, source, purpose, dice_times=times)
+    amount, shown = rolled.total, rolled.shown
+    if times > 1 and is_flat(weapon.damage):
+        amount, shown = amount * times, f"{amount} x {times} = {amount * times}"
+    return Damage(max(0, amount), (f"{shown} ({why})" if times > 1 else shown,)).share(weapon.percent, weapon.name)
+
+
+def struck_zone(rules: EdrpgRules, target: Sheet, zone: Row) -> Row:
+    """Weapon and Armour need the target to have one."""
+    zones = rules.book["critical hits"]
+    if zone.id == "weapon" and not held(target):
+        return zones["hands"]
+    return zones["upper body"] if zone.id == "armour" and not rules.armour(target) else zone
+
+
+def after_armour(rules: EdrpgRules, target: Sheet, damage: int) -> int:
+    least = min(damage, rules.book.number("edrpg attacks", "least damage"))
+    return max(least, damage - rules.armour(target))

@@ -1,0 +1,43 @@
+"""The effects that the game plays itself. Each is filed under its name, so /effect adds and removes them too."""
+
+from enum import Enum
+
+from rules.names import fold
+from rules.sheet import Effect, Sheet
+
+
+class Condition(Enum):
+    LEGS = "Leg wound"
+    FEET = "Foot wound"
+    ARMS = "Arm wound"
+    HANDS = "Hand wound"
+    STAGGERED = "Staggered"
+    BLEEDING = "Bleeding out"
+    LUNG = "Lung wound"
+    PASSED_OUT = "Passed out"
+    EYE = "Lost eye"
+    KILLED = "Killed"
+    DOWN = "Knocked down"
+    VIEW_BLOCKED = "View blocked"
+    PATH_BLOCKED = "Path blocked"
+    REBOOTING = "Rebooting"
+    BLIND = "Blind"
+    STEALTH_OFF = "Stealth offline"
+    INTERNALS_FATAL = "Internals failing"
+    INTERNALS_INJURY = "Internals leaking"
+    AIMING = "Aiming"
+
+    def on(self, sheet: Sheet | None) -> Effect | None:
+        """An effect of the same name with figures of its own is someone's invention, and not this."""
+        effect = sheet.effects.get(fold(self.value)) if sheet else None
+        return effect if effect and not effect.damage and not effect.modifier else None
+
+    def give(self, sheet: Sheet, turns: int | None = None) -> Effect:
+        """It doesn't stack, though a timed one starts again."""
+        effect = sheet.effects[fold(self.value)] = self.on(sheet) or Effect(self.value)
+        effect.duration = turns
+        return effect
+
+    def end(self, sheet: Sheet) -> None:
+        if self.on(sheet):
+            del sheet.effects[fold(self.value)]

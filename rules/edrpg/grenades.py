@@ -1,0 +1,59 @@
+"""Where a grenade ends up. Positions are metres ahead of the thrower, and metres to their right."""
+
+from dataclasses import dataclass
+from math import cos, hypot, radians, sin
+
+from rules.dice import roll_amount
+from rules.dice.source import Source
+from rules.edrpg.checks import Attempt, Outcome
+from rules.edrpg.figures import SIDES, d10
+from rules.modifiers import Bonus
+from rules.rulebook import Rulebook
+from rules.tables import Row
+
+
+@dataclass(frozen=True)
+class Landing:
+    distance: int  # to the target
+    lands: int  # before any scatter
+    scatter: Row | None = None
+    metres: int = 0  # how far it scatters
+    working: str = ""
+
+    @property
+    def dud(self) -> bool:
+        return self.scatter is not None and self.scatter.id == "dud"
+
+    @property
+    def rests(self) -> tuple[float, float]:
+        angle = radians(int(self.scatter.values.get("degrees", 0))) if self.scatter else 0
+        return self.lands + self.metres * cos(angle), self.metres * sin(angle)
+
+    @property
+    def from_target(self) -> int:
+        ahead, right = self.rests
+        return round(hypot(ahead - self.distance, right))
+
+    @property
+    def from_thrower(self) -> int:
+        return round(hypot(*self.rests))
+
+
+def throw(book: Rulebook, distance: int, bonuses: list[Bonus]) -> Attempt:
+    by_distance = -(-distance // book.number("grenades", "metres a difficulty"))
+    difficulty = max(by_distance, book.number("grenades", "least difficulty"))
+    too_far_for_luck = distance > book.number("grenades", "longest throw")
+    return Attempt(book, bonuses, difficulty, f"{distance} m", SIDES + 1 if too_far_for_luck else None)
+
+
+def landing(book: Rulebook, distance: int, outcome: Outcome, source: Source) -> Landing:
+    if outcome.success:
+        return Landing(distance, distance)
+    lands = min(distance, max(0, outcome.total) * book.number("grenades", "metres a result"))
+    scatter = book["grenade scatter"].rolled(face := d10(source, "scatter"))
+    if "degrees" not in scatter.values:
+        return Landing(distance, lands, scatter, working=f"d10 shows {face}")
+    spread = book["grenades"]["scatter distance"]
+    rolled = roll_amount(spread.words("distance"), source, "scatter distance")
+    working = f"d10 shows {face}; {rolled.shown}, x {spread.number()} m"
+    return Landing(distance, lands, scatter, rolled.total * spread.number(), working)

@@ -1,0 +1,57 @@
+"""Module sniping, and where damage to a ship goes."""
+
+from typing import NamedTuple
+
+from rules.edrpg.attacks import Attack, after_armour
+from rules.edrpg.modifiers import CHAFF, MODULE, MODULE_SIZE
+from rules.edrpg.sheet import SHIELDS, SIZES, EdrpgRules, is_ship
+from rules.markup import code
+from rules.modifiers import Bonus
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.tables import Row
+
+
+class Split(NamedTuple):
+    shields: int
+    component: int
+    hull: int
+    bonus: int  # the part of it all that came from the weapon's kind
+
+
+def exposed(rules: EdrpgRules, sheet: Sheet) -> bool:
+    """Whether it has components that can be hit."""
+    return is_ship(sheet) and not rules.pool(sheet, SHIELDS).value
+
+
+def sniping_bonuses(attack: Attack) -> list[Bonus]:
+    """Refuses sniping that cannot be done."""
+    rules, target, weapon, mods = attack.rules, attack.target, attack.weapon, attack.mods
+    if MODULE not in mods:
+        return []
+    if not is_ship(target):
+        raise Refusal(f"{target.name} is not a ship, and has no modules to snipe.")
+    if not weapon.kind.values["snipes"]:
+        raise Refusal(f"{weapon.name} is a {weapon.kind.name.lower()}, which cannot target modules. A railgun can.")
+    if not exposed(rules, target):
+        raise Refusal(f"The shields of {target.name} are up. Bring them down before sniping a module.")
+    if MODULE_SIZE not in mods:
+        raise Refusal(f"Give the module's size too: {code(f'mods:module {mods.words(MODULE)}, module size 3')}.")
+    table, size = rules.book["module sniping"], mods.number(MODULE_SIZE)
+    ship = next((each for each in SIZES if target.stats.get(each)), str(rules.book.setting("default ship size")))
+    bands = [row for row in table if row.group == MODULE_SIZE]
+    band = next((row for row in reversed(bands) if row.number("from") <= size), bands[0])
+    bonuses = [Bonus(f"{ship} ship", table[ship].number("result")), Bonus(f"size {size} module", band.number("result"))]
+    return bonuses + [each for each in mods.column("result") if each.name == CHAFF]
+
+
+def split(rules: EdrpgRules, ship: Sheet, damage: int, kind: Row, component: str | None) -> Split:
+    """A laser's bonus is the first thing that shields take. A multicannon's counts once something reaches the hull."""
+    if shields := rules.pool(ship, SHIELDS).value:
+        bonus = min(shields, int(kind.values.get("shields", 0)))
+        absorbed = min(shields - bonus, damage)
+        return Split(bonus + absorbed, 0, after_armour(rules, ship, damage - absorbed), bonus)
+    through = after_armour(rules, ship, damage)
+    stopped = min(through, rules.pool(ship, component).value) if component else 0
+    bonus = int(kind.values.get("hull", 0)) if through > stopped else 0
+    return Split(0, stopped, through - stopped + bonus, bonus)

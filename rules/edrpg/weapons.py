@@ -1,0 +1,88 @@
+"""A weapon in use: its figures, its rounds, and losing hold of it."""
+
+from dataclasses import dataclass
+
+from rules.edrpg.sheet import AMMO, DROPPED, MAX_AMMO, RANGES, EdrpgRules, is_ship
+from rules.markup import code
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.sheet import Item, Sheet
+from rules.tables import Row, Value
+
+FIGHTING = "fighting"
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    stats: dict[str, Value]
+    kind: Row  # of Ship weapons
+    skill: str
+    item: Item | None = None  # None is bare hands
+    percent: int = 100  # of the damage rolled
+
+    @property
+    def melee(self) -> bool:
+        return _is_melee(self.stats)
+
+    @property
+    def damage(self) -> str:
+        return str(self.stats["damage"])
+
+    @property
+    def ranged(self) -> bool:
+        return any(reach in self.stats for reach in RANGES)
+
+    def number(self, stat: str) -> int:
+        return int(self.stats.get(stat, 0))
+
+
+def _is_melee(stats: dict[str, Value]) -> bool:
+    return bool(stats.get("melee")) or "finesse" in stats or stats.get("skill") in (FIGHTING, "melee weapons")
+
+
+def wielded(rules: EdrpgRules, sheet: Sheet, item: Item) -> Weapon:
+    stats, kind = rules.item_stats(item), rules.weapon_kind(item)
+    mounted = is_ship(sheet) or kind.id != "other"
+    usual = "melee weapons" if _is_melee(stats) else "spaceship weapons" if mounted else "kinetic weapons"
+    return Weapon(item.name, stats, kind, str(stats.get("skill", usual)), item)
+
+
+def bare_hands(rules: EdrpgRules) -> Weapon:
+    row = rules.book["edrpg fighting"][FIGHTING]
+    return Weapon(row.name, row.values, rules.book["ship weapons"]["other"], FIGHTING, percent=row.number("percent"))
+
+
+def chosen_weapon(rules: EdrpgRules, sheet: Sheet, name: str | None) -> Weapon:
+    """The one named, else the one in hand, else bare hands."""
+    names_hands = name and fold(name) not in sheet.items and rules.book["edrpg fighting"].by_name.exact(name)
+    if item := None if names_hands else rules.weapon(sheet, name):
+        return wielded(rules, sheet, item)
+    if is_ship(sheet):
+        raise Refusal(f"{sheet.name} has no weapon ready. Fit one: {code('/gear add name:Anvil cannon')}.")
+    return bare_hands(rules)
+
+
+def rounds_left(rules: EdrpgRules, item: Item | None) -> int | None:
+    """None where they are not counted."""
+    stats = rules.item_stats(item) if item else {}
+    left = stats.get(AMMO, stats.get(MAX_AMMO))
+    return None if left is None else int(left)
+
+
+def part_spent(rules: EdrpgRules, sheet: Sheet) -> list[Item]:
+    """The weapons that a reload would fill, the emptiest first."""
+    spent = [
+        item for item in sheet.items.values() if (rounds_left(rules, item) or 0) < rules.item_number(item, MAX_AMMO)
+    ]
+    return sorted(spent, key=lambda item: (bool(rounds_left(rules, item)), not item.equipped))
+
+
+def held(sheet: Sheet) -> Item | None:
+    return next(iter(sheet.equipped("weapon")), None)
+
+
+def drop(item: Item, metres: int = 0) -> str:
+    """Returns where it went, in words."""
+    item.equipped, item.state[DROPPED] = False, metres
+    return f"{item.name} lands {metres} m away" if metres else f"{item.name} falls to the floor"
