@@ -2,10 +2,11 @@
 
 from bot.play import verbs
 from bot.play.combat.effects import brief
+from bot.play.combat.tapping import choices, tappers
 from bot.play.combat.turns import advance, round_order
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
-from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
+from bot.play.core.reply import MOST_CHOICES, Button, Menu, Reply, menus
 from bot.play.core.use_case import reads, writes
 from rules.combat import Combat
 from rules.markup import bold, code, shorten
@@ -72,11 +73,7 @@ def _offer_targets(reply: Reply, combat: Combat, targets: list[Sheet]) -> None:
     if len(targets) > MOST_CHOICES:
         reply.buttons.insert(0, Button("Attack", choose_target(combat.id)))
     elif targets:
-        reply.menus.append(Menu("Attack", tap_attack(combat.id, ""), "target", _choices(targets)))
-
-
-def _choices(sheets: list[Sheet]) -> list[Choice]:
-    return [Choice(sheet.name, ref(sheet)) for sheet in sheets]
+        reply.menus.append(Menu("Attack", tap_attack(combat.id, ""), "target", choices(targets)))
 
 
 def _next_button(combat: Combat) -> Button:
@@ -115,19 +112,6 @@ def next_board(ctx: Context, combat: Combat) -> Reply:
     return reply
 
 
-def tappers(ctx: Context, combat: Combat) -> list[Sheet]:
-    """Who a tap may be for: the caller's fighters that are up, else those that may act, else any of theirs."""
-    sheets = list(ctx.cast.fighters().values())
-    own = [sheet for sheet in sheets if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
-    up = [sheet for sheet in own if sheet.id in combat.up]
-    stood_in_for = [sheet for sheet in sheets if sheet.id in combat.up and ctx.is_gm]
-    able = [sheet for sheet in own if ctx.game.may_act(ctx, combat, sheet)]
-    found = [sheet for sheet in able if sheet.id in combat.up] or up or able or stood_in_for or own
-    if not found:
-        raise Refusal(f"You have no character in this combat. Use {code('/combat join')}.")
-    return found
-
-
 @reads("combat.targets")
 def choose_target(ctx: Context, fight: str) -> Reply:
     attackers = tappers(ctx, running(ctx, fight))
@@ -136,7 +120,7 @@ def choose_target(ctx: Context, fight: str) -> Reply:
         raise Refusal("There is no one else in this combat.")
     title = f"Whom does {attackers[0].name} attack?" if len(attackers) == 1 else "Attack whom?"
     if len(targets) > 5:
-        return Reply(title, menus=menus("Target", tap_attack(fight, ""), "target", _choices(targets)))
+        return Reply(title, menus=menus("Target", tap_attack(fight, ""), "target", choices(targets)))
     return Reply(title, buttons=[Button(sheet.name, tap_attack(fight, ref(sheet))) for sheet in targets])
 
 
@@ -149,7 +133,7 @@ def tap_attack(ctx: Context, fight: str, target: str) -> Reply:
     if len(attackers) > 1:
         return Reply(
             f"Who attacks {victim.name}?",
-            menus=menus("Attacker", verbs.attack(target), "who", _choices(attackers)),
+            menus=menus("Attacker", verbs.attack(target), "who", choices(attackers)),
             private=True,
         )
     ctx.call = verbs.attack(target, who=ref(attackers[0]))  # so that an amendment finds the same attacker

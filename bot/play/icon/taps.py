@@ -1,11 +1,12 @@
 """What ICON adds to the tracker: a note on each fighter, and buttons that play a round without typing."""
 
 from bot.play import verbs
+from bot.play.combat.tapping import deeds, for_whom, others, own_fighters
 from bot.play.combat.tracker import running
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
-from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
-from bot.play.core.use_case import Call, reads, writes
+from bot.play.core.reply import Button, Choice, Menu, Reply
+from bot.play.core.use_case import reads, writes
 from bot.play.icon import attacks, defence, moving
 from bot.play.icon.initiative import initiative, option_label
 from bot.play.icon.paying import actions_words, recoveries, standing
@@ -13,8 +14,6 @@ from rules.combat import Combat
 from rules.icon.movement import moves
 from rules.icon.rounds import Note, Standing, declaring, phase_of
 from rules.icon.sheet import IconRules
-from rules.markup import code
-from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 _ROLL = "initiative"
@@ -51,28 +50,16 @@ def tracker_buttons(ctx: Context, combat: Combat) -> list[Button]:
     return [*total, Button("Dodge", tap(combat.id, defence.DODGE)), Button("More", more())]
 
 
-def _own_fighters(ctx: Context) -> list[Sheet]:
+def _defenders(ctx: Context) -> list[Sheet]:
     """A defence is made on someone else's turn, so being up does not come into it."""
-    sheets = list(ctx.cast.fighters().values())
-    own = [sheet for sheet in sheets if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
-    own = own or (sheets if ctx.is_gm else [])
-    if not own:
-        raise Refusal(f"You have no character in this combat. Use {code('/combat join')}.")
+    own = own_fighters(ctx)
     return [sheet for sheet in own if not ctx.rules_of(IconRules).is_out(sheet)] or own
-
-
-def _choices(sheets: list[Sheet]) -> list[Choice]:
-    return [Choice(sheet.name, ref(sheet)) for sheet in sheets]
-
-
-def _for_whom(sheets: list[Sheet], call: Call) -> Reply:
-    return Reply("For whom?", menus=menus("Character", call, "who", _choices(sheets)), private=True)
 
 
 @writes("icon.tap")
 def tap(ctx: Context, fight: str, choice: str) -> Reply:
     running(ctx, fight)
-    sheets = _own_fighters(ctx)
+    sheets = _defenders(ctx)
     if choice == _ROLL:
         sheets = [sheet for sheet in sheets if standing(ctx, sheet).unrolled] or sheets[:1]
     who = ref(sheets[0]) if len(sheets) == 1 else None
@@ -81,7 +68,7 @@ def tap(ctx: Context, fight: str, choice: str) -> Reply:
     else:
         call = initiative(None if choice == _ROLL else choice, who)
     if who is None:
-        return _for_whom(sheets, call)
+        return for_whom(sheets, call)
     ctx.call = call  # so that an amendment finds the same character
     return call.run(ctx)
 
@@ -89,17 +76,17 @@ def tap(ctx: Context, fight: str, choice: str) -> Reply:
 @reads("icon.more")
 def more(ctx: Context, who: str | None = None) -> Reply:
     running(ctx)
-    sheets = [ctx.cast.actor(who, IconRules)] if who else _own_fighters(ctx)
+    sheets = [ctx.cast.actor(who, IconRules)] if who else _defenders(ctx)
     if len(sheets) > 1:
-        return _for_whom(sheets, more())
+        return for_whom(sheets, more())
     actor, who = standing(ctx, sheets[0]), ref(sheets[0])
     points = actor.rules.pool(actor.sheet, "ap")
     reply = Reply(f"What does {actor.sheet.name} do?", [f"{actions_words(actor).capitalize()} · {points}"])
     ways = [Choice(name.capitalize(), name) for name in moves(ctx.book).complete("") if name != moving.RUSH]
     reply.menus.append(Menu("Move", moving.move("", who=who), "kind", ways))
-    if others := _choices([sheet for sheet in ctx.cast.fighters().values() if sheet is not actor.sheet])[:MOST_CHOICES]:
-        reply.menus.append(_on_target("All-out attack", verbs.attack("", mods="all-out", who=who), others))
-        reply.menus.append(_on_target("Bull rush", moving.move(moving.RUSH, who=who), others))
+    targets = others(ctx, actor.sheet)
+    reply.menus += deeds("All-out attack on", verbs.attack("", mods="all-out", who=who), "target", targets)
+    reply.menus += deeds("Bull rush on", moving.move(moving.RUSH, who=who), "target", targets)
     reply.buttons = [
         Button("Aim", attacks.aim(who)),
         Button("Passive defence", defence.defend(defence.PASSIVE, who=who)),
@@ -108,7 +95,3 @@ def more(ctx: Context, who: str | None = None) -> Reply:
         *(recoveries(actor) if points.value < points.ceiling else []),
     ]
     return reply
-
-
-def _on_target(doing: str, call: Call, targets: list[Choice]) -> Menu:
-    return Menu(doing, call, "target", [Choice(f"{doing} on {name}", value) for name, value in targets])

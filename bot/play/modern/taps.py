@@ -1,11 +1,12 @@
 """What modern d20 adds to the tracker: a note on each fighter, and buttons that play a turn without typing."""
 
 from bot.play import verbs
-from bot.play.combat.tracker import running, tappers
+from bot.play.combat.tapping import deeds, others, tappers
+from bot.play.combat.tracker import running
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
-from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply
-from bot.play.core.use_case import Call, reads
+from bot.play.core.reply import Button, Choice, Reply
+from bot.play.core.use_case import reads
 from bot.play.modern import actions, handling, initiative, stationary
 from bot.play.modern.acting import actor_of, left_words
 from bot.play.sheets import gear
@@ -65,24 +66,15 @@ def more(ctx: Context) -> Reply:
     reply = Reply(f"What does {sheet.name} do?", [f"{left_words(actor).capitalize()} · facing {facing}"])
     reply.lines += [str(Supply(actor, weapon)) for weapon in weapons[:5]]
 
-    def offer(label: str, call: Call, option: str, choices: list[Choice]) -> None:
-        labelled = [Choice(f"{label} {name}", value) for name, value in choices[:MOST_CHOICES]]
-        reply.menus += [Menu(f"{label}…", call, option, labelled)] if choices else []
-
-    directions = [Choice(row.id, row.id) for row in points]
-    others = [Choice(each.name, ref(each)) for each in ctx.cast.fighters().values() if each is not sheet]
-    offer("Face", actions.face("", who), "direction", directions)
-    offer(
-        "Switch to",
-        gear.equip("", who),
-        "name",
-        [Choice(each.name, each.name) for each in weapons if not each.item.equipped],
-    )
-    offer("Flank", verbs.attack("", mods=FLANK, who=who), "target", others)
+    directions, targets = [Choice(row.id, row.id) for row in points], others(ctx, sheet)
+    stowed = [Choice(each.name, each.name) for each in weapons if not each.item.equipped]
+    reply.menus += deeds("Face", actions.face("", who), "direction", directions)
+    reply.menus += deeds("Switch to", gear.equip("", who), "name", stowed)
+    reply.menus += deeds("Flank", verbs.attack("", mods=FLANK, who=who), "target", targets)
     if gun and gun.stage == gun.stages:
-        offer("Aim", stationary.aim("", who=who), "direction", directions)
+        reply.menus += deeds("Aim", stationary.aim("", who=who), "direction", directions)
     elif sum(each.one_handed for each in weapons) > 1 and weapons[0].one_handed:
-        offer("Akimbo at", verbs.attack("", mods=AKIMBO, who=who), "target", others)
+        reply.menus += deeds("Akimbo at", verbs.attack("", mods=AKIMBO, who=who), "target", targets)
     reply.buttons = [Button("Prepare a reaction", actions.ready(who)), Button("Other action", actions.act(who=who))]
     if weapons and about(UNCYCLED, weapons[0].item) in actor.notes:
         reply.buttons.append(Button("Cycle", handling.cycle(who=who)))

@@ -1,7 +1,8 @@
 """What Fading Suns adds to the tracker: a note on each fighter, and menus that play a round without typing."""
 
 from bot.play import verbs
-from bot.play.combat.tracker import running, tappers
+from bot.play.combat.tapping import for_whom, others, tappers
+from bot.play.combat.tracker import running
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
 from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
@@ -30,16 +31,12 @@ def tracker_note(ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
     return " · ".join(filter(None, words))
 
 
-def _choices(sheets: list[Sheet]) -> list[Choice]:
-    return [Choice(sheet.name, ref(sheet)) for sheet in sheets]
-
-
 @reads("suns.more")
 def more(ctx: Context, who: str | None = None) -> Reply:
     combat = running(ctx)
     sheets = [ctx.cast.actor(who, SunsRules)] if who else tappers(ctx, combat)
     if len(sheets) > 1:
-        return Reply("For whom?", menus=menus("Character", more(), "who", _choices(sheets)))
+        return for_whom(sheets, more())
     actor, who = rolls.acting(ctx, sheets[0]), ref(sheets[0])
     rules, sheet = actor.rules, actor.sheet
     left = counted(rounds.MOST_ACTIONS - actor.noted(rounds.ACTIONS), "action")
@@ -70,7 +67,6 @@ def aim(ctx: Context, who: str, choice: str) -> Reply:
     if power and power.row.id not in AIMED:
         ctx.call = call  # so that an amendment replays the power
         return call.run(ctx)
-    others = [each for each in ctx.cast.fighters().values() if each is not sheet]
-    if not others:
+    if not (targets := others(ctx, sheet)):
         raise Refusal("There is no one else in this combat.")
-    return Reply(f"{choice} on whom?", menus=menus("Target", call, "target", _choices(others)), private=True)
+    return Reply(f"{choice} on whom?", menus=menus("Target", call, "target", targets), private=True)
