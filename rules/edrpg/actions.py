@@ -38,8 +38,7 @@ class Actor:
 
     @property
     def in_agony(self) -> bool:
-        lung = Condition.LUNG.on(self.sheet)
-        return bool(self.fighter and lung and lung.data.get(FAILURES))
+        return bool(self.fighter and Condition.LUNG.notes(self.sheet).get(FAILURES))
 
     @property
     def has_action(self) -> bool:

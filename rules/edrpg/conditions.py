@@ -4,6 +4,7 @@ from enum import Enum
 
 from rules.names import fold
 from rules.sheet import Effect, Sheet
+from rules.tables import Value
 
 
 class Condition(Enum):
@@ -31,6 +32,10 @@ class Condition(Enum):
         """An effect of the same name with figures of its own is someone's invention, and not this."""
         effect = sheet.effects.get(fold(self.value)) if sheet else None
         return effect if effect and not effect.damage and not effect.modifier else None
+
+    def notes(self, sheet: Sheet) -> dict[str, Value]:
+        effect = self.on(sheet)
+        return effect.data if effect else {}
 
     def give(self, sheet: Sheet, turns: int | None = None) -> Effect:
         """It doesn't stack, though a timed one starts again."""

@@ -19,14 +19,15 @@ def _ids(book: Rulebook, table_id: str, what: str) -> Names[str]:
 
 @lru_cache(maxsize=512)
 def accepted(book: Rulebook, roll: str) -> ModSet:
-    module = Modifier(MODULE, ("snipe", "component"), words=_ids(book, "ship components", "module"))
+    """What belongs to one roll is marked `spends`, so that no effect stands for it."""
+    module = Modifier(MODULE, ("snipe", "component"), words=_ids(book, "ship components", "module"), spends=True)
     shots = Modifier.of([*book["divide fire"], *book["edrpg attack modifiers"]])
     match roll:
         case "check":
-            return ModSet([Modifier(FINE_WORK, ("fine task",))])
+            return ModSet([Modifier(FINE_WORK, ("fine task",), spends=True)])
         case "attack":
             chaff = Modifier.of([book["module sniping"][CHAFF]])
-            return ModSet([*shots, module, Modifier(MODULE_SIZE, takes=(0, 20)), *chaff])
+            return ModSet([*shots, module, Modifier(MODULE_SIZE, takes=(0, 20), spends=True), *chaff])
         case "divide":
             return ModSet(shots)
         case "damage":
@@ -37,7 +38,8 @@ def accepted(book: Rulebook, roll: str) -> ModSet:
 @lru_cache(maxsize=128)
 def of_attacker(book: Rulebook) -> ModSet:
     """The effects, on the attacker or the scene, that reach an attack."""
-    return ModSet(each for each in accepted(book, "attack").by_id.values() if each.group == RANGE or each.id == AIMING)
+    known = accepted(book, "attack").by_id.values()
+    return ModSet(each for each in known if each.group == RANGE or each.id in (AIMING, TWO_WEAPONS))
 
 
 @lru_cache(maxsize=128)

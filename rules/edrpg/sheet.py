@@ -121,6 +121,9 @@ class EdrpgRules(SheetRules):
         for key in ("damage", "burst"):
             if key in item.stats and not _playable(str(stats[key])):
                 raise Refusal(f"That {key} is too big or too small to play. Try something like {code(f'{key} 2d10')}.")
+        named = self.book["ship weapons"].by_name.exact(item.name)
+        if named and is_ship(sheet) and not kinds and "kind" not in stats:
+            item.stats["kind"] = named.id
         if "skill" in item.stats:
             item.stats["skill"] = self.numbers(sheet, "skill").get(str(stats["skill"])) or self._own_skill(sheet, item)
         if "burst" in stats and "max burst" not in stats:

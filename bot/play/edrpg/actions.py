@@ -122,6 +122,8 @@ def stand(ctx: Context, who: str | None = None) -> Reply:
     actor = acting(ctx, sheet)
     if not Condition.DOWN.on(sheet):
         raise Refusal(f"{sheet.name} is not knocked down.")
+    if actor.count(MOVED):
+        raise Refusal(f"Standing up takes a whole move, and {sheet.name} has moved this turn.")
     Condition.DOWN.end(sheet)
     _require_free(actor)
     actor.add(MOVED, actor.metres_left)

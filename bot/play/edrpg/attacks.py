@@ -11,7 +11,7 @@ from bot.play.edrpg.harm import UNHARMED, Hit, blow_for, with_zone_dice
 from rules.edrpg.attacks import Attack, Damage, struck_zone
 from rules.edrpg.checks import Attempt, Outcome
 from rules.edrpg.figures import d10
-from rules.edrpg.modifiers import AIMING, MODULE, SNEAK, TWO_ATTACKS
+from rules.edrpg.modifiers import MODULE, TWO_ATTACKS
 from rules.edrpg.ships import exposed, sniping_bonuses
 from rules.markup import bold
 from rules.modifiers import total
@@ -115,7 +115,7 @@ def tell_damage(intended: Attack, damage: Damage, reply: Reply) -> None:
 def _offer_follow_up(ctx: Context, intended: Attack, reply: Reply) -> None:
     attacker, way = intended.attacker, actions.acting(ctx, intended.attacker).follow_up
     if way == TWO_ATTACKS:
-        kept = [str(each) for each in intended.mods if each.modifier.id not in (AIMING, SNEAK)]
+        kept = [TWO_ATTACKS, *(str(each) for each in intended.mods.bonuses if not each.name)]
         second = verbs.attack(ref(intended.target), intended.weapon.name, ", ".join(kept), ref(attacker))
         reply.buttons.append(Button("Second attack", second, "primary"))
     elif way:

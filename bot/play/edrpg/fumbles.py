@@ -16,6 +16,7 @@ from rules.sheet import Sheet
 from rules.tables import Row
 
 NO_FUMBLE = {"fumble": None, "self_damage": 0, "knocked_down": False, "dropped": None, "jammed": False, "ally": None}
+_BARE_HANDED = {"hurt and disarmed": "hurt", "disarmed": "miss", "jammed": "miss"}
 _BLOCKED = {"view blocked": Condition.VIEW_BLOCKED, "path blocked": Condition.PATH_BLOCKED}
 
 
@@ -34,7 +35,8 @@ def fumble(ctx: Context, attack: Attack, targets: list[Sheet], reply: Reply) -> 
     _hinder(ctx, attack, row, reply)
     if row.id == "friendly fire":
         return f"Critical fail, {_friendly_fire(ctx, attack, targets, reply)}"
-    return f"Critical fail, {row.id}"
+    nothing_to_lose = attack.weapon.item is None and row.id in _BARE_HANDED
+    return f"Critical fail, {_BARE_HANDED[row.id] if nothing_to_lose else row.id}"
 
 
 def _hurt_self(ctx: Context, sheet: Sheet, damage: int, working: str, reply: Reply) -> None:
@@ -56,7 +58,7 @@ def _hinder(ctx: Context, attack: Attack, row: Row, reply: Reply) -> None:
         reply.lines.append(row.prose)
         if actions.acting(ctx, attacker).fighter:
             _BLOCKED[row.id].give(attacker, row.number("turns"))
-    if not row.values.keys() & {"distance", "actions"}:
+    if row.id not in _BARE_HANDED:
         return
     if item is None:
         reply.lines.append("Bare hands can't be dropped or jam, so that part is passed over.")

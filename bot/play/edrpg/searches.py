@@ -35,7 +35,9 @@ def search(
     doing = f"Looking for {shorten(item, 64)}" if item else "Search"
     reply.title = f"{checks.subject(ctx, sheet, doing)}: {'Found' if found else 'Not found'}"
     reply.facts["found"] = found
-    words = f"{counted(left, 'search', 'searches')} left of {allowed}" + ". This uses up the break." * (used == 1)
+    words = f"{counted(left, 'search', 'searches')} left of {allowed}" + ". Searching takes the whole break." * (
+        used == 1
+    )
     uncounted = f"A break allows {counted(allowed, 'search', 'searches')}. With no sheet, count them yourself."
     reply.about(sheet, words if sheet else uncounted, attempts=allowed, searches_left=left if sheet else None)
     if left and not found:

@@ -35,8 +35,7 @@ def join(ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Repl
 
 def leave(sheet: Sheet) -> None:
     Condition.AIMING.end(sheet)
-    if lung := Condition.LUNG.on(sheet):
-        lung.data.pop(FAILURES, None)
+    Condition.LUNG.notes(sheet).pop(FAILURES, None)
 
 
 def turns(ctx: Context, combat: Combat) -> list[Turn]:
@@ -101,7 +100,7 @@ def _bleed(ctx: Context, sheet: Sheet, cause: str, dice: str, reply: Reply, perc
     rolled = roll_amount(dice, ctx.dice, cause)
     lost = share_up(rolled.total, percent)
     share = "" if percent == 100 else f", {'halved' if percent == 50 else f'{percent}%'} is {lost}"
-    reply.lines.append(f"{cause}: {rolled.shown}{share}")
+    reply.lines.append(f"{sheet.name} · {cause}: {rolled.shown}{share}")
     Hit(lost, direct=True).land(ctx, sheet, reply)
     return rolled.total
 
@@ -112,7 +111,7 @@ def _bleeding(ctx: Context, sheet: Sheet, reply: Reply) -> None:
 
 
 def _lung(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    row, notes, face = ctx.book["critical hits"]["lung"], Condition.LUNG.give(sheet).data, d10(ctx.dice, "lung wound")
+    row, notes, face = ctx.book["critical hits"]["lung"], Condition.LUNG.notes(sheet), d10(ctx.dice, "lung wound")
     failures = notes[FAILURES] = 0 if face >= row.number("difficulty") else int(notes.get(FAILURES, 0)) + 1
     result = f"has no action ({failures} of {row.number('turns')})" if failures else "can act"
     reply.lines.append(f"Lung wound: d10 ({bold(face)}) against {row.number('difficulty')}. {sheet.name} {result}.")
