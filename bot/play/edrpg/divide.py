@@ -25,6 +25,13 @@ def divide(
 ) -> Reply:
     attacker = ctx.cast.actor(who, EdrpgRules)
     victims = [each for each in ctx.cast.several(targets) if each is not attacker]
+    note = out_of_turn(ctx, attacker)
+    reply = fire(ctx, attacker, victims, weapon, mods)
+    reply.lines += note
+    return reply
+
+
+def fire(ctx: Context, attacker: Sheet, victims: list[Sheet], weapon: str | None, mods: str | None) -> Reply:
     shots = _planned(ctx, attacker, victims, weapon, mods)
     first, row = shots[0], ctx.book["divide fire"][shots[0].reach]
     parts = [shot.difficulty(row.number("dodge")) for shot in shots]
@@ -52,7 +59,6 @@ def divide(
     _deliver(ctx, attacker, [each for each, hit in zip(victims, hits, strict=True) if hit], reply)
     reply.title = f"{attacker.name} · {first.weapon.name}, divided: {words}"
     arming.tell_ammo(first, reply)
-    reply.lines += out_of_turn(ctx, attacker)
     return reply
 
 
@@ -60,7 +66,7 @@ def _planned(ctx: Context, attacker: Sheet, victims: list[Sheet], weapon: str | 
     if not 1 <= len(victims) <= MOST_TARGETS:
         raise Refusal(f"Name 1 to {MOST_TARGETS} targets besides the shooter: {code('targets:Guard 1, Guard 2')}.")
     if any(map(is_ship, [attacker, *victims])):
-        raise Refusal(f"Divide fire is for characters, who can dodge. For ships use {code('/attack')}.")
+        raise Refusal(f"Divide fire is for characters, who can dodge. Ships take one {code('target')} at a time.")
     used = arming.ready_weapon(ctx, attacker, weapon, victims[0])
     if used.melee:
         raise Refusal(f"{used.name} is a melee attack, which cannot divide fire. Name a gun with {code('weapon')}.")

@@ -3,7 +3,7 @@
 from bot.play.core.context import Context
 from bot.play.core.game import Check, CheckOdds, Game
 from bot.play.core.reply import Button, Reply
-from bot.play.edrpg import actions, attacks, checks, harm, taps, turns
+from bot.play.edrpg import actions, attacks, checks, divide, harm, taps, turns
 from rules.combat import Combat, Fighter, Turn
 from rules.edrpg.modifiers import accepted
 from rules.edrpg.sheet import DROPPED, EdrpgRules
@@ -45,6 +45,11 @@ class Edrpg(Game):
 
     def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
         return attacks.attack(ctx, attacker, target, weapon, mods)
+
+    def attack_several(
+        self, ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+    ) -> Reply:
+        return divide.fire(ctx, attacker, targets, weapon, mods)
 
     def damage(self, ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         harm.damage(ctx, target, amount, mods, reply, direct=direct)

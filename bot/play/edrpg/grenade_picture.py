@@ -1,5 +1,7 @@
 """A throw seen from above, to scale. The thrower faces right, so their right hand is down the picture."""
 
+from itertools import count
+
 from bot.play.pictures import (
     BAD,
     DIM,
@@ -19,7 +21,6 @@ from rules.edrpg.grenades import Landing
 
 _TOP, _BOTTOM, _SIDE, _ROOM = 130, 130, 70, 220  # around the plotted points, and the most that they span downwards
 _SMOOTH = 3  # shapes are drawn this much larger and scaled down, to soften their edges
-_GRID_METRES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 _SMALLEST_SQUARE = 40
 
 Point = tuple[float, float]
@@ -31,7 +32,8 @@ def grenade_picture(landed: Landing, verdict: str) -> bytes:
     scale = min((WIDTH - 2 * _SIDE) / (front - back), _ROOM / max(abs(right), 1))
     height = round(_TOP + abs(right) * scale + _BOTTOM)
     origin = WIDTH / 2 - (front + back) * scale / 2, _TOP - min(0, right) * scale
-    square = next((metres for metres in _GRID_METRES if metres * scale >= _SMALLEST_SQUARE), round(front))
+    round_figures = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    square = next(metres for metres in round_figures if metres * scale >= _SMALLEST_SQUARE)
 
     def at(forward: float, sideways: float = 0) -> Point:
         return origin[0] + forward * scale, origin[1] + sideways * scale

@@ -1,11 +1,12 @@
 """What EDRPG adds to the tracker: a note on each fighter, and taps that play a turn without typing."""
 
 from bot.play import verbs
-from bot.play.combat.tracker import running, tappers
+from bot.play.combat.tapping import choices, deeds, for_whom, tappers
+from bot.play.combat.tracker import running
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
-from bot.play.core.reply import MOST_CHOICES, Button, Choice, Menu, Reply
-from bot.play.core.use_case import Call, reads
+from bot.play.core.reply import Button, Reply
+from bot.play.core.use_case import reads
 from bot.play.edrpg import actions, treating
 from rules.combat import Combat, Fighter
 from rules.edrpg.sheet import DROPPED, JAMMED, RANGES, SHIELDS, EdrpgRules, is_ship, noted
@@ -40,33 +41,26 @@ def tracker_buttons(ctx: Context, combat: Combat) -> list[Button]:
 
 
 @reads("edrpg.more")
-def more(ctx: Context) -> Reply:
-    """For whoever is up, if the caller runs them, and else for the caller's first fighter."""
-    ctx.require_game(EdrpgRules)
-    sheet = tappers(ctx, running(ctx))[0]
-    actor, who, fighters = actions.acting(ctx, sheet), ref(sheet), list(ctx.cast.fighters().values())
+def more(ctx: Context, who: str | None = None) -> Reply:
+    rules, combat = ctx.require_game(EdrpgRules), running(ctx)
+    sheets = [ctx.cast.actor(who)] if who else tappers(ctx, combat)
+    if len(sheets) > 1:
+        return for_whom(sheets, more())
+    [sheet] = sheets
+    actor, who = actions.acting(ctx, sheet), ref(sheet)
     actor.require_awake()
-    others = [each for each in fighters if each is not sheet and not actor.rules.is_dead(each)]
+    living = [each for each in ctx.cast.fighters().values() if not rules.is_dead(each)]
+    targets = choices(each for each in living if each is not sheet)
     reply = Reply(f"What does {sheet.name} do?", buttons=[Button("Aim", actions.aim(who))])
-    reply.buttons += [
-        actions.remedy("Reload", actions.reload, sheet, item) for item in part_spent(actor.rules, sheet)[:1]
-    ]
-    shots = (
-        _on(f"{reach.capitalize()} range shot at", verbs.attack("", mods=reach, who=who), others)
-        for reach in RANGES[1:]
-    )
-    reply.menus = list(shots)
+    reply.buttons += [actions.remedy("Reload", actions.reload, sheet, item) for item in part_spent(rules, sheet)[:1]]
+    for reach in RANGES[1:]:
+        shot = verbs.attack("", mods=reach, who=who)
+        reply.menus += deeds(f"{reach.capitalize()} range shot at", shot, "target", targets)
     if not is_ship(sheet):
         action = "An action" if actor.has_action and not actor.in_agony else "No action"
-        patients = [each for each in fighters if ailments(ctx.book, each) and not actor.rules.is_dead(each)]
-        reply.lines = [f"{action} and {actor.metres_left} m left"]
+        reply.lines = [f"{action} and {0 if actor.held_back_by else actor.metres_left} m left"]
         reply.buttons += [Button("Move", actions.move(who=who)), Button("Other action", actions.act(who=who))]
-        reply.menus.append(_on("Two punches at", verbs.attack("", "fists", "twice", who), others))
-        reply.menus.append(_on("Treat", treating.treat(who=who), patients))
-    reply.menus = [menu for menu in reply.menus if menu.choices]
+        reply.menus += deeds("Two punches at", verbs.attack("", "fists", "twice", who), "target", targets)
+        patients = choices(each for each in living if ailments(ctx.book, each))
+        reply.menus += deeds("Treat", treating.treat(who=who), "target", patients)
     return reply
-
-
-def _on(doing: str, call: Call, sheets: list[Sheet]) -> Menu:
-    choices = [Choice(f"{doing} {sheet.name}", ref(sheet)) for sheet in sheets[:MOST_CHOICES]]
-    return Menu(f"{doing}…", call, "target", choices)
