@@ -73,3 +73,8 @@ def percent(chance: float) -> str:
     if 0 < chance < 0.01:
         return "<1%"
     return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+
+
+def by_margin(margin: int) -> str:
+    """The verdict on a roll that must meet its difficulty."""
+    return f"{'Success' if margin > 0 else 'Failure'} by {abs(margin)}" if margin else "Success, exactly"

@@ -143,6 +143,8 @@ class ModSet:
         if match and (modifier := self.names.exact(match[1])):
             return _chosen(modifier, match[2])
         words = item.split(" ")
+        if whole_number(words[0]) is not None and (modifier := self.names.exact(" ".join(words[1:]))):
+            return _chosen(modifier, words[0])
         for count in range(min(len(words) - 1, 4), 0, -1):
             if (modifier := self.names.exact(" ".join(words[:count]))) and modifier.words:
                 return _chosen(modifier, " ".join(words[count:]))

@@ -28,17 +28,18 @@ def offer(reply: Reply, label: str, choice: str, by: Sheet | None) -> None:
 def amend(ctx: Context, choice: str, by: str | None = None) -> Reply:
     """A menu may supply the choice too, which the replay then finds last in `ctx.entry.detail.choices`."""
     origin = ctx.origin()
-    if by:
-        ctx.cast.actor(by)
-    elif origin.user_id != ctx.user.id:
+    chooser = ctx.cast.actor(by) if by else None
+    if not chooser and origin.user_id != ctx.user.id:
         raise Refusal(f"That roll is {origin.user_name}'s, so only they can change it.")
-    return replay(ctx, origin, choice)
+    return replay(ctx, origin, choice, chooser)
 
 
-def replay(ctx: Context, entry: Entry, choice: str) -> Reply:
+def replay(ctx: Context, entry: Entry, choice: str, chooser: Sheet | None = None) -> Reply:
     versions = ctx.journal.versions(entry)
     latest, first = versions[0], versions[-1]
     _require_open(ctx, latest, first)
+    if chooser and (settled := ctx.game.choose_late(ctx, latest, choice, chooser)):
+        return settled
     try:
         ctx.documents.reverse(latest.detail.changes)
     except Moved as moved:

@@ -16,6 +16,12 @@ def round_order(ctx: Context, combat: Combat) -> list[Turn]:
     return sorted(turns, key=lambda turn: turn.rank, reverse=True)
 
 
+def ticks_for(ctx: Context, sheet: Sheet) -> bool:
+    """Whether an effect needs its turn to come, even if it cannot act."""
+    timed = any(effect.damage or effect.duration for effect in sheet.effects.values())
+    return timed or any(effect.damage for effect in ctx.scene.effects.values())
+
+
 def advance(ctx: Context, combat: Combat) -> Reply:
     """Ends the turn in progress and starts the next. The reply has what happened in between."""
     events = Reply()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from bot.play.core.reply import Button, Reply
+from bot.store.journal import Entry
 from rules.combat import Combat, Fighter, Turn
 from rules.modifiers import Bonus, Mods, ModSet
 from rules.refusal import Refusal
@@ -69,8 +70,8 @@ class Game(ABC):
         """Exact and quick. Changes nothing, and refuses names and modifiers as `check` does."""
         raise Refusal("That is not played yet.")
 
-    def roll_bonuses(self, ctx: "Context", sheet: Sheet | None, mods: Mods, reply: Reply) -> list[Bonus]:
-        """What is added to a plain /roll, paid for here, before its dice."""
+    def roll_bonuses(self, ctx: "Context", sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
+        """What is added to each of the totals of a plain /roll, paid for here, before its dice."""
         return mods.bonuses
 
     def attack(self, ctx: "Context", attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
@@ -85,6 +86,10 @@ class Game(ABC):
     def damage(self, ctx: "Context", target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         """Through the target's protections, unless `direct`. Gives the fact `taken`."""
         raise Refusal("That is not played yet.")
+
+    def choose_late(self, ctx: "Context", roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
+        """Plays an amendment by itself, where later play would stop a replay. None has the roll replayed."""
+        return None
 
     def heal(self, ctx: "Context", target: Sheet, amount: int, reply: Reply) -> None:
         """Gives the fact `healed`."""

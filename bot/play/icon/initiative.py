@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from bot.play.combat.tracker import running
+from bot.play.combat.turns import ticks_for
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
 from bot.play.core.reply import Button, Reply
@@ -130,11 +131,8 @@ def turns(ctx: Context, combat: Combat) -> list[Turn]:
     overlooked = tuple(
         each.sheet.id
         for each in everyone
-        if each.sheet.id not in coming and combat.fighters[each.sheet.id].ticked < combat.round and _ticks(ctx, each)
+        if each.sheet.id not in coming
+        and combat.fighters[each.sheet.id].ticked < combat.round
+        and ticks_for(ctx, each.sheet)
     )
     return [*order, Turn(_END_OF_ROUND, overlooked, "End of the round")] if overlooked else order
-
-
-def _ticks(ctx: Context, actor: Standing) -> bool:
-    timed = any(effect.damage or effect.duration for effect in actor.sheet.effects.values())
-    return timed or any(effect.damage for effect in ctx.scene.effects.values())

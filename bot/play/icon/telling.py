@@ -4,7 +4,7 @@ from bot.play.core.reply import Reply, Tone
 from rules.icon.dice import PoolRoll
 from rules.icon.difficulty import Difficulty, band_reached
 from rules.icon.tests import Outcome
-from rules.markup import bold, percent
+from rules.markup import bold, by_margin, percent
 from rules.modifiers import itemised, total
 from rules.sheet import Sheet
 
@@ -19,12 +19,7 @@ def verdict(outcome: Outcome) -> str:
             if band.number("from")
             else f"{outcome.total}, short of any difficulty"
         )
-    words = (
-        f"{'Success' if outcome.success else 'Failure'} by {abs(outcome.margin)}"
-        if outcome.margin
-        else "Success, exactly"
-    )
-    return words + ", dramatic" * outcome.dramatic
+    return by_margin(outcome.margin) + ", dramatic" * outcome.dramatic
 
 
 def tone(outcome: Outcome) -> Tone:

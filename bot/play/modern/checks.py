@@ -4,7 +4,7 @@ from bot.play.core.context import Context
 from bot.play.core.game import Check, CheckOdds
 from bot.play.core.reply import Reply
 from bot.play.modern.inspiration import Inspiration
-from rules.markup import bold, percent, shorten, strike
+from rules.markup import bold, by_margin, percent, shorten, strike
 from rules.modern.checks import D20, Rolled, inspired, read_difficulty, read_what
 from rules.modern.modifiers import accepted
 from rules.modern.sheet import INSPIRATION, ModernRules
@@ -34,8 +34,8 @@ def check(ctx: Context, sheet: Sheet | None, asked: Check) -> Reply:
     margin = None if difficulty is None else rolled.total - difficulty
     success = None if margin is None else margin >= 0
 
-    doing = shorten(asked.label or name, 100)
-    reply = Reply(f"{sheet.name if sheet else ctx.user.name} · {doing}: {_verdict(rolled.total, margin)}")
+    doing, verdict = shorten(asked.label or name, 100), rolled.total if margin is None else by_margin(margin)
+    reply = Reply(f"{sheet.name if sheet else ctx.user.name} · {doing}: {verdict}")
     reply.tone = "plain" if success is None else "good" if success else "bad"
     reply.again = {"mods": accepted(spent.rules.book, "check").without_spends(asked.mods)}
     reply.facts = {"total": rolled.total, "difficulty": difficulty, "success": success, "margin": margin}
@@ -46,12 +46,6 @@ def check(ctx: Context, sheet: Sheet | None, asked: Check) -> Reply:
     reply.about(sheet, line, dice=rolled.dice, natural=rolled.natural, chance=chance, inspiration=spent.points)
     spent.tell(reply)
     return reply
-
-
-def _verdict(total: int, margin: int | None) -> str:
-    if margin is None:
-        return str(total)
-    return f"{'Success' if margin > 0 else 'Failure'} by {abs(margin)}" if margin else "Success, exactly"
 
 
 def odds(ctx: Context, sheet: Sheet | None, asked: Check) -> CheckOdds:

@@ -46,8 +46,8 @@ class Modern(Game):
     def odds(self, ctx: Context, sheet: Sheet | None, check: Check) -> CheckOdds:
         return checks.odds(ctx, sheet, check)
 
-    def roll_bonuses(self, ctx: Context, sheet: Sheet | None, mods: Mods, reply: Reply) -> list[Bonus]:
-        return inspiration.on_plain_roll(ctx, sheet, mods, reply)
+    def roll_bonuses(self, ctx: Context, sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
+        return inspiration.on_plain_roll(ctx, sheet, mods, totals, reply)
 
     def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
         return attacks.attack(ctx, attacker, [target], weapon, mods)

@@ -3,7 +3,6 @@
 from bot.play import amend
 from bot.play.core.context import Context
 from bot.play.core.reply import Reply
-from bot.play.rolling.reading import read
 from rules.modern.checks import inspired
 from rules.modern.sheet import INSPIRATION, ModernRules
 from rules.modifiers import Bonus, Mods
@@ -35,10 +34,9 @@ class Inspiration:
             amend.offer(reply, f"{label} ({roll})" if roll else label, self.choice, self.sheet)
 
 
-def on_plain_roll(ctx: Context, sheet: Sheet | None, mods: Mods, reply: Reply) -> list[Bonus]:
+def on_plain_roll(ctx: Context, sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
     """A bonus goes on every total of a /roll, so points are taken only where there is one."""
-    lines = read(ctx, ctx.call.options["dice"]).expression.lines if ctx.call else ()
-    if sum(line.repeats for line in lines) > 1:
+    if totals > 1:
         if INSPIRATION in mods:
             raise Refusal("Inspiration raises one roll, and those dice make several. Roll that one by itself.")
         reply.facts[INSPIRATION] = 0

@@ -18,7 +18,8 @@ def roll(ctx: Context, dice: str, mods: str | None = None, secret: bool = False)
     accepted = ctx.game.modifiers(ctx.book, "roll")
     reply = Reply(again={"mods": accepted.without_spends(mods)} if mods else {})
     # Effects are left out: free dice are as often damage or a random table as a check.
-    bonuses = ctx.game.roll_bonuses(ctx, sheet, accepted.parse(mods), reply)
+    totals = sum(line.repeats for line in reading.expression.lines)
+    bonuses = ctx.game.roll_bonuses(ctx, sheet, accepted.parse(mods), totals, reply)
     result = evaluate(reading.expression, ctx.dice, "roll")
     for name, amount in bonuses:
         result = result.with_bonus(name, amount) if amount else result
