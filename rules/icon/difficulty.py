@@ -1,5 +1,6 @@
 """Difficulties, and how modifiers change them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from rules.rulebook import Rulebook
 from rules.tables import Row
 
 HARDEST = 1000
+_NAME_AND_NUMBER = re.compile(r"([a-zA-Z][a-zA-Z ]*)[ (](\d+)\)?")
 
 
 @dataclass(frozen=True)
@@ -33,16 +35,18 @@ def named_difficulties(book: Rulebook) -> Names[Row]:
 
 
 def base_difficulty(book: Rulebook, text: str | None) -> Bonus | None:
-    """A number, a band or a range."""
+    """A number, a band or a range. In `Routine (3)`, as the rules write it, the number counts."""
     if not text:
         return None
-    number = whole_number(text)
+    both = _NAME_AND_NUMBER.fullmatch(text)
+    name = named_difficulties(book).find(both[1]).name if both else ""
+    number = whole_number(both[2] if both else text)
     if number is None:
         row = named_difficulties(book).find(text)
         return Bonus(row.name, row.number("difficulty"))
     if not 0 <= number <= HARDEST:
         raise Refusal(f"A difficulty goes from 0 to {HARDEST:,}, or is a name such as {code('moderate')}.")
-    return Bonus("", number)
+    return Bonus(name, number)
 
 
 def modified(

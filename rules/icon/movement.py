@@ -11,6 +11,7 @@ from rules.rulebook import Rulebook
 from rules.tables import Row
 
 FARTHEST = 1000
+_STEPPING = ("walk", "run")  # no further than a step, these are immediate actions
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ def plan_move(book: Rulebook, row: Row, metres: int | None) -> Move:
             f"goes from 1 to {most:,} m" if most > 1 else "goes 1 m" if most else "goes nowhere, so leave out metres"
         )
         raise Refusal(f"{row.name} {reach}.")
+    step = book["immediate actions"]["step"]
+    if row.id in _STEPPING and distance <= step.number("metres"):
+        row = step
     if row.id in book["immediate actions"].by_id:
         return Move(distance, Cost(ap=row.number("ap")), None)
     beyond = max(0, distance - usual)

@@ -27,7 +27,7 @@ class IconRules(SheetRules):
         for row in self.book["skills"]:
             yield Field(row.id, aliases=row.aliases, default=0, limits=(0, 100), group="Skills")
         yield Field("armour", default=0, limits=(0, 1000), group="Traits")
-        yield Field(ROCKY, "flag", group="Traits")
+        yield Field(ROCKY, "flag", (f"{ROCKY} {self.book.number('traits', ROCKY, 'price'):+}",), group="Traits")
 
     def pool_rules(self) -> Iterator[PoolRule]:
         courage = self.book.number("icon pools", "starting courage")

@@ -5,6 +5,7 @@ from bot.play.core.game import Check, CheckOdds, Game
 from bot.play.core.reply import Button, Reply
 from bot.play.icon import attacks, harm, initiative, taps, tests
 from bot.play.icon.paying import standing
+from bot.store.journal import Entry
 from rules.combat import Combat, Fighter, Turn
 from rules.icon.damage import cover_rating
 from rules.icon.difficulty import named_difficulties
@@ -60,6 +61,9 @@ class Icon(Game):
             harm.wound(ctx, target, amount, reply)
         else:
             harm.Hit(amount, cover_rating(mods)).land(ctx, target, reply)
+
+    def choose_late(self, ctx: Context, roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
+        return harm.brace_late(ctx, roll, chooser) if choice == harm.PUNCH else None
 
     def heal(self, ctx: Context, target: Sheet, amount: int, reply: Reply) -> None:
         harm.heal(ctx, target, amount, reply)

@@ -5,6 +5,8 @@ from bot.play.blows import Blow
 from bot.play.core.context import Context
 from bot.play.core.reply import Reply
 from bot.play.icon.paying import pay, standing
+from bot.play.icon.telling import merge
+from bot.store.journal import Entry
 from rules.icon.damage import protections
 from rules.icon.modifiers import PRONE
 from rules.icon.rounds import Cost, Note
@@ -26,16 +28,12 @@ class Hit(Blow, tag="icon.hit"):
     def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
         """Whoever is hit may roll with the punch, which replays the hit."""
         victim, braced = standing(ctx, target), ctx.amended(PUNCH)
-        cost = Cost(given_up=ctx.book.number("action options", PUNCH, "actions"))
         able = Note.ALL_OUT not in victim.notes and not victim.rules.is_out(target)
-        if braced > 1:
-            raise Refusal(f"{target.name} has rolled with this punch already.")
         if braced:
-            victim.require_defence()
             reply.lines.append(f"{target.name} rolls with the punch.")
-            reply.absorb(pay(ctx, target, cost))
+            reply.absorb(_brace(ctx, target))
         taken = hurt(ctx, target, self.damage, reply, self.cover, braced=bool(braced))
-        if taken and able and not braced and (not victim.fighter or victim.actions_left >= cost.actions):
+        if taken and able and not braced and (not victim.fighter or victim.actions_left >= _punch_cost(ctx).actions):
             amend.offer(reply, "Roll with the punch", PUNCH, target)
 
 
@@ -46,6 +44,35 @@ class Rush(Blow, tag="icon.rush"):
         floor(target)
         reply.lines.append(f"{target.name} is knocked down.")
         stun(ctx, target, self.stun, reply)
+
+
+def brace_late(ctx: Context, hit: Entry, sheet: Sheet) -> Reply | None:
+    """Once anything else has happened the hit may no longer replay, so wounds are taken back instead."""
+    again = f"{sheet.name} has rolled with this punch already."
+    if PUNCH in hit.detail.choices:
+        raise Refusal(again)
+    if not ctx.journal.undoable_since(hit, 1):
+        return None
+    ctx.claim(PUNCH, again)
+    taken, spared = hit.detail.facts["taken"], ctx.book.number("action options", PUNCH, "resistance")
+    # The wounds come off first, since a hit that floors someone does not stop them bracing against it.
+    if ctx.rules.pool(sheet, "wounds").lose(taken) < taken:
+        raise Refusal(f"It is too late: {sheet.name} has been healed since that hit.")
+    paid = _brace(ctx, sheet)
+    reply = Reply(f"{sheet.name} rolls with the punch", [f"Against: {hit.title}"] * (not hit.private), tone="good")
+    wound(ctx, sheet, max(0, taken - spared), reply, f"{taken}{itemised([Bonus('braced', -spared)])} = ")
+    reply.facts |= {"damage": hit.detail.facts.get("damage"), "braced": True}
+    merge(reply, paid)
+    return reply
+
+
+def _brace(ctx: Context, sheet: Sheet) -> Reply:
+    standing(ctx, sheet).require_defence()
+    return pay(ctx, sheet, _punch_cost(ctx))
+
+
+def _punch_cost(ctx: Context) -> Cost:
+    return Cost(given_up=ctx.book.number("action options", PUNCH, "actions"))
 
 
 def floor(sheet: Sheet) -> None:
