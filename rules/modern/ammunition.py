@@ -12,7 +12,7 @@ from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Item
 
-ROUNDS, PACKAGES = "rounds", "packages"
+ROUNDS, MAGAZINES, PACKAGES = "rounds", "magazines", "packages"
 
 
 class Empty(Refusal):
@@ -51,7 +51,8 @@ class Supply:
         """None is as many as are wanted."""
         if self.packaged:
             return None if self._opened or self.carried(PACKAGES) >= self._packages_used else 0
-        return self.carried(ROUNDS) if self.kind or self.weapon.has(ROUNDS) else None
+        limited = self.kind or self.weapon.has(ROUNDS) or self.weapon.has(MAGAZINES)
+        return self.carried(ROUNDS) + self.carried(MAGAZINES) * self.magazine if limited else None
 
     def __str__(self) -> str:
         loaded, name = self.loaded, self.weapon.name
@@ -107,6 +108,7 @@ class Supply:
         """Returns whether it opened a package, as a weapon that comes empty to a fight must."""
         self.weapon.item.stats["loaded"] = (self.loaded or 0) + rounds
         if not self.packaged:
+            self._open_magazine(rounds)
             self._take(ROUNDS, rounds)
         return self._open_package()
 
@@ -136,6 +138,14 @@ class Supply:
     @property
     def _packages_used(self) -> int:
         return self.weapon.rules.book.number("modern ammunition", "packages a combat")
+
+    def _open_magazine(self, rounds: int) -> None:
+        """Where loose rounds fall short, a spare magazine becomes rounds, so that a part-used one is not lost."""
+        number = self.weapon.rules.item_number
+        stock = next((item for item in self._stocks() if number(item, MAGAZINES)), None)
+        if stock and self.carried(ROUNDS) < rounds:
+            self._take(MAGAZINES, 1)
+            stock.stats[ROUNDS] = number(stock, ROUNDS) + self.magazine
 
     def _open_package(self) -> bool:
         if not self.packaged or not self.actor.fighter or self._opened or self.spare == 0:

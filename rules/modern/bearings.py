@@ -23,7 +23,7 @@ class Compass(Names[str]):
         degrees = whole_number(re.sub(r"(?i)\s*(°|deg(rees?)?)$", "", text))
         if degrees is not None and 0 <= degrees <= CIRCLE:
             return str(degrees % CIRCLE)
-        if degrees is None and (point := self.get(text)):
+        if degrees is None and (point := self.get(re.sub(r"(?i)^the ", "", text))):
             return point
         raise Refusal(
             f"{quoted(text)} is no direction. Give a compass point such as {code('east')}, or 0 to {CIRCLE} degrees."

@@ -41,6 +41,7 @@ def fields(book: Rulebook) -> Iterator[Field]:
         kind, limits = _TRAITS_WITH_VALUES.get(row.id, ("flag", _COUNT))
         yield Field(row.id, kind, row.aliases, limits=limits)
     yield Field("squares", aliases=("spaces",), limits=(1, MOST_SQUARES))
+    yield Field("deploy", "text", ("deploy time", "set up", "set up time", "transition"))
     yield Field("turning", "text", ("turning time", "aim"))
     yield from (Field(row.id, "flag", row.aliases) for row in book["armour classes"])
     yield Field("ac", aliases=("armour class",), limits=_CLASS)
@@ -49,6 +50,7 @@ def fields(book: Rulebook) -> Iterator[Field]:
     yield Field("arc", aliases=("targeting cone", "span"), limits=(0, CIRCLE))
     yield Field("hands", limits=(0, 2))
     yield Field("rounds", aliases=("spare rounds",), limits=_COUNT)
+    yield Field("magazines", aliases=("spare magazines", "mags"), limits=_COUNT)
     yield Field("packages", aliases=("encounter packages", "package"), limits=_COUNT)
     yield Field("max", aliases=("maximum", "maximum movement"), limits=(1, LARGEST))
     yield Field("min", aliases=("minimum", "minimum movement"), limits=_COUNT)
@@ -77,7 +79,7 @@ def handling(stats: Stats) -> Handling:
 
 def check(book: Rulebook, item: Item, stats: Stats) -> None:
     """`stats` has the table's row under the item's own."""
-    for key in item.stats.keys() & {"reload", "turning"}:
+    for key in item.stats.keys() & {"reload", "deploy", "turning"}:
         item.stats[key] = read_time(book, str(stats[key])).name
     if "heading" in item.stats:
         item.stats["heading"] = compass(book).find(str(stats["heading"]))
@@ -95,7 +97,10 @@ def check(book: Rulebook, item: Item, stats: Stats) -> None:
     if int(stats.get("loaded", 0)) > int(item.stats.get("magazine", LARGEST)):
         fitting = code(f"loaded {stats['magazine']}")
         raise Refusal(f"{item.name} cannot hold {stats['loaded']:,} rounds in that magazine. Add {fitting}, or fewer.")
-    if stats.get("stationary", False) is not False and isinstance(stats.get("cone"), str):
+    stationary = stats.get("stationary", False) is not False
+    if "deploy" in stats and (not stationary or read_time(book, str(stats["deploy"])).cost.bonus_actions):
+        raise Refusal(f"Only a stationary weapon deploys, in whole actions: {code('stationary, deploy 2 actions')}.")
+    if stationary and isinstance(stats.get("cone"), str):
         targeting_cone(stats["cone"])
 
 

@@ -16,6 +16,7 @@ from rules.tables import Row, Value
 
 HP, INSPIRATION, FACING = "hp", "inspiration", "facing"
 HANDS = 2
+UNHURT = "Unhurt"
 
 
 class ModernRules(SheetRules):
@@ -150,7 +151,7 @@ class ModernRules(SheetRules):
         if self.is_down(sheet):
             return "Down"
         if health.value >= (health.max or 0):
-            return "Unhurt"
+            return UNHURT
         return "Hurt" if 2 * health.value > (health.max or 0) else "Badly hurt"
 
     def _is(self, stat_id: str, table_id: str) -> bool:

@@ -107,10 +107,14 @@ class Actor:
     def start_turn(self) -> None:
         for note in (*PARTS, READY):
             self.notes.pop(note, None)
+        self._end_series(unfired_since=self.turn - 1)  # a turn lost while down was a turn without firing
 
     def end_turn(self) -> bool:
         """Ends each series that went the whole turn unfired. Returns whether any did."""
-        rested = [key for key in self._running() if self.number(key.replace(SERIES, FIRED, 1)) < self.turn]
+        return self._end_series(unfired_since=self.turn)
+
+    def _end_series(self, unfired_since: int) -> bool:
+        rested = [key for key in self._running() if self.number(key.replace(SERIES, FIRED, 1)) < unfired_since]
         for key in rested:
             del self.notes[key]
         return bool(rested)

@@ -82,6 +82,8 @@ class Weapon:
     @property
     def changeover(self) -> int:
         """The actions between packed and deployed."""
+        if self.has("deploy"):
+            return read_time(self.rules.book, str(self.stats["deploy"])).cost.actions
         return self.figure("stationary", self.trait_figure("stationary", "actions"))
 
     @property

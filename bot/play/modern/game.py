@@ -5,7 +5,7 @@ from bot.play.core.game import Check, CheckOdds, Game
 from bot.play.core.reply import Button, Reply
 from bot.play.modern import attacks, checks, handling, harm, initiative, inspiration, taps
 from bot.play.modern.acting import actor_of
-from rules.combat import Combat, Fighter
+from rules.combat import Combat, Fighter, Turn
 from rules.markup import code
 from rules.modern.modifiers import accepted
 from rules.modern.sheet import ModernRules
@@ -66,6 +66,9 @@ class Modern(Game):
     def join(self, ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         return initiative.join(ctx, sheet, fighter, mods)
 
+    def turns(self, ctx: Context, combat: Combat) -> list[Turn]:
+        return initiative.turns(ctx, combat)
+
     def may_act(self, ctx: Context, combat: Combat, sheet: Sheet) -> bool:
         return sheet.id in combat.up or READY in actor_of(ctx, sheet).notes
 
@@ -83,7 +86,7 @@ class Modern(Game):
         handling.switched(ctx, sheet, item, reply)
 
     def tracker_note(self, ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(actor_of(ctx, sheet))
+        return taps.tracker_note(actor_of(ctx, sheet), fighter)
 
     def tracker_buttons(self, ctx: Context, combat: Combat) -> list[Button]:
         return taps.tracker_buttons(ctx, combat)

@@ -3,11 +3,12 @@
 from collections import Counter
 
 from bot.play.combat.tracker import running
+from bot.play.combat.turns import ticks_for
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
 from bot.play.core.reply import Button, Choice, Reply, menus
 from bot.play.core.use_case import reads, writes
-from rules.combat import Combat, Fighter
+from rules.combat import Combat, Fighter, Turn
 from rules.markup import bold
 from rules.modern.modifiers import accepted
 from rules.modern.sheet import ModernRules
@@ -46,6 +47,13 @@ def start_round(ctx: Context, combat: Combat) -> None:
     """The order changes only between rounds, so that no one gains or loses a turn."""
     for key, sheet in ctx.cast.fighters().items():
         _place(ctx, sheet, combat.fighters[key])
+
+
+def turns(ctx: Context, combat: Combat) -> list[Turn]:
+    """Someone who is down has one only while an effect ticks for them, or while everyone is down."""
+    rules, order = ctx.rules_of(ModernRules), combat.by_initiative()
+    able = {key for key, sheet in ctx.cast.fighters().items() if not rules.is_down(sheet) or ticks_for(ctx, sheet)}
+    return [turn for turn in order if turn.actors[0] in able] or order
 
 
 def _tied_with(ctx: Context, fighter: Fighter) -> list[Sheet]:

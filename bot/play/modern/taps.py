@@ -10,25 +10,27 @@ from bot.play.core.use_case import reads
 from bot.play.modern import actions, handling, initiative, stationary
 from bot.play.modern.acting import actor_of, left_words
 from bot.play.sheets import gear
-from rules.combat import Combat
+from rules.combat import Combat, Fighter
 from rules.markup import shorten
 from rules.modern.ammunition import Supply
 from rules.modern.bearings import compass
 from rules.modern.gear import SHIELD
 from rules.modern.modifiers import AFTERBURN, AKIMBO, FLANK
-from rules.modern.sheet import HP
+from rules.modern.sheet import HP, UNHURT
 from rules.modern.turns import READY, RELOADING, UNCYCLED, Actor, about
 from rules.modern.weapons import carried, choose
 
 
-def tracker_note(actor: Actor) -> str:
+def tracker_note(actor: Actor, fighter: Fighter) -> str:
     rules, sheet = actor.rules, actor.sheet
     if rules.is_down(sheet):
         return rules.condition(sheet)
     supply = Supply(actor, choose(rules, sheet, None))
     weapon, series = supply.weapon, actor.series(supply.weapon.item)
     words = [
-        rules.condition(sheet) if sheet.npc or HP not in sheet.pools else str(rules.pool(sheet, HP)),
+        *(f"initiative {each}" for each in fighter.initiative[:1] if not sheet.npc),
+        not sheet.npc and HP in sheet.pools and str(rules.pool(sheet, HP)),
+        sheet.npc and rules.condition(sheet) != UNHURT and rules.condition(sheet),
         not sheet.npc and supply.loaded is not None and shorten(str(supply), 40),
         series is not None and f"next shot {series}",
         about(RELOADING, weapon.item) in actor.notes and "reloading",

@@ -65,12 +65,13 @@ class Volley(Blow, tag="modern.volley"):
         reply.facts.setdefault("outcomes", []).append(outcome)
         reply.facts.setdefault("damages", []).append(damage)
         words = "natural miss" if shot.fumbled else f"{outcome}, critical" if shot.critical else outcome
-        line = f"{shot.label}: {bold(shot.roll)} → {words}"
+        label = shot.label if len(self.shots) > 1 else "Attack"
+        line = f"{label}: {bold(shot.roll)} → {words}"
         working = f"{shot.working or shot.rolled} over {shot.squares} squares" if shot.squares > 1 else shot.working
         if outcome in STRUCK:
             shown = f"{working} = " if working and not self.guarded else ""
             line += f", {shown}{bold(damage)} damage"
-            reply.gm_lines += [f"{shot.label}: {working} = {damage}"] if working and self.guarded else []
+            reply.gm_lines += [f"{label}: {working} = {damage}"] if working and self.guarded else []
         reply.lines.append(line)
 
     def _reaction(self, ctx: Context, victim: Actor, reply: Reply) -> tuple[Approach, int | None]:
@@ -95,6 +96,7 @@ class Volley(Blow, tag="modern.volley"):
         able = victim.left.reactions and not rules.is_down(sheet)
         if not (able and any(map(_avoidable, self.shots)) and self.strikes(rules, sheet)):
             return
+        reply.lines.append(f"{sheet.name} may react to the projectile.")
         reply.pings += [sheet.owner] if sheet.owner and sheet.owner not in (ctx.user.id, *reply.pings) else []
         amend.offer(reply, "React: dodge" + ("" if self.alone else f" ({sheet.name})"), f"{_DODGE} {sheet.id}", sheet)
         if self.alone and rules.protection(sheet, SHIELD) and defence(rules, sheet, self.approach).shield is None:
