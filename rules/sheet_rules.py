@@ -11,7 +11,7 @@ from rules.names import Names
 from rules.pools import Gauge, PoolRule
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
-from rules.sheet import Item, Sheet
+from rules.sheet import Effect, Item, Sheet
 from rules.tables import Value
 
 
@@ -51,6 +51,10 @@ class SheetRules(ABC):
     def derived(self, sheet: Sheet) -> dict[str, Value]:
         """Figures worked out from the sheet, for its card. They replace stats of the same name there."""
         return {}
+
+    def lasts(self, effect: Effect) -> str:
+        """How long an effect with no duration has left, where the game ends it by itself."""
+        return ""
 
     def check_sheet(self, sheet: Sheet) -> None:  # noqa: B027
         """Refuses stats that make no sense together. Called after every edit."""

@@ -23,12 +23,14 @@ def brief(effects: Mapping[str, Effect]) -> str:
     return shorten(", ".join(names), 100)
 
 
-def described(effect: Effect) -> str:
+def described(effect: Effect, lasts: str = "") -> str:
     parts = [
         effect.mods and f"counts as {effect.mods}",
         effect.modifier and f"{effect.modifier:+} to checks",
         effect.damage and f"{effect.damage} damage a turn",
-        "until removed" if effect.duration is None else f"{counted(effect.duration, effect.clock[:-1])} left",
+        (lasts or "until removed")
+        if effect.duration is None
+        else f"{counted(effect.duration, effect.clock[:-1])} left",
     ]
     return ", ".join(str(part) for part in parts if part)
 

@@ -12,6 +12,7 @@ from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
 from rules.sheet_rules import SheetRules
+from rules.tables import Value
 
 if TYPE_CHECKING:
     from bot.play.core.context import Context
@@ -121,6 +122,11 @@ class Game(ABC):
 
     def equipped(self, ctx: "Context", sheet: Sheet, item: Item, reply: Reply) -> None:  # noqa: B027
         """/gear equip has just switched to this item. Charge for it, or refuse."""
+
+    def item_changed(  # noqa: B027
+        self, ctx: "Context", sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply
+    ) -> None:
+        """/gear has just added this item or set its stats. `before` is what they were."""
 
     def tracker_note(self, ctx: "Context", sheet: Sheet, fighter: Fighter) -> str:
         """A few words after the name in the tracker, which everyone reads."""

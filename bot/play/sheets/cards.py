@@ -57,7 +57,7 @@ def card(ctx: Context, sheet: Sheet) -> Reply:
 def card_lines(ctx: Context, sheet: Sheet) -> list[str]:
     rules = ctx.rules
     lines = [bar(gauge) for gauge in rules.gauges(sheet)]
-    lines += [f"{bold(effect.name)}: {described(effect)}" for effect in sheet.effects.values()]
+    lines += [f"{bold(effect.name)}: {described(effect, rules.lasts(effect))}" for effect in sheet.effects.values()]
     lines += [f"{bold(group)} {stat_words(stats)}" for group, stats in _groups(rules, sheet)]
     if sheet.items:
         items = sorted(sheet.items.values(), key=lambda item: (not item.equipped, -item.added))

@@ -18,17 +18,21 @@ from rules.sheet import Item, Sheet
 def add(ctx: Context, name: str, stats: str | None = None, who: str | None = None) -> Reply:
     sheet = ctx.cast.actor(who)
     item, entries = editing.add_item(ctx.rules, sheet, name, stats or "")
-    return _told(ctx, sheet, item, f"{sheet.name} gains {item.name}", entries, _equipped_if_possible(ctx, sheet, item))
+    reply = _told(ctx, sheet, item, f"{sheet.name} gains {item.name}", entries, _equipped_if_possible(ctx, sheet, item))
+    ctx.game.item_changed(ctx, sheet, item, {}, reply)
+    return reply
 
 
 @writes("gear.set")
 def set_stats(ctx: Context, name: str, stats: str, who: str | None = None) -> Reply:
     sheet = ctx.cast.actor(who)
     item = ctx.rules.item(sheet, name)
-    kind = item.kind
+    kind, before = item.kind, ctx.rules.item_stats(item)
     entries = editing.set_item_stats(ctx.rules, sheet, item, stats)
     notes = _equipped_if_possible(ctx, sheet, item) if item.equipped or item.kind != kind else []
-    return _told(ctx, sheet, item, f"{sheet.name}: {item.name} changed", entries, notes)
+    reply = _told(ctx, sheet, item, f"{sheet.name}: {item.name} changed", entries, notes)
+    ctx.game.item_changed(ctx, sheet, item, before, reply)
+    return reply
 
 
 @writes("gear.remove")
