@@ -71,7 +71,7 @@ class Attack:
             goal = goal.plus(Bonus(str(mods.chosen[FAST]), self.move(FAST).number("goal") * (mods.number(FAST) - 1)))
 
         moves = [self.move(name) for name in (POINT_BLOW, MASKED, OFF_HAND_ATTACK, UNSHEATHING) if name in mods]
-        moves += [self.move(COMPOUND)] * self.follows_up
+        moves += [self.move(COMPOUND)] * (self.follows_up and not off_hand)
         damage = [
             Bonus(weapon.name, weapon.number("damage")),
             *([] if by_mind else _strength(weapon, rules.score(sheet, "strength"))),
@@ -114,7 +114,10 @@ def declare(actor: Actor, foe: Actor, weapon_name: str | None, mods: Mods) -> At
     rules, sheet = actor.rules, actor.sheet
     actor.require_able()
     mods = Mods(dict(mods.chosen), mods.bonuses)
+    off_hand_named = OFF_HAND in mods
     weapon, left = _weapons(actor, weapon_name, mods)
+    if off_hand_named and _fences_off_hand(weapon, mods):
+        actor.add(mods, OFF_HAND_ATTACK)
     if passing := mods.of_group("stance"):
         require_free_to_shift(actor, passing.modifier.id)
         effects.put(sheet, effects.until_next_turn(stances.FOR_ONE_TURN, stance=passing.modifier.id))
@@ -177,6 +180,14 @@ def _weapons(actor: Actor, name: str | None, mods: Mods) -> tuple[Weapon, Weapon
             actor.add(mods, OFF_HAND)
         return in_hand(rules, sheet), weapon
     return weapon, (None if name and DOUBLE not in mods else in_off_hand(rules, sheet)) or weapon
+
+
+def _fences_off_hand(weapon: Weapon, mods: Mods) -> bool:
+    """The house rules call the Florentine's move just that, so it is what they mean where no other move is named."""
+    book = weapon.rules.book
+    school = book["fencing schools"][book["fencing moves"][OFF_HAND_ATTACK].words("school")]
+    others = (row for row in book["fencing moves"] if row.id in mods and row.words("school") != school.id)
+    return bool(weapon.sheet.stats.get(school.id)) and weapon.is_a(school.words("weapon")) and not list(others)
 
 
 def _require_moves(attack: Attack, foe: Actor) -> None:

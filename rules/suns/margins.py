@@ -1,15 +1,13 @@
 """Spending a hit's margin: as named, or for the most harm."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.suns.protection import Hit, Protection
+from rules.suns.protection import Hit, Passage, Protection
 
 DAMAGE, PIERCE, ACTIVATION, OVERLOAD, HOLD = "damage", "pierce", "activation", "overload", "hold"
-MOST_SEARCHED = 30  # a larger margin is shared evenly, since the search would hold up every other command
 
 
 class Price(NamedTuple):
@@ -42,6 +40,10 @@ class Split(NamedTuple):
             self.overload * prices[OVERLOAD].effect,
         )
 
+    def meeting(self, damage: int, protection: Protection, prices: Prices) -> Passage:
+        more, *others = self.effects(prices)
+        return protection.meet(damage + more, *others)
+
     def spent_on(self, hit: Hit, prices: Prices) -> Hit:
         damage, pierce, activation, overload = self.effects(prices)
         return replace(
@@ -71,17 +73,17 @@ def named_split(margin: int, spends: Iterable[tuple[str, int]], prices: Prices) 
     return split._replace(damage=split.damage + more, hold=split.hold + odd)
 
 
-def taken(split: Split, damage: int, protection: Protection, prices: Prices) -> int:
-    more, *others = split.effects(prices)
-    return protection.meet(damage + more, *others).taken
+def best_splits(margin: int, damage: int, protection: Protection, prices: Prices) -> list[Split]:
+    """First the one that does most harm: on a tie, the most into damage, and then the least spent on anything else.
 
-
-def best_split(margin: int, damage: int, protection: Protection, prices: Prices) -> Split:
-    """The one that does most harm. On a tie, the most into damage, and then the least spent on anything else."""
-    return max(
-        _worth_trying(margin, damage, protection, prices),
-        key=lambda split: (taken(split, damage, protection, prices), split.damage, split.hold),
-    )
+    Then the best that overloads the field, if that is another, since it clears the way for a further hit.
+    """
+    ranked = []
+    for split in _worth_trying(margin, damage, protection, prices):
+        passage = split.meeting(damage, protection, prices)
+        ranked.append((passage.taken, split.damage, split.hold, passage.surplus > 0, split))
+    overloading = [each for each in ranked if each[3]]
+    return list(dict.fromkeys(max(among)[-1] for among in (ranked, overloading) if among))
 
 
 def _worth_trying(margin: int, damage: int, protection: Protection, prices: Prices) -> Iterator[Split]:
@@ -92,7 +94,10 @@ def _worth_trying(margin: int, damage: int, protection: Protection, prices: Pric
         on_field = [(0, 0)]
         if protection.field and dealt >= protection.field[0]:
             on_field.append(((dealt - protection.field[0]) // prices[ACTIVATION].effect + 1, 0))
-            on_field += [(0, steps) for steps in range(1, min(left // prices[OVERLOAD].cost, protection.field[1]) + 1)]
+            # Overloading competes only with piercing, so it takes all that it can, or what piercing leaves.
+            most = min(left // prices[OVERLOAD].cost, -(-protection.field[1] // prices[OVERLOAD].effect))
+            spare = (left - useful * prices[PIERCE].cost) // prices[OVERLOAD].cost
+            on_field += [(0, steps) for steps in {most, spare, spare + 1} if 0 < steps <= most]
         for raised, lowered in on_field:
             rest = left - raised * prices[ACTIVATION].cost - lowered * prices[OVERLOAD].cost
             for pierce in {0, min(useful, rest // prices[PIERCE].cost)} if rest >= 0 else ():
@@ -106,30 +111,3 @@ def usual_splits(margin: int, prices: Prices) -> list[Split]:
         wishes += [[(PIERCE, count)], [(ACTIVATION, count), (PIERCE, margin)], [(ACTIVATION, count)]]
         wishes += [[(OVERLOAD, -count)], [(HOLD, count)]]
     return list(dict.fromkeys(named_split(margin, wish, prices) for wish in wishes))
-
-
-def best_shares(margin: int, least: int, harms: Sequence[Callable[[int], int]]) -> tuple[int, ...]:
-    """Shares one margin among attacks, `least` each while it lasts, for the most harm and then most evenly."""
-    if margin > MOST_SEARCHED:
-        return named_shares(margin, least, [margin // len(harms)] * len(harms))
-    served = min(len(harms), margin // least)
-    harms = [cache(harm) for harm in harms]
-
-    @cache
-    def share_out(place: int, left: int) -> tuple[int, int, tuple[int, ...]]:
-        if place == served - 1:
-            return harms[place](left), -left * left, (left,)
-        shares = range(least, left - least * (served - place - 1) + 1)
-        rests = ((share, share_out(place + 1, left - share)) for share in shares)
-        return max((harms[place](own) + harm, even - own * own, (own, *others)) for own, (harm, even, others) in rests)
-
-    return (share_out(0, margin)[2] if served else ()) + (0,) * (len(harms) - served)
-
-
-def named_shares(margin: int, least: int, wishes: Sequence[int]) -> tuple[int, ...]:
-    """Each attack has `least` while it lasts, and then its wish, in order. The first takes what is left."""
-    shares = [least * (place < margin // least) for place in range(len(wishes))]
-    for place, wish in enumerate(wishes):
-        shares[place] += max(0, min(wish - shares[place], margin - sum(shares))) if shares[place] else 0
-    shares[0] += margin - sum(shares) if shares[0] else 0
-    return tuple(shares)

@@ -1,10 +1,11 @@
 """Using a psychic power: whether it is allowed, what it costs, and how hard it is."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.fields import split_items
+from rules.fields import split_items, whole_number
 from rules.markup import code, counted
 from rules.modifiers import Bonus, total
 from rules.names import Names, listed
@@ -17,6 +18,7 @@ from rules.tables import Row
 AIR_WALKING, AIR_DANCE, SIZE, SLOWING = "air walking", "air dance", "change of size", "slowing down"
 GROW, SHRINK = "grow", "shrink"
 JOINED = {GROW: ("insensitivity", "strengthening"), SHRINK: ("acceleration",)}
+_KILOMETRES = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,3})?) ?(?:km|kilomet(?:re|er)s?)?", re.IGNORECASE)
 _EXTRA_BUYS = {
     "hand of the porter": "weight",
     "hand of the thrower": "weight",
@@ -111,10 +113,27 @@ def _reach(rules: SunsRules, sheet: Sheet, row: Row, typed: str | None) -> Bonus
         return Bonus("reach", 0)
     if not row.values.get("remote"):
         raise Refusal(f"{row.name} does not work at a distance. Leave out {code('reach')}.")
-    reach, psi = rules.book["psi reach"].by_name.find(typed), rules.number(sheet, "psi")
+    reach, psi = _reach_row(rules.book, typed), rules.number(sheet, "psi")
     if psi < reach.number("psi"):
         raise Refusal(f"A reach of {reach.name.lower()} needs Psi {reach.number('psi')}, and {sheet.name} has {psi}.")
     return Bonus("reach", reach.number("cost"))
+
+
+def _reach_row(book: Rulebook, typed: str) -> Row:
+    """A distance between two rows takes the longer."""
+    table, distance = book["psi reach"], _KILOMETRES.fullmatch(typed.replace(",", "").strip())
+    if not distance:
+        return table.by_name.find(typed)
+    return next((row for row in table if float(distance[1]) <= row.number("km")), table.rows[-1])
+
+
+def steps_of(book: Rulebook, duration: str | None) -> int:
+    """A number of steps, or the length that they come to."""
+    steps, lengths = whole_number(duration or "0"), book["psi durations"]
+    if steps is not None:
+        return steps
+    names = [(("scene", "one scene"), 0), *((row.names, place) for place, row in enumerate(lengths, 1))]
+    return Names("duration", names).find(duration or "")
 
 
 def _days(rules: SunsRules, sheet: Sheet, power: Power, steps: int) -> int:

@@ -50,6 +50,13 @@ def course(rules: SheetRules, periods: int, *, serious: bool) -> str:
     return f"{row.number('light')} vitality a day for {counted(periods, 'day')}"
 
 
+def still_to_come(rules: SheetRules, effect: Effect) -> str:
+    """Of a regeneration, or a recovery from surgery."""
+    if effect.name == effects.REGENERATING:
+        return f"{effects.figure(effect, 'healing')} vitality at the next rest"
+    return course(rules, effects.figure(effect, "periods"), serious=bool(effect.data.get("serious")))
+
+
 def rest(rules: SheetRules, sheet: Sheet, days: int) -> Healed:
     """With no days, it is some hours, or a night."""
     serious, vitality = _convalesce(rules, sheet, days)

@@ -9,9 +9,9 @@ from rules.modifiers import total
 from rules.names import Names
 from rules.pools import PoolRule
 from rules.refusal import Refusal
-from rules.sheet import Item, Sheet
+from rules.sheet import Effect, Item, Sheet
 from rules.sheet_rules import SheetRules
-from rules.suns import effects, protection, stances, wounds
+from rules.suns import effects, protection, recovery, stances, wounds
 from rules.suns.weapons import KINDS, MORE_WEAPONS, OFF_HAND_WEAPON
 from rules.tables import Value
 
@@ -42,9 +42,9 @@ class SunsRules(SheetRules):
         yield _FIELD
         yield Field(wounds.MINOR, "flag", group="Combat")
         for row in book["fencing schools"]:
-            yield Field(row.id, "flag", group="Fencing")
+            yield Field(row.id, "flag", (f"school {row.id}", f"{row.id} school"), group="Fencing")
         for row in book["family thrusts"]:
-            yield Field(row.id, "flag", (row.name, *row.aliases), group="Fencing")
+            yield Field(row.id, "flag", (row.name, f"thrust {row.id}", *row.aliases), group="Fencing")
         for path in PATHS:
             yield Field(path, default=0, limits=(0, 20), group="Psychic")
         yield Field(KNOWN_PSYCHIC, "flag", ("penitent",), group="Psychic")
@@ -108,11 +108,6 @@ class SunsRules(SheetRules):
         """False keeps a figure off the card."""
         raised = (row.id for row in self.book["characteristics"] if effects.figures(sheet, row.id))
         field, down = protection.field(self, sheet), effects.held(sheet, effects.FIELD_DOWN)
-        lasting = [
-            f"{each.name} ({counted(days, 'day') if (days := effects.figure(each, effects.DAYS)) else 'this scene'})"
-            for each in sheet.effects.values()
-            if effects.DAYS in each.data
-        ]
         return {
             **{name: self.score(sheet, name) for name in raised},
             "defence": stances.defence(self, sheet),
@@ -121,8 +116,15 @@ class SunsRules(SheetRules):
             "field down": (down and down.duration) or False,
             "wound penalty": wounds.penalty(self, sheet),
             "stance": " and ".join(row.id for row in stances.in_force(self, sheet)) or False,
-            "lasting": " and ".join(lasting) or False,
         }
+
+    def lasts(self, effect: Effect) -> str:
+        if effect.name in (effects.REGENERATING, effects.RECOVERING):
+            return recovery.still_to_come(self, effect)
+        if days := effects.figure(effect, effects.DAYS):
+            return f"{counted(days, 'day')} left"
+        rounds = effects.figure(effect, effects.ROUNDS_AFTER)
+        return ("this scene" + f" and {counted(rounds, 'round')} more" * bool(rounds)) * (effects.DAYS in effect.data)
 
     def score(self, sheet: Sheet, stat_id: str) -> int:
         """The stat as it is rolled, with what soma adds to a characteristic."""

@@ -70,8 +70,13 @@ class Weapon:
         own = [row.id for row in self.rules.book["weapon properties"] if self.has(row.id)]
         return own + [SHOCK for row in self.working if row.id == ELECTRO]
 
-    def start_charging(self) -> None:
-        for row in self.switched_on:
+    @property
+    def rounds_to_charge(self) -> int:
+        charges = (effects.held(self.sheet, _charging(row)) for row in self.switched_on)
+        return max((each.duration or 0 for each in charges if each), default=0)
+
+    def start_charging(self, accessories: Iterable[Row]) -> None:
+        for row in accessories:
             if rounds := row.number("charge"):
                 effects.put(self.sheet, Effect(_charging(row), rounds, "rounds"))
 

@@ -110,6 +110,7 @@ class Suns(Cog):
         name=own.power,
         target=_TARGETS,
         reach=completers.rows_of(SunsRules, "psi reach"),
+        duration=completers.rows_of(SunsRules, "psi durations"),
         also=own.joined_powers,
         mods=completers.mods("power", SunsRules),
         who=completers.own_character,
@@ -121,7 +122,7 @@ class Suns(Cog):
         target: str | None = None,
         targets: int | None = None,
         reach: str | None = None,
-        duration: int = 0,
+        duration: str | None = None,
         extra: int = 0,
         size: Literal["grow", "shrink"] | None = None,
         also: str | None = None,
@@ -137,7 +138,7 @@ class Suns(Cog):
             target: Who it is used on, with commas between; by default yourself, or an object
             targets: How many targets, where they are not all named
             reach: A longer reach, from 1 km to the solar system
-            duration: Steps longer than a scene: 1 is a day, 2 a week, 3 a month
+            duration: Longer than a scene: day, week or month, or 1 to 3 steps
             extra: Anima added for weight, for longer air walking, or for more courses of an air dance
             size: For Change of size; by default it grows
             also: For Change of size: the powers that share its check, with commas between

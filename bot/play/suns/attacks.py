@@ -1,12 +1,14 @@
 """/attack in Fading Suns: one roll or several, the defender's answers, and the hits that come of them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.play import amend, blows
 from bot.play.core.context import Context
 from bot.play.core.reply import Reply
 from bot.play.suns import contests, harm, rolls
-from bot.play.suns.spending import Spender
+from bot.play.suns.spending import Landing, Spender
+from rules.fields import split_items
 from rules.markup import bold, code
 from rules.modifiers import Bonus, itemised, total
 from rules.names import listed
@@ -15,7 +17,7 @@ from rules.sheet import Sheet
 from rules.suns import attacks, effects, rounds, stances
 from rules.suns.attacks import DOUBLE, FAST, MESS, SECOND_STRIKE, STOP_BLOW, Attack, Swing
 from rules.suns.checks import Roll, die_margin
-from rules.suns.modifiers import ALSO
+from rules.suns.modifiers import ALSO, accepted
 from rules.suns.rounds import Actor
 from rules.suns.weapons import ELECTRO
 
@@ -24,15 +26,16 @@ _WHICH = {MESS: "Free attack", SECOND_STRIKE: "First roll"}
 _NOTHING_YET = {"hit": False, "damage": 0, "split": None, "defence": None, "rolled_margin": 0, "parry": 0}
 
 
-def attack(ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, typed: str | None) -> Reply:
-    actor, foe = rolls.acting(ctx, attacker), rolls.acting(ctx, target)
+def attack(ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, typed: str | None) -> Reply:
+    actor, foe = rolls.acting(ctx, attacker), rolls.acting(ctx, targets[0])
     if not actor.combat:
         effects.start_turn(attacker)
     running = list(attacker.effects.values())
-    declared = attacks.declare(actor, foe, weapon, rolls.gathered(ctx, "attack", typed, attacker))
+    mods = rolls.gathered(ctx, "attack", _counted(ctx, typed, len(targets)), attacker)
+    declared = attacks.declare(actor, foe, weapon, mods)
     reply = Reply(facts={**rolls.UNROLLED, **_NOTHING_YET, **harm.UNHARMED, **contests.UNCONTESTED})
     reply.facts |= {"weapon": declared.weapon.name, "damages": [], "margins": []}
-    outcome = _Exchange(ctx, declared, foe, reply).play()
+    outcome = _Exchange(ctx, declared, foe, targets[1:], reply).play()
     move = declared.move(declared.form).name if declared.form else reply.facts["weapon"]
     reply.title = f"{attacker.name} · {move}: {outcome}"
     if not actor.combat:
@@ -40,12 +43,22 @@ def attack(ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, typ
     return reply
 
 
+def _counted(ctx: Context, typed: str | None, targets: int) -> str:
+    """A fast attack with no number is one attack for each of several targets, or all that it allows on one."""
+    count = targets if targets > 1 else ctx.book.number("fencing moves", FAST, "attacks")
+    attack_mods = accepted(ctx.book, "attack")
+    items = split_items(typed or "")
+    return ", ".join(
+        f"{FAST} {count}" if attack_mods.names.get(each) is attack_mods.by_id[FAST] else each for each in items
+    )
+
+
 class _Exchange:
-    def __init__(self, ctx: Context, declared: Attack, foe: Actor, reply: Reply) -> None:
+    def __init__(self, ctx: Context, declared: Attack, foe: Actor, others: list[Sheet], reply: Reply) -> None:
         self.ctx, self.attack, self.foe, self.reply = ctx, declared, foe, reply
         self.attacker, self.rules = declared.actor.sheet, declared.actor.rules
         self.spender = Spender(ctx, declared, reply)
-        self.targets = self._targets()
+        self.targets = self._targets(others)
         self.rolled: list[Roll] = []
         self.struck: list[Sheet] = []
         self.parried: set[str] = set()
@@ -68,9 +81,9 @@ class _Exchange:
             self._fast(swing)
         elif form == DOUBLE:
             left = declared.swing(off_hand=True)
-            both = [(swing, self._roll(swing, "Main hand")), (left, self._roll(left, "Off hand"))]
-            for each, roll in both:
-                self._resolve(each, roll)
+            first, second = self._roll(swing, "Main hand"), self._roll(left, "Off hand")
+            self._resolve(swing, first, self._foreseen(left, second))
+            self._resolve(left, second)
             self.reply.lines.append(
                 f"{self.attacker.name}'s Defence is {stances.defence(self.rules, self.attacker)} this round."
             )
@@ -82,13 +95,15 @@ class _Exchange:
             self._resolve(swing, self._roll(replace(swing, goal=again), "Second roll"))
         return self._finish()
 
-    def _targets(self) -> list[Sheet]:
+    def _targets(self, others: list[Sheet]) -> list[Sheet]:
         """One for each attack of a fast attack. The first target takes those that no one else is named for."""
         mods = self.attack.mods
-        others = [self.ctx.cast.find(name.strip()) for name in mods.words(ALSO).split("+") if name.strip()]
+        others = others + [self.ctx.cast.find(name.strip()) for name in mods.words(ALSO).split("+") if name.strip()]
         spare = mods.number(FAST, 1) - len(others)
         if spare < 1:
-            raise Refusal(f"Each target takes one attack of a fast attack: {code('fast attack 3, also Ash + Birch')}.")
+            raise Refusal(
+                f"Several targets take Kraxi's fast attack, with an attack for each: {code('fast attack 3')}."
+            )
         if any(other is self.attacker for other in others):
             raise Refusal(f"{self.attacker.name} is both attacker and target.")
         return [self.foe.sheet] * spare + others
@@ -102,14 +117,20 @@ class _Exchange:
             harm.shock(self.ctx, self.attacker, die_margin(self.rules.book, roll.dice[0]), self.reply)
         return roll
 
-    def _resolve(self, swing: Swing, roll: Roll) -> bool:
+    def _foreseen(self, swing: Swing, roll: Roll) -> list[Landing]:
+        """The hit that a roll will come to, if any."""
+        defence = stances.defence(self.rules, self.foe.sheet, swing.defence)
+        left = roll.margin + total(contests.diversions(self.attacker)) - defence
+        return [Landing(swing, left, roll.critical)] if roll.success and left >= 0 else []
+
+    def _resolve(self, swing: Swing, roll: Roll, later: Sequence[Landing] = ()) -> bool:
         if not roll.success:
             return False
         target, cuts = self.foe.sheet, contests.diversions(self.attacker)
         defence = self._defence(target, swing.defence)
         if roll.margin + total(cuts) >= defence:
             cuts += self._parry(target)
-        return self._meet(swing, target, [Bonus("", roll.margin), *cuts], defence, roll.critical)
+        return self._meet(swing, target, [Bonus("", roll.margin), *cuts], defence, roll.critical, later)
 
     def _fast(self, swing: Swing) -> None:
         roll, cuts = self._roll(swing), contests.diversions(self.attacker)
@@ -126,10 +147,14 @@ class _Exchange:
         self.reply.lines.append(
             f"Margin {roll.margin}{itemised(cuts)}, in shares of {bold('/'.join(map(str, shares)))}"
         )
-        for place, (target, share) in enumerate(zip(self.targets, shares, strict=True), 1):
+        planned = list(zip(self.targets, shares, strict=True))
+        for place, (target, share) in enumerate(planned, 1):
             self.reply.lines.append(bold(f"Attack {place}, on {target.name}") + ": no margin, a miss" * (not share))
             if share:
-                self._meet(swing, target, [Bonus("", share)], defences[target.id], roll.critical)
+                defence = defences[target.id]
+                left = (each - defence for other, each in planned[place:] if other is target and each)
+                later = [Landing(swing, each, roll.critical) for each in left if each >= 0]
+                self._meet(swing, target, [Bonus("", share)], defence, roll.critical, later)
 
     def _each_target(self) -> list[Sheet]:
         return list({target.id: target for target in self.targets}.values())
@@ -141,13 +166,17 @@ class _Exchange:
             self.reply.about(target, f"{target.name}'s Defence {defence}: {rolls.summed(parts)}")
         return defence
 
-    def _meet(self, swing: Swing, target: Sheet, margin: list[Bonus], defence: int, critical: bool) -> bool:
+    def _meet(
+        self, swing: Swing, target: Sheet, margin: list[Bonus], defence: int, critical: bool, later: Sequence[Landing]
+    ) -> bool:
         parts = [*margin, Bonus("Defence", -defence)]
         left = total(parts)
         if itemised(parts[1:]):
             self.reply.lines.append(f"Margin {rolls.summed(parts)} = {bold(left)}" + ": a miss" * (left < 0))
+        elif self.attack.form not in (FAST, DOUBLE, *_WHICH):  # these have said it already
+            self.reply.lines.append(f"Margin {bold(left)}")
         if left >= 0:
-            self.spender.strike(swing, target, left, critical)
+            self.spender.strike(target, Landing(swing, left, critical), later)
             self.struck.append(target)
         return left >= 0
 

@@ -19,6 +19,7 @@ from rules.tables import Value
 
 Source = Literal["streetwise", "contact", "ally"]
 _SETTLED = "That has been settled already."
+_AGREED = "The GM agrees, and an ally gets it."
 
 
 @writes("suns.find")
@@ -52,6 +53,8 @@ def find(
     elif row.id == "rare" and not ctx.is_gm:
         found, why = None, "An ally may have it, if the GM agrees."
         reply.buttons.append(Button("GM agrees", agree(), "primary"))
+    elif row.id == "rare":
+        why = _AGREED
     elif through != "streetwise":
         why = f"{'An ally' if through == 'ally' else 'A contact'} gets it, with no roll."
     else:
@@ -70,7 +73,7 @@ def find(
 def agree(ctx: Context) -> Reply:
     ctx.require_gm("agree to a rare find")
     search = ctx.claim("agree", _SETTLED).title.rpartition(":")[0]
-    return Reply(f"{search}: Found", ["The GM agrees, and an ally gets it."], {"found": True}, "good")
+    return Reply(f"{search}: Found", [_AGREED], {"found": True}, "good")
 
 
 @writes("suns.xp")

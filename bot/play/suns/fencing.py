@@ -8,19 +8,17 @@ from bot.play.core.context import Context
 from bot.play.core.reply import Reply
 from bot.play.core.use_case import writes
 from bot.play.suns import rolls
-from rules.fields import split_items
 from rules.markup import code, counted
 from rules.names import Names, listed
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
-from rules.sheet import Sheet
+from rules.sheet import Item, Sheet
 from rules.suns import attacks, effects, rounds, stances
-from rules.suns.attacks import FAST, WALL_OF_STEEL
-from rules.suns.modifiers import ALSO, accepted
+from rules.suns.attacks import FAST, OFF_HAND_ATTACK, WALL_OF_STEEL
 from rules.suns.sheet import SunsRules
 from rules.suns.stances import GENERAL, HOLY_PARRY, SCHOOL
-from rules.suns.weapons import CHARGED, OFF, in_hand
-from rules.tables import Row
+from rules.suns.weapons import CHARGED, OFF, Weapon, in_hand
+from rules.tables import Row, Value
 
 NEUTRAL, NONE = "neutral", "none"
 
@@ -80,17 +78,18 @@ def fence(
     weapon: str | None = None,
     who: str | None = None,
 ) -> Reply:
-    """An attack with the move among its modifiers, but a fast attack may list its targets."""
-    sheet, targets = ctx.cast.actor(who, SunsRules), split_items(target or "")
+    """An attack with the move among its modifiers."""
+    sheet = ctx.cast.actor(who, SunsRules)
     if ctx.book["family thrusts"].by_name.exact(move) is ctx.book["family thrusts"][HOLY_PARRY]:
         raise Refusal(f"The holy parry works by itself, with a school's stance and {code('/suns stance defensive')}.")
-    chosen = accepted(ctx.book, "attack").parse(move)
-    if not targets:
-        if list(chosen.chosen) != [WALL_OF_STEEL]:
+    moves = ctx.book["fencing moves"]
+    if moves.by_name.get(move) is moves[OFF_HAND_ATTACK]:  # or `off hand` would pass for anyone's plain penalty
+        move = OFF_HAND_ATTACK
+    if not target:
+        if moves.by_name.get(move) is not moves[WALL_OF_STEEL]:
             raise Refusal(f"That needs a {code('target')}. Only the wall of steel does without.")
         return _wall_of_steel(ctx, sheet)
-    others = f"{ALSO} {' + '.join(targets[1:])}" if targets[1:] else None
-    return verbs.attack(targets[0], weapon, ", ".join(filter(None, [move, mods, others])), who).run(ctx)
+    return verbs.attack(target, weapon, ", ".join(filter(None, [move, mods])), who).run(ctx)
 
 
 def _wall_of_steel(ctx: Context, sheet: Sheet) -> Reply:
@@ -120,11 +119,23 @@ def accessory(
     elif not ctx.fighter(sheet):
         held.item.state = {CHARGED: True}
         meaning = "It has time to charge, and will work from the start of the next combat."
-    elif held.item.state.pop(OFF, False):
-        held.start_charging()
-        rounds_needed = max(row.number("charge") for row in held.fitted)
-        meaning = f"It charges for {counted(rounds_needed, 'round')}, counting this one. Its penalties apply now."
     else:
-        raise Refusal(f"{held.name} is switched on already.")
+        if held.item.state.pop(OFF, False):
+            held.start_charging(held.fitted)
+        rounds_needed = held.rounds_to_charge
+        meaning = _charging(held) if rounds_needed else "It was on already, and has charged."
     title = f"{sheet.name} switches {switch} {held.name}: {listed([row.id for row in held.fitted], 'and')}"
     return Reply(title, [meaning], {"on": switch == "on", "rounds": rounds_needed}, private=sheet.npc)
+
+
+def charge_if_new(ctx: Context, sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
+    """An accessory fitted during a combat has to charge like the rest."""
+    weapon = Weapon(ctx.rules, sheet, item)
+    new = [row for row in weapon.switched_on if not before.get(row.id)]
+    if new and ctx.fighter(sheet):
+        weapon.start_charging(new)
+        reply.lines += [_charging(weapon)] if weapon.rounds_to_charge else []
+
+
+def _charging(weapon: Weapon) -> str:
+    return f"It charges for {counted(weapon.rounds_to_charge, 'round')}, counting this one. Its penalties apply now."

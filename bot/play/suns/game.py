@@ -3,15 +3,16 @@
 from bot.play.core.context import Context
 from bot.play.core.game import Check, CheckOdds, Game
 from bot.play.core.reply import Button, Reply
-from bot.play.suns import attacks, checks, harm, initiative, rolls, taps
+from bot.play.suns import attacks, checks, fencing, harm, initiative, rolls, taps
 from rules.combat import Combat, Fighter, Turn
 from rules.markup import code
 from rules.modifiers import Mods, ModSet
 from rules.rulebook import Rulebook
-from rules.sheet import Sheet
+from rules.sheet import Item, Sheet
 from rules.suns import effects
 from rules.suns.modifiers import accepted
 from rules.suns.sheet import SunsRules
+from rules.tables import Value
 
 
 class Suns(Game):
@@ -44,7 +45,12 @@ class Suns(Game):
         return checks.odds(ctx, sheet, check)
 
     def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
-        return attacks.attack(ctx, attacker, target, weapon, mods)
+        return attacks.attack(ctx, attacker, [target], weapon, mods)
+
+    def attack_several(
+        self, ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+    ) -> Reply:
+        return attacks.attack(ctx, attacker, targets, weapon, mods)
 
     def damage(self, ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         harm.damage(ctx, target, amount, mods, reply, direct=direct)
@@ -63,6 +69,9 @@ class Suns(Game):
 
     def start_turn(self, ctx: Context, sheet: Sheet, reply: Reply) -> None:
         rolls.tell_ended(sheet, effects.start_turn(sheet), reply)
+
+    def item_changed(self, ctx: Context, sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
+        fencing.charge_if_new(ctx, sheet, item, before, reply)
 
     def tracker_note(self, ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
         return taps.tracker_note(ctx, sheet, fighter)

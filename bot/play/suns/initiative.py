@@ -23,7 +23,7 @@ def join(ctx: Context, sheet: Sheet, mods: str | None) -> Reply:
     actor.note(_BONUS, total(ModSet([]).parse(mods).bonuses))
     for weapon in carried(actor.rules, sheet):
         if not weapon.item.state.pop(CHARGED, False):
-            weapon.start_charging()
+            weapon.start_charging(weapon.switched_on)
     initiative, working = _take(ctx, actor)
     reply = Reply(f"{sheet.name} joins at initiative {initiative}", facts={"initiative": initiative})
     reply.about(sheet, working, die=actor.noted(_DIE))

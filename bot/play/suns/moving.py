@@ -72,7 +72,8 @@ def escape(ctx: Context, mods: str | None = None, who: str | None = None) -> Rep
     chosen, reply = rolls.gathered(ctx, "check", mods, sheet), Reply()
     actor.act(chosen)
     roll = rolls.perform(ctx, sheet, goals.goal(actor.rules, sheet, GRAPPLE, chosen).opposed(), reply)
-    reply.facts["escaped"] = free = roll.margin > effects.figure(grip, "grip")
+    free = roll.margin > effects.figure(grip, "grip")
+    reply.facts |= {"success": free, "escaped": free}
     if free:
         effects.drop(sheet, effects.GRIPPED)
     outcome = "breaks free" if free else "is still gripped"

@@ -27,7 +27,7 @@ def power(
     target: str | None = None,
     targets: int | None = None,
     reach: str | None = None,
-    duration: int = 0,
+    duration: str | None = None,
     extra: int = 0,
     size: str | None = None,
     also: str | None = None,
@@ -38,7 +38,8 @@ def power(
     sheet, named = actor.sheet, ctx.cast.several(target) if target else []
     if len(named) > min(MOST_NAMED, len(named) if targets is None else max(targets, 0)):
         raise Refusal(f"Name at most {MOST_NAMED} characters, and no more than {code('targets')} says.")
-    wish = Wish(max(1, len(named)) if targets is None else targets, reach, duration, extra, size, also)
+    steps = powers.steps_of(ctx.book, duration)
+    wish = Wish(max(1, len(named)) if targets is None else targets, reach, steps, extra, size, also)
     casting = powers.prepare(actor.rules, sheet, name, wish)
     chosen = rolls.gathered(ctx, "power", mods, sheet)
     cheats_death = casting.row.id == SLOWING and actor.rules.condition(sheet) == wounds.DYING

@@ -1,8 +1,10 @@
 """Spending a hit's margin, and changing the split once the dice have been seen."""
 
 import re
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,16 +16,29 @@ from bot.play.core.use_case import reads, writes
 from bot.play.suns import rolls
 from bot.play.suns.harm import Hits
 from rules.markup import bold, code
-from rules.modifiers import Bonus, Mods
+from rules.modifiers import Bonus, Mods, itemised
 from rules.refusal import Refusal
 from rules.sheet import Sheet
-from rules.suns import margins, protection
+from rules.suns import margins, protection, shares
 from rules.suns.attacks import FAST, Attack, Swing
 from rules.suns.margins import DAMAGE, Split
 from rules.suns.modifiers import SHARES, accepted
-from rules.suns.protection import SHOCK, Hit
+from rules.suns.protection import IMPACT, SHOCK, Hit
 
 _SPLIT, _BEST = "split ", "best"
+
+
+class Landing(NamedTuple):
+    swing: Swing
+    margin: int  # what Defence has left
+    critical: bool
+
+
+class _Way(NamedTuple):
+    split: Split
+    hit: Hit
+    harm: int
+    overloads: bool
 
 
 class Spender:
@@ -45,20 +60,22 @@ class Spender:
         """`targets` has each attack's target and Defence."""
         least = self._attack.move(FAST).number("least margin")
         if self._shares:
-            return margins.named_shares(margin, least, self._shares)
+            return shares.named_shares(margin, least, self._shares)
 
-        def harm(target: Sheet, defence: int, share: int) -> int:
+        def harms(target: Sheet, defence: int, share: int, down: bool) -> list[tuple[int, bool]]:
             if share < defence:
-                return 0
-            hit = self._spent(swing, target, share - defence, critical)[1]
-            return protection.against(self._rules, target, hit).meet(hit.damage).taken + hit.shock
+                return [(0, False)]
+            ways = self._ways(target, Landing(swing, share - defence, critical), down)
+            return [(way.harm, way.overloads) for way in ways]
 
-        return margins.best_shares(margin, least, [partial(harm, *each) for each in targets])
+        ids = [target.id for target, _ in targets]
+        return shares.best_shares(margin, least, ids, {each[0].id: partial(harms, *each) for each in targets})
 
-    def strike(self, swing: Swing, target: Sheet, margin: int, critical: bool) -> None:
-        """`margin` is what Defence has left."""
+    def strike(self, target: Sheet, landing: Landing, later: Sequence[Landing]) -> None:
+        """`later` are this command's further hits on the target, which an overload now would let through."""
+        swing, margin, _ = landing
         _, trial, hits = self._struck.setdefault(target.id, (target, deepcopy(target), []))
-        split, hit = self._spent(swing, trial, margin, critical)
+        split, hit, _, _ = self._best(trial, [landing, *later], down=False)
         protection.suffer(self._rules, trial, hit)
         hits.append(hit)
         reply, spent = self._reply, Bonus("margin", split.effects(swing.prices)[0])
@@ -67,9 +84,9 @@ class Spender:
             reply.lines.append(f"{'Split' if self._spends or hit.shock else 'Best split'}: {bold(words)}")
             usual = margins.usual_splits(margin, swing.prices)
             self._alternatives += [each for each in usual if not (each.damage and SHOCK in hit.properties)]
-        properties = f" ({', '.join(hit.properties)})" if hit.properties else ""
-        working = f"Damage {bold(hit.damage)} = {rolls.summed([*swing.damage, spent])}{properties}"
-        reply.about(self._attack.actor.sheet, working)
+        parts, named = [*swing.damage, spent], [name + " as stun" * (name == IMPACT) for name in hit.properties]
+        working = f" = {rolls.summed(parts)}" * bool(itemised(parts[1:])) + f" ({', '.join(named)})" * bool(named)
+        reply.about(self._attack.actor.sheet, f"Damage {bold(hit.damage)}{working}")
         reply.facts |= {"hit": True, "split": words, "damages": [*reply.facts["damages"], hit.damage]}
         reply.facts["margins"] = [*reply.facts["margins"], margin]
 
@@ -87,18 +104,31 @@ class Spender:
             menu = Menu("Spend the margin on…", amend.amend("", ref(attacker)), "choice", choices[:MOST_CHOICES])
             self._reply.menus.append(menu)
 
-    def _spent(self, swing: Swing, target: Sheet, margin: int, critical: bool) -> tuple[Split, Hit]:
-        hit = swing.hit(critical)
-        if SHOCK in hit.properties:
-            split, left = margins.named_spends(
-                margin, (each for each in self._spends if each[0] != DAMAGE), swing.prices
-            )
-            hit = replace(hit, shock=left)
+    def _best(self, target: Sheet, landings: Sequence[Landing], *, down: bool) -> _Way:
+        """How to spend the first, with the harm of them all."""
+        first, *later = landings
+        ways = (
+            way._replace(harm=way.harm + self._best(target, later, down=down or way.overloads).harm) if later else way
+            for way in self._ways(target, first, down)
+        )
+        return max(ways, key=lambda way: way.harm)
+
+    def _ways(self, target: Sheet, landing: Landing, down: bool) -> list[_Way]:
+        """`down` supposes that an earlier hit has overloaded the field."""
+        margin, prices, bare = landing.margin, landing.swing.prices, landing.swing.hit(landing.critical)
+        met = protection.against(self._rules, target, replace(bare, past_field=down))
+        if SHOCK in bare.properties:
+            split, left = margins.named_spends(margin, (each for each in self._spends if each[0] != DAMAGE), prices)
+            splits, bare = [split], replace(bare, shock=left)
         elif self._spends:
-            split = margins.named_split(margin, self._spends, swing.prices)
+            splits = [margins.named_split(margin, self._spends, prices)]
         else:
-            split = margins.best_split(margin, hit.damage, protection.against(self._rules, target, hit), swing.prices)
-        return split, split.spent_on(hit, swing.prices)
+            splits = margins.best_splits(margin, bare.damage, met, prices)
+        passages = ((split, split.meeting(bare.damage, met, prices)) for split in splits)
+        return [
+            _Way(split, split.spent_on(bare, prices), passage.taken + bare.shock, passage.surplus > 0)
+            for split, passage in passages
+        ]
 
 
 def _wishes(ctx: Context, typed: Mods) -> Mods:
