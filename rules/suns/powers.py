@@ -166,5 +166,6 @@ def _joined(book: Rulebook, row: Row, wish: Wish) -> tuple[Row, ...]:
     allowed = JOINED[wish.size or GROW]
     joined = dict.fromkeys(powers(book).find(name).row.id for name in split_items(wish.also or ""))
     if not joined.keys() <= set(allowed):
-        raise Refusal(f"With {code(f'size:{wish.size or GROW}')}, the same check adds only {listed(allowed, 'and')}.")
+        each = (f"{listed(names, 'and')} with {code(f'size:{size}')}" for size, names in JOINED.items())
+        raise Refusal(f"The same check adds only {', or '.join(each)}.")
     return tuple(book["soma"][name] for name in joined)
