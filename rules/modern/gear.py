@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from rules.fields import LARGEST, Field, Kind, whole_number
 from rules.markup import code
 from rules.modern.bearings import CIRCLE, compass
-from rules.modern.times import MOST_ACTIONS, read_time
+from rules.modern.times import Time, read_time
 from rules.modern.vehicles import Handling
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
@@ -22,7 +22,7 @@ _COUNT, _CLASS = (0, LARGEST), (0, 100)
 _TRAITS_WITH_VALUES: dict[str, tuple[Kind, tuple[int, int]]] = {
     "auto": ("number", (1, MOST_SHOTS)),
     "partial load": ("flag or number", (1, LARGEST)),
-    "stationary": ("flag or number", (0, MOST_ACTIONS)),
+    "stationary": ("flag or text", _COUNT),  # the time to deploy or pack
     "cone": ("flag or text", _COUNT),  # also a vehicle's fraction, and a stationary weapon's degrees
     "malfunctions": ("flag or text", _COUNT),
 }
@@ -79,8 +79,9 @@ def handling(stats: Stats) -> Handling:
 
 def check(book: Rulebook, item: Item, stats: Stats) -> None:
     """`stats` has the table's row under the item's own."""
-    for key in item.stats.keys() & {"reload", "deploy", "turning"}:
-        item.stats[key] = read_time(book, str(stats[key])).name
+    for key in item.stats.keys() & {"reload", "stationary", "deploy", "turning"}:
+        if not isinstance(stats[key], bool):
+            item.stats[key] = read_time(book, str(stats[key])).name
     if "heading" in item.stats:
         item.stats["heading"] = compass(book).find(str(stats["heading"]))
     for rivals, among in ((("one-handed", "two-handed"), stats), (ARMOURS, stats), (("auto", "semi-auto"), item.stats)):
@@ -98,10 +99,16 @@ def check(book: Rulebook, item: Item, stats: Stats) -> None:
         fitting = code(f"loaded {stats['magazine']}")
         raise Refusal(f"{item.name} cannot hold {stats['loaded']:,} rounds in that magazine. Add {fitting}, or fewer.")
     stationary = stats.get("stationary", False) is not False
-    if "deploy" in stats and (not stationary or read_time(book, str(stats["deploy"])).cost.bonus_actions):
+    if (time := changeover(book, stats)) and (not stationary or time.cost.bonus_actions):
         raise Refusal(f"Only a stationary weapon deploys, in whole actions: {code('stationary, deploy 2 actions')}.")
     if stationary and isinstance(stats.get("cone"), str):
         targeting_cone(stats["cone"])
+
+
+def changeover(book: Rulebook, stats: Stats) -> Time | None:
+    """The time to deploy or pack, where the item gives one."""
+    given = stats.get("deploy", stats.get("stationary", False))
+    return None if isinstance(given, bool) else read_time(book, str(given))
 
 
 def targeting_cone(text: Value) -> int:

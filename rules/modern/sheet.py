@@ -37,8 +37,12 @@ class ModernRules(SheetRules):
         usual = book.number("modern checks", "proficiency bonus")
         yield Field("proficiency", aliases=("proficiency bonus",), default=usual, limits=(0, 30), group="Training")
         for row in book["armour classes"]:
-            spellings = (f"{row.id}s proficiency", f"proficient in {row.id}", f"proficient with {row.id}s", row.id)
-            yield Field(f"{row.id} proficiency", "flag", spellings, group="Training")
+            spellings = [
+                form.format(name)
+                for form in ("{}", "{} proficiency", "{} proficient", "proficient in {}", "proficient with {}")
+                for name in (row.id, f"{row.id}s")
+            ]
+            yield Field(f"{row.id} proficiency", "flag", tuple(spellings), group="Training")
         yield Field("ac", aliases=("armour class",), limits=(0, 100))
         yield Field("mhr", "number", ("minimum hit roll",), book.number("modern attacks", "default mhr"), (0, 100))
         yield Field("initiative", limits=(-100, 200))

@@ -82,9 +82,8 @@ class Weapon:
     @property
     def changeover(self) -> int:
         """The actions between packed and deployed."""
-        if self.has("deploy"):
-            return read_time(self.rules.book, str(self.stats["deploy"])).cost.actions
-        return self.figure("stationary", self.trait_figure("stationary", "actions"))
+        own = gear.changeover(self.rules.book, self.stats)
+        return own.cost.actions if own else self.trait_figure("stationary", "actions")
 
     @property
     def stages(self) -> int:
