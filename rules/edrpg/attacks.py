@@ -9,7 +9,7 @@ from rules.edrpg.checks import skill_bonuses
 from rules.edrpg.conditions import Condition
 from rules.edrpg.figures import share_up
 from rules.edrpg.modifiers import CHAFF, COVER, MODULE, MODULE_SIZE, POINT_BLANK, RANGE, SNEAK, TWO_ATTACKS
-from rules.edrpg.sheet import POINT_BLANK_SHOT, EdrpgRules, is_ship
+from rules.edrpg.sheet import POINT_BLANK_SHOT, RANGES, EdrpgRules, is_ship
 from rules.edrpg.weapons import FIGHTING, Weapon, held
 from rules.markup import code, quoted
 from rules.modifiers import Bonus, Mods
@@ -33,15 +33,15 @@ class Damage(NamedTuple):
 
 
 def require_applicable(weapon: Weapon, typed: Mods) -> None:
-    """Effects that cannot apply are passed over, but what was typed is refused."""
-    if weapon.melee and (shot := typed.of_group(RANGE) or typed.chosen.get(COVER)):
-        raise Refusal(f"{weapon.name} is a melee attack, so {quoted(str(shot))} does not apply.")
+    """Refuses what was typed, where it asks for an attack that cannot be made."""
+    if weapon.melee and (reach := typed.of_group(RANGE)) and reach.modifier.id in RANGES[1:]:
+        raise Refusal(f"{weapon.name} is a melee attack, and does not reach {reach} range.")
     if TWO_ATTACKS in typed and weapon.skill != FIGHTING:
         raise Refusal(
             f"Only Fighting attacks twice: add {code('weapon:fighting')}. With one in each hand, use "
             f"{code('mods:two weapons')}."
         )
-    if MODULE not in typed and (stray := typed.chosen.get(MODULE_SIZE) or typed.chosen.get(CHAFF)):
+    if MODULE not in typed and (stray := typed.chosen.get(MODULE_SIZE)):
         raise Refusal(
             f"{quoted(str(stray))} counts only in module sniping: {code('mods:module thrusters, module size 3')}."
         )
@@ -68,14 +68,23 @@ class Attack:
     def involves_ship(self) -> bool:
         return is_ship(self.attacker) or is_ship(self.target)
 
+    def passed_over(self) -> list[str]:
+        """Why a modifier that is in play changes nothing in this attack."""
+        cases = (
+            (COVER, self.weapon.melee, "Cover counts only against shots."),
+            (CHAFF, MODULE not in self.mods, "Chaff counts only against module sniping."),
+            (SNEAK, is_ship(self.target), "A ship keeps its defence against a sneak attack."),
+        )
+        return [why for modifier, idle, why in cases if idle and modifier in self.mods]
+
     def bonuses(self) -> list[Bonus]:
         stats = self.weapon.stats
         unwieldy = stats.get("long gun") and not stats.get("shotgun") and not self.attacker.stats.get(POINT_BLANK_SHOT)
-        passed_over = (CHAFF,) if unwieldy else (CHAFF, POINT_BLANK)
+        left_out = (CHAFF,) if unwieldy else (CHAFF, POINT_BLANK)
         return [
             *skill_bonuses(self.rules, self.attacker, self.weapon.skill, to_hit=True),
             Bonus("accuracy", self.weapon.number("accuracy")),
-            *(each for each in self.mods.column("result") if each.name not in passed_over),
+            *(each for each in self.mods.column("result") if each.name not in left_out),
             *self.mods.bonuses,
         ]
 

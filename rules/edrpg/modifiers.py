@@ -10,7 +10,7 @@ COVER, AIMING, SNEAK, POINT_BLANK = "cover", "aiming", "sneak attack", "point bl
 TWO_WEAPONS, TWO_ATTACKS = "two weapons", "two attacks"
 MODULE, MODULE_SIZE, CHAFF = "module", "module size", "chaff"
 FINE_WORK, ZONE = "fine work", "zone"
-RANGE, SEVERAL_ATTACKS = "range", "several attacks"  # groups
+RANGE, SEVERAL_ATTACKS, SHIP_SIZE = "range", "several attacks", "ship size"  # groups
 
 
 def _ids(book: Rulebook, table_id: str, what: str) -> Names[str]:
@@ -26,8 +26,11 @@ def accepted(book: Rulebook, roll: str) -> ModSet:
         case "check":
             return ModSet([Modifier(FINE_WORK, ("fine task",), spends=True)])
         case "attack":
-            chaff = Modifier.of([book["module sniping"][CHAFF]])
-            return ModSet([*shots, module, Modifier(MODULE_SIZE, takes=(0, 20), spends=True), *chaff])
+            sniping, size = book["module sniping"], Modifier(MODULE_SIZE, ("size",), takes=(0, 20), spends=True)
+            ships = (
+                Modifier(f"{row.id} ship", group=SHIP_SIZE, spends=True) for row in sniping if row.group == SHIP_SIZE
+            )
+            return ModSet([*shots, module, size, *ships, *Modifier.of([sniping[CHAFF]])])
         case "divide":
             return ModSet(shots)
         case "damage":

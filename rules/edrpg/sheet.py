@@ -30,6 +30,11 @@ def is_ship(sheet: Sheet) -> bool:
     return bool(sheet.stats.get(SHIP))
 
 
+def sizes(sheet: Sheet) -> list[str]:
+    """`small` is short for `size small`."""
+    return [size for size in SIZES if sheet.stats.get(size) or sheet.stats.get("size") == size]
+
+
 def implant_stat(implant: Row) -> str:
     return f"cyber {implant.id}"
 
@@ -57,9 +62,12 @@ class EdrpgRules(SheetRules):
                 yield Field(implant_stat(row), "flag or number", row.aliases, limits=(0, 50), group="Implants")
             else:
                 yield Field(implant_stat(row), "flag", row.aliases, group="Implants")
-        yield Field("carapace", aliases=("carapace tier",), default=0, limits=(0, 20), group="Implants")
+        yield Field(
+            "carapace", aliases=("carapace tier", "cyber carapace"), default=0, limits=(0, 20), group="Implants"
+        )
         yield Field(SHIP, "flag", group="Ship")
-        yield from (Field(size, "flag", (f"size {size}",), group="Ship") for size in SIZES)
+        yield Field("size", "text", choices=Names.of("ship size", SIZES), group="Ship")
+        yield from (Field(size, "flag", group="Ship") for size in SIZES)
         yield Field("defence", default=0, limits=(0, 100), group="Ship")
 
     def pool_rules(self) -> Iterator[PoolRule]:
@@ -67,7 +75,9 @@ class EdrpgRules(SheetRules):
             return not is_ship(sheet)
 
         endurance, karma, hull = (self.setting(f"starting {pool}") for pool in (ENDURANCE, KARMA, HULL))
-        yield PoolRule(ENDURANCE, "Endurance", lambda sheet: endurance, ("health",), lowest=-LARGEST, applies=of_people)
+        yield PoolRule(
+            ENDURANCE, "Endurance", lambda sheet: endurance, ("health", "hp"), lowest=-LARGEST, applies=of_people
+        )
         yield PoolRule(KARMA, "Karma", lambda sheet: karma * of_people(sheet), applies=of_people)
         yield PoolRule(SHIELDS, "Shields", lambda sheet: 0, ("shield",), applies=is_ship)
         yield PoolRule(HULL, "Hull", lambda sheet: hull, applies=is_ship)
@@ -85,7 +95,8 @@ class EdrpgRules(SheetRules):
         yield Field("accuracy", aliases=("to hit",), limits=(-50, 50))
         yield Field(AMMO, aliases=("ammunition", "rounds"), limits=(0, 10_000))
         yield Field(MAX_AMMO, aliases=("magazine",), limits=(0, 10_000))
-        yield from (Field(flag, "flag") for flag in ("melee", "silent", "long gun", "shotgun", "spacesuit"))
+        yield Field("silent", "flag", ("silenced",))
+        yield from (Field(flag, "flag") for flag in ("melee", "long gun", "shotgun", "spacesuit"))
         yield Field("armour", limits=(0, 1000))
         yield Field("kind", "text", choices=Names("kind of ship weapon", ((row.names, row.id) for row in kinds)))
         yield from (Field(row.id, "flag", row.names) for row in kinds if row.id != _OTHER_KIND)
@@ -111,8 +122,9 @@ class EdrpgRules(SheetRules):
         return [kind for kind in self.book["ship weapons"].by_id if item.stats.get(kind) is True]
 
     def check_sheet(self, sheet: Sheet) -> None:
-        if len(sizes := [size for size in SIZES if sheet.stats.get(size)]) > 1:
-            raise Refusal(f"A ship has one size. Drop the other with {code(f'{sizes[0]} no')} or the like.")
+        if len(given := sizes(sheet)) > 1:
+            old = "size none" if "size" in sheet.stats else f"{given[0]} no"
+            raise Refusal(f"A ship has one size. Drop the other with {code(old)} or the like.")
 
     def check_item(self, sheet: Sheet, item: Item) -> None:
         stats, kinds = self.item_stats(item), self._kinds_flagged(item)

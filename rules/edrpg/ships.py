@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from rules.edrpg.attacks import Attack, after_armour
-from rules.edrpg.modifiers import CHAFF, MODULE, MODULE_SIZE
-from rules.edrpg.sheet import SHIELDS, SIZES, EdrpgRules, is_ship
+from rules.edrpg.modifiers import CHAFF, MODULE, MODULE_SIZE, SHIP_SIZE
+from rules.edrpg.sheet import SHIELDS, EdrpgRules, is_ship, sizes
 from rules.markup import code
 from rules.modifiers import Bonus
 from rules.refusal import Refusal
@@ -38,7 +38,9 @@ def sniping_bonuses(attack: Attack) -> list[Bonus]:
     if MODULE_SIZE not in mods:
         raise Refusal(f"Give the module's size too: {code(f'mods:module {mods.words(MODULE)}, module size 3')}.")
     table, size = rules.book["module sniping"], mods.number(MODULE_SIZE)
-    ship = next((each for each in SIZES if target.stats.get(each)), str(rules.book.setting("default ship size")))
+    ship = next(iter(sizes(target)), str(rules.book.setting("default ship size")))
+    if typed := mods.of_group(SHIP_SIZE):
+        ship = typed.modifier.id.removesuffix(" ship")
     bands = [row for row in table if row.group == MODULE_SIZE]
     band = next((row for row in reversed(bands) if row.number("from") <= size), bands[0])
     bonuses = [Bonus(f"{ship} ship", table[ship].number("result")), Bonus(f"size {size} module", band.number("result"))]

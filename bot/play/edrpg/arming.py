@@ -7,12 +7,11 @@ from bot.play.core.reply import Button, RefusalWithButtons, Reply
 from bot.play.edrpg import actions
 from rules.edrpg.attacks import Attack, require_applicable
 from rules.edrpg.conditions import Condition
-from rules.edrpg.modifiers import SEVERAL_ATTACKS, SNEAK, TWO_ATTACKS, accepted, of_attacker, of_target
+from rules.edrpg.modifiers import TWO_ATTACKS, accepted, of_attacker, of_target
 from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, EdrpgRules, is_ship, noted
 from rules.edrpg.weapons import FIGHTING, Weapon, chosen_weapon, held, rounds_left, wielded
 from rules.markup import code
 from rules.modifiers import Bonus
-from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 
@@ -55,10 +54,6 @@ def planned(ctx: Context, attacker: Sheet, target: Sheet, weapon: Weapon, typed:
     if follow_up and (follow_up != TWO_ATTACKS or weapon.skill == FIGHTING):
         standing.append(follow_up)
     require_applicable(weapon, mods)
-    if is_ship(attacker) and mods.of_group(SEVERAL_ATTACKS):
-        raise Refusal(f"A ship fires each of its weapons at no penalty. Name the next with {code('weapon')}.")
-    if SNEAK in mods and (is_ship(attacker) or is_ship(target)):
-        raise Refusal("Sneak attacks are between characters. Give a ship's advantage as a number in mods.")
     known.add_standing(mods, ", ".join(standing))
     mods.bonuses += own.bonuses
     return Attack(rules, attacker, target, weapon, mods)

@@ -40,6 +40,7 @@ def attack(ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mod
         how = f"on a natural {outcome.die}" if outcome.margin >= 0 else f"by {-outcome.margin}"
         words = f"Misses {target.name} {how}"
     reply.title = f"{attacker.name} · {used.name}: {words}"
+    reply.lines += intended.passed_over()
     arming.tell_ammo(intended, reply)
     _offer_follow_up(ctx, intended, reply)
     return reply

@@ -73,5 +73,5 @@ def new_break(ctx: Context) -> Reply:
 def ammo(ctx: Context, kind: str) -> Reply:
     row = ctx.rules_of(EdrpgRules).book["buying ammo"].by_name.find(kind)
     rolled = roll_amount(row.words("amount"), ctx.dice, "ammo")
-    facts = {"kind": row.id, "amount": rolled.total}
+    facts = {"kind": row.id, "amount": rolled.total, "total": rolled.total}
     return Reply(f"{ctx.user.name} · {row.name} ammo: {rolled.total} on sale", [rolled.shown], facts, again={})
