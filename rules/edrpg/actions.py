@@ -10,7 +10,7 @@ from rules.markup import code
 from rules.modifiers import Mods
 from rules.names import fold
 from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.sheet import Item, Sheet
 
 FAILURES = "failures"  # a lung wound's note: turns running without an action
 LOST_TURN, MOVED, _ACTIONS = "lost turn", "moved", "actions"  # a fighter's notes, cleared each round
@@ -63,6 +63,10 @@ class Actor:
     def may_fire(self, weapon: str) -> bool:
         return self.count(_fired(weapon)) < self.rules.setting("actions a round")
 
+    def just_used(self, item: Item) -> bool:
+        """Whether the attack still to come needs another weapon: of two weapons, each strikes once an action."""
+        return self.follow_up == TWO_WEAPONS and self.count(_fired(item.name)) >= self.count(_ACTIONS)
+
     def attack(self, weapon: str, mods: Mods) -> None:
         """A ship fires each weapon. A character's action is one attack, or several if that was declared."""
         several = mods.of_group(SEVERAL_ATTACKS)
@@ -70,13 +74,14 @@ class Actor:
         if is_ship(self.sheet):
             if not self.may_fire(weapon):
                 raise Refusal(f"{self.sheet.name} has fired {weapon} this round already.")
-            self.add(_fired(weapon))
         elif several and self.count(several.modifier.id):
             self.add(several.modifier.id, -1)
         else:
             self.act(f"A second attack is declared with the first: {code(TWO_ATTACKS)} or {code(TWO_WEAPONS)} in mods.")
             if several:
                 self.add(several.modifier.id, several.value("attacks") - 1)
+        if is_ship(self.sheet) or TWO_WEAPONS in mods:
+            self.add(_fired(weapon))
 
     @property
     def held_back_by(self) -> Condition | None:

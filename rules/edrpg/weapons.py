@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.edrpg.sheet import AMMO, DROPPED, MAX_AMMO, RANGES, EdrpgRules, is_ship
+from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, MAX_AMMO, RANGES, EdrpgRules, is_ship
 from rules.markup import code
 from rules.names import fold
 from rules.refusal import Refusal
@@ -68,6 +68,12 @@ def rounds_left(rules: EdrpgRules, item: Item | None) -> int | None:
     stats = rules.item_stats(item) if item else {}
     left = stats.get(AMMO, stats.get(MAX_AMMO))
     return None if left is None else int(left)
+
+
+def usable(rules: EdrpgRules, sheet: Sheet) -> list[Item]:
+    """The weapons that are not dropped, jammed or empty."""
+    weapons = (item for item in sheet.items.values() if item.kind == "weapon")
+    return [item for item in weapons if not item.state.keys() & {DROPPED, JAMMED} and rounds_left(rules, item) != 0]
 
 
 def part_spent(rules: EdrpgRules, sheet: Sheet) -> list[Item]:

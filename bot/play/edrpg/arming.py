@@ -5,11 +5,12 @@ from bot.play.core.cast import ref
 from bot.play.core.context import Context
 from bot.play.core.reply import Button, RefusalWithButtons, Reply
 from bot.play.edrpg import actions
+from rules.edrpg.actions import Actor
 from rules.edrpg.attacks import Attack, require_applicable
 from rules.edrpg.conditions import Condition
 from rules.edrpg.modifiers import TWO_ATTACKS, accepted, of_attacker, of_target
 from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, EdrpgRules, is_ship, noted
-from rules.edrpg.weapons import FIGHTING, Weapon, chosen_weapon, held, rounds_left, wielded
+from rules.edrpg.weapons import FIGHTING, Weapon, chosen_weapon, held, rounds_left, usable, wielded
 from rules.markup import code
 from rules.modifiers import Bonus
 from rules.sheet import Sheet
@@ -22,12 +23,19 @@ def ready_weapon(ctx: Context, attacker: Sheet, name: str | None, target: Sheet)
     actor.require_able()
     weapon = chosen_weapon(rules, attacker, name)
     if not name and is_ship(attacker):
-        loaded = (item for item in attacker.items.values() if item.kind == "weapon" and rounds_left(rules, item) != 0)
-        unfired = [item for item in loaded if actor.may_fire(item.name)]
+        unfired = [item for item in usable(rules, attacker) if actor.may_fire(item.name)]
         weapon = wielded(rules, attacker, unfired[0]) if unfired and weapon.item not in unfired else weapon
     if not name and actor.follow_up == TWO_ATTACKS and weapon.skill != FIGHTING:
         return chosen_weapon(rules, attacker, FIGHTING)
+    if not name and weapon.item and actor.just_used(weapon.item):
+        weapon = other_weapon(actor, weapon) or weapon
 
+    fists = (
+        [] if is_ship(attacker) else [Button("Fight unarmed", verbs.attack(ref(target), "fists", who=ref(attacker)))]
+    )
+    if weapon.item and actor.just_used(weapon.item):
+        advice = f"Name the other with {code('weapon')}. For a matched pair, {code('/gear add')} the second."
+        raise RefusalWithButtons(f"{weapon.name} made the first of the two attacks. {advice}", *fists)
     item = weapon.item if name or held(attacker) or actor.follow_up else next(iter(noted(attacker, DROPPED)), None)
     if item and DROPPED in item.state:
         fault, way_out = "has been dropped", actions.remedy("Pick it up", actions.pick_up, attacker, item)
@@ -37,11 +45,15 @@ def ready_weapon(ctx: Context, attacker: Sheet, name: str | None, target: Sheet)
         fault, way_out = "is out of ammunition", actions.remedy("Reload", actions.reload, attacker, item)
     else:
         return weapon
-    fists = (
-        [] if is_ship(attacker) else [Button("Fight unarmed", verbs.attack(ref(target), "fists", who=ref(attacker)))]
-    )
     advice = f"Putting that right takes an action, or name another with {code('weapon')}."
     raise RefusalWithButtons(f"{item.name} {fault}. {advice}", way_out, *fists)
+
+
+def other_weapon(actor: Actor, first: Weapon) -> Weapon | None:
+    """The second of two weapons: the newest that is ready, and a gun after a gun if there is one."""
+    ready = sorted(usable(actor.rules, actor.sheet), key=lambda item: -item.added)
+    others = (wielded(actor.rules, actor.sheet, item) for item in ready if not actor.just_used(item))
+    return min(others, key=lambda other: other.melee != first.melee, default=None)
 
 
 def planned(ctx: Context, attacker: Sheet, target: Sheet, weapon: Weapon, typed: str | None, roll: str) -> Attack:

@@ -11,7 +11,7 @@ from bot.play.edrpg.harm import UNHARMED, Hit, blow_for, with_zone_dice
 from rules.edrpg.attacks import Attack, Damage, struck_zone
 from rules.edrpg.checks import Attempt, Outcome
 from rules.edrpg.figures import d10
-from rules.edrpg.modifiers import MODULE, TWO_ATTACKS
+from rules.edrpg.modifiers import COVER, MODULE, RANGE, TWO_ATTACKS
 from rules.edrpg.ships import exposed, sniping_bonuses
 from rules.markup import bold
 from rules.modifiers import total
@@ -114,10 +114,15 @@ def tell_damage(intended: Attack, damage: Damage, reply: Reply) -> None:
 
 
 def _offer_follow_up(ctx: Context, intended: Attack, reply: Reply) -> None:
-    attacker, way = intended.attacker, actions.acting(ctx, intended.attacker).follow_up
-    if way == TWO_ATTACKS:
-        kept = [TWO_ATTACKS, *(str(each) for each in intended.mods.bonuses if not each.name)]
-        second = verbs.attack(ref(intended.target), intended.weapon.name, ", ".join(kept), ref(attacker))
-        reply.buttons.append(Button("Second attack", second, "primary"))
-    elif way:
+    """The second attack keeps the range, the cover and any bare numbers."""
+    actor, mods = actions.acting(ctx, intended.attacker), intended.mods
+    if not (way := actor.follow_up):
+        return
+    weapon = intended.weapon if way == TWO_ATTACKS else arming.other_weapon(actor, intended.weapon)
+    if weapon is None:
         reply.lines.append("The other weapon's attack is still to come this round.")
+        return
+    shot = () if weapon.melee else (mods.of_group(RANGE), mods.chosen.get(COVER))
+    kept = [way, *(str(each) for each in shot if each), *(str(each) for each in mods.bonuses if not each.name)]
+    second = verbs.attack(ref(intended.target), weapon.name, ", ".join(kept), ref(intended.attacker))
+    reply.buttons.append(Button("Second attack", second, "primary"))
