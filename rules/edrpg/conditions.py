@@ -28,10 +28,13 @@ class Condition(Enum):
     INTERNALS_INJURY = "Internals leaking"
     AIMING = "Aiming"
 
-    def on(self, sheet: Sheet | None) -> Effect | None:
+    def matches(self, effect: Effect) -> bool:
         """An effect of the same name with figures of its own is someone's invention, and not this."""
+        return fold(effect.name) == fold(self.value) and not effect.damage and not effect.modifier
+
+    def on(self, sheet: Sheet | None) -> Effect | None:
         effect = sheet.effects.get(fold(self.value)) if sheet else None
-        return effect if effect and not effect.damage and not effect.modifier else None
+        return effect if effect and self.matches(effect) else None
 
     def notes(self, sheet: Sheet) -> dict[str, Value]:
         effect = self.on(sheet)

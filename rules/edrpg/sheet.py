@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from rules.dice import amount_bounds
+from rules.edrpg import treatment
 from rules.edrpg.conditions import Condition
 from rules.edrpg.figures import share_down
 from rules.fields import LARGEST, Field
@@ -11,7 +12,7 @@ from rules.markup import code
 from rules.names import Names, listed
 from rules.pools import Gauge, PoolRule
 from rules.refusal import Refusal
-from rules.sheet import Item, Sheet
+from rules.sheet import Effect, Item, Sheet
 from rules.sheet_rules import SheetRules
 from rules.tables import Row, Value
 
@@ -21,6 +22,7 @@ AMMO, MAX_AMMO = "ammo", "max ammo"
 SIZES, RANGES = ("small", "medium", "large"), ("short", "medium", "long")
 STABLE = "stable"  # a sheet's note: below 0 Endurance, but no longer losing it
 JAMMED, DROPPED, RUPTURED = "jammed", "dropped", "ruptured"  # an item's notes
+UNHURT = "Unhurt"
 HIGHEST_SCORE = 1000
 _OTHER_KIND = "other"
 _ROOM_TO_MULTIPLY = 50  # a critical with a full burst must stay within the limit on dice
@@ -156,6 +158,9 @@ class EdrpgRules(SheetRules):
         troubles = {note: [item.name for item in noted(sheet, note)] for note in (JAMMED, DROPPED, RUPTURED)}
         return figures | {note: listed(names, "and", most=3) for note, names in troubles.items() if names}
 
+    def lasts(self, effect: Effect) -> str:
+        return next((treatment.lasts(self.book, each) for each in Condition if each.matches(effect)), "")
+
     def condition(self, sheet: Sheet) -> str:
         life = self.life(sheet)
         if self.is_dead(sheet):
@@ -164,7 +169,7 @@ class EdrpgRules(SheetRules):
             return "Dying" if self.is_dying(sheet) else "Unconscious"
         harm = (life.value < life.ceiling) + (2 * life.value <= life.ceiling)
         if not is_ship(sheet):
-            return ("Unhurt", "Hurt", "Badly hurt")[harm]
+            return (UNHURT, "Hurt", "Badly hurt")[harm]
         shields = "Shields up" if self.pool(sheet, SHIELDS).value else "Shields down"
         return shields + ("", ", hull damaged", ", hull badly damaged")[harm]
 

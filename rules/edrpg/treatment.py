@@ -7,6 +7,13 @@ from rules.names import Names
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 
+_UNTREATED = {
+    Condition.PASSED_OUT: "until the lung is treated",
+    Condition.DOWN: "until they stand up",
+    Condition.AIMING: "until the next attack",
+    Condition.KILLED: "for good",
+}
+
 
 class Ailment(NamedTuple):
     condition: Condition
@@ -15,11 +22,11 @@ class Ailment(NamedTuple):
     aliases: tuple[str, ...]
 
 
-def ailments(book: Rulebook, sheet: Sheet) -> list[Ailment]:
+def treatable(book: Rulebook) -> list[Ailment]:
     """The most urgent first."""
     wound, implant = (book.number("edrpg treatment", row, "difficulty") for row in ("wounds", "failed implants"))
     bleeding = book.number("critical hits", "lower body", "difficulty")
-    known = [
+    return [
         Ailment(Condition.INTERNALS_FATAL, "cyber", book.number("emp", "fatal", "difficulty"), ("internals",)),
         Ailment(Condition.BLEEDING, "medicine", bleeding, ("lower body",)),
         Ailment(Condition.LUNG, "medicine", wound, ()),
@@ -32,7 +39,18 @@ def ailments(book: Rulebook, sheet: Sheet) -> list[Ailment]:
         Ailment(Condition.EYE, "medicine", wound, ("head", "eye")),
         Ailment(Condition.STEALTH_OFF, "cyber", implant, ("cyber stealth",)),
     ]
-    return [ailment for ailment in known if ailment.condition.on(sheet)]
+
+
+def ailments(book: Rulebook, sheet: Sheet) -> list[Ailment]:
+    return [ailment for ailment in treatable(book) if ailment.condition.on(sheet)]
+
+
+def lasts(book: Rulebook, condition: Condition) -> str:
+    """What ends it, in words."""
+    if ailment := next((each for each in treatable(book) if each.condition is condition), None):
+        luck = " or an odd roll" * (condition is Condition.INTERNALS_FATAL)
+        return f"until treated ({ailment.skill.capitalize()} {ailment.difficulty}){luck}"
+    return _UNTREATED.get(condition, "")
 
 
 def by_name(book: Rulebook, sheet: Sheet) -> Names[Ailment]:

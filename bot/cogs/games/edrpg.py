@@ -66,7 +66,7 @@ class Edrpg(Cog):
     async def pulse(self, interaction: Interaction, radius: str, who: str | None = None) -> None:
         """Play an EMP against the implants of those caught in it
 
-        /edrpg emp radius=fatal who=Borg
+        /edrpg emp radius=fatal who=Guard
 
         Args:
             radius: Which radius they are in: fatal or injury
@@ -86,7 +86,7 @@ class Edrpg(Cog):
     ) -> None:
         """Stop bleeding or treat a wound with Medicine, or mend an implant with Cyber
 
-        /edrpg treat target=Marit wound=bleeding
+        /edrpg treat target=Kira wound=bleeding
 
         Args:
             target: The patient; by default the medic

@@ -13,7 +13,7 @@ from rules.edrpg.figures import SIDES, d10
 from rules.edrpg.modifiers import FINE_WORK, accepted
 from rules.edrpg.sheet import KARMA, EdrpgRules
 from rules.fields import whole_number
-from rules.markup import bold, code, percent, shorten, strike
+from rules.markup import bold, by_margin, code, percent, shorten, strike
 from rules.modifiers import Bonus, itemised
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -71,10 +71,9 @@ def subject(ctx: Context, sheet: Sheet | None, doing: str) -> str:
 def verdict(outcome: Outcome) -> str:
     if outcome.success is None:
         return f"{outcome.total}" + f", on a natural {outcome.die}" * (outcome.botched or outcome.sure)
-    word = "Success" if outcome.success else "Failure"
     if outcome.success != (outcome.margin >= 0):
-        return f"{word}, on a natural {outcome.die}"
-    return f"{word} by {abs(outcome.margin)}" if outcome.margin else "Success, exactly"
+        return f"{'Success' if outcome.success else 'Failure'}, on a natural {outcome.die}"
+    return by_margin(outcome.margin)
 
 
 def perform(

@@ -21,7 +21,7 @@ class Edrpg(Game):
     guide = (
         f"{code('/check what:40 vs:10')} rolls d10 + a tenth of the score. With a sheet, name the skill. On a natural "
         "1, Karma is a button.",
-        f"{code('/attack target:Pirate mods:medium, cover')} plays the whole critical chain, or the critical fail, in "
+        f"{code('/attack target:Guard mods:medium, cover')} plays the whole critical chain, or the critical fail, in "
         "one message. Wounds then run by themselves as each turn starts.",
         "A turn is one action and a move. The tracker has Attack and More, and a button for a jam or a dropped weapon.",
         f"A ship is a sheet with the stat {code('ship')}. Snipe with {code('mods:module thrusters, module size 3')}.",

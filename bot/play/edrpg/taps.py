@@ -9,7 +9,7 @@ from bot.play.core.reply import Button, Reply
 from bot.play.core.use_case import reads
 from bot.play.edrpg import actions, treating
 from rules.combat import Combat, Fighter
-from rules.edrpg.sheet import DROPPED, JAMMED, RANGES, SHIELDS, EdrpgRules, is_ship, noted
+from rules.edrpg.sheet import DROPPED, JAMMED, RANGES, SHIELDS, UNHURT, EdrpgRules, is_ship, noted
 from rules.edrpg.treatment import ailments
 from rules.edrpg.weapons import part_spent
 from rules.sheet import Sheet
@@ -17,15 +17,16 @@ from rules.sheet import Sheet
 
 def tracker_note(ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
     rules = ctx.rules_of(EdrpgRules)
+    condition = rules.condition(sheet)
     if rules.is_dead(sheet):
-        return rules.condition(sheet)
+        return condition
     pools = [rules.pool(sheet, SHIELDS)] * is_ship(sheet) + [rules.life(sheet)]
     components = (rules.pool(sheet, row.id) for row in ctx.book["ship components"])
     return " · ".join(
         [
-            *(f"init {each}" for each in fighter.initiative),
+            *(f"initiative {each}" for each in fighter.initiative),
             *([] if sheet.npc else map(str, pools)),
-            *([rules.condition(sheet)] if sheet.npc or rules.is_out(sheet) else []),
+            *([condition] if condition != UNHURT and (sheet.npc or rules.is_out(sheet)) else []),
             *(f"weapon {note}" for note in (JAMMED, DROPPED) if noted(sheet, note)),
             *(f"{gauge.rule.id} out" for gauge in components if gauge.max and not gauge.value),
         ]

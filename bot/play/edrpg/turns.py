@@ -1,5 +1,6 @@
 """Initiative, and the wounds that play as a turn starts."""
 
+from bot.play.combat.turns import ticks_for
 from bot.play.core.context import Context
 from bot.play.core.reply import Reply
 from bot.play.edrpg.actions import acting
@@ -43,10 +44,7 @@ def turns(ctx: Context, combat: Combat) -> list[Turn]:
     rules, sheets = ctx.rules_of(EdrpgRules), ctx.cast.fighters()
 
     def has_turn(sheet: Sheet) -> bool:
-        timed = any(
-            effect.damage or effect.duration for effect in (*sheet.effects.values(), *ctx.scene.effects.values())
-        )
-        ticking = timed or rules.is_dying(sheet) or any(bleed.on(sheet) for bleed in _BLEEDS)
+        ticking = ticks_for(ctx, sheet) or rules.is_dying(sheet) or any(bleed.on(sheet) for bleed in _BLEEDS)
         return not rules.is_dead(sheet) and (ticking or not rules.is_out(sheet))
 
     return [turn for turn in combat.by_initiative() if turn.actors[0] in sheets and has_turn(sheets[turn.actors[0]])]
