@@ -65,7 +65,7 @@ class Actor:
 
     def just_used(self, item: Item) -> bool:
         """Whether the attack still to come needs another weapon: of two weapons, each strikes once an action."""
-        return self.follow_up == TWO_WEAPONS and self.count(_fired(item.name)) >= self.count(_ACTIONS)
+        return self.follow_up == TWO_WEAPONS and self.count(_paired(item.name)) == self.count(_ACTIONS)
 
     def attack(self, weapon: str, mods: Mods) -> None:
         """A ship fires each weapon. A character's action is one attack, or several if that was declared."""
@@ -74,14 +74,15 @@ class Actor:
         if is_ship(self.sheet):
             if not self.may_fire(weapon):
                 raise Refusal(f"{self.sheet.name} has fired {weapon} this round already.")
+            self.add(_fired(weapon))
         elif several and self.count(several.modifier.id):
             self.add(several.modifier.id, -1)
         else:
             self.act(f"A second attack is declared with the first: {code(TWO_ATTACKS)} or {code(TWO_WEAPONS)} in mods.")
             if several:
                 self.add(several.modifier.id, several.value("attacks") - 1)
-        if is_ship(self.sheet) or TWO_WEAPONS in mods:
-            self.add(_fired(weapon))
+        if self.fighter and self.follow_up == TWO_WEAPONS:
+            self.fighter.state[_paired(weapon)] = self.count(_ACTIONS)
 
     @property
     def held_back_by(self) -> Condition | None:
@@ -96,3 +97,8 @@ class Actor:
 
 def _fired(weapon: str) -> str:
     return f"fired {fold(weapon)[:100]}"
+
+
+def _paired(weapon: str) -> str:
+    """The note that holds which action of the round last used it as one of two weapons."""
+    return f"paired {fold(weapon)[:100]}"
