@@ -8,7 +8,7 @@ from bot.play.edrpg import actions
 from rules.edrpg.actions import Actor
 from rules.edrpg.attacks import Attack, require_applicable
 from rules.edrpg.conditions import Condition
-from rules.edrpg.modifiers import TWO_ATTACKS, accepted, of_attacker, of_target
+from rules.edrpg.modifiers import TWO_ATTACKS, TWO_WEAPONS, accepted, of_attacker, of_target
 from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, EdrpgRules, is_ship, noted
 from rules.edrpg.weapons import FIGHTING, Weapon, chosen_weapon, held, rounds_left, usable, wielded
 from rules.markup import code
@@ -27,7 +27,7 @@ def ready_weapon(ctx: Context, attacker: Sheet, name: str | None, target: Sheet)
         weapon = wielded(rules, attacker, unfired[0]) if unfired and weapon.item not in unfired else weapon
     if not name and actor.follow_up == TWO_ATTACKS and weapon.skill != FIGHTING:
         return chosen_weapon(rules, attacker, FIGHTING)
-    if not name and weapon.item and actor.just_used(weapon.item):
+    if not name and actor.follow_up == TWO_WEAPONS and (not weapon.item or actor.just_used(weapon.item)):
         weapon = other_weapon(actor, weapon) or weapon
 
     fists = (
