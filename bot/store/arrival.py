@@ -7,6 +7,7 @@ from sqlalchemy import BigInteger, Select, bindparam, func, select, true, union_
 from bot.store.campaigns import Campaign
 from bot.store.changes import Address
 from bot.store.kinds import CHARACTER, COMBAT, SCENE, SEAT, SETTINGS, Kind
+from bot.store.prepared import Prepared
 from bot.store.schema import campaigns, channels, documents
 from bot.store.transaction import Transaction
 
@@ -35,9 +36,8 @@ _USUAL = union_all(
     _document(SCENE, bindparam("place")),
     _document(COMBAT, bindparam("place")),
 ).subquery()
-_ARRIVAL = select(_SCOPE.c.id, campaigns.c.name, campaigns.c.game, _USUAL).select_from(
-    _SCOPE.outerjoin(campaigns, campaigns.c.id == _SCOPE.c.id).outerjoin(_USUAL, true())
-)
+_JOINED = _SCOPE.outerjoin(campaigns, campaigns.c.id == _SCOPE.c.id).outerjoin(_USUAL, true())
+_ARRIVAL = Prepared(select(_SCOPE.c.id, campaigns.c.name, campaigns.c.game, _USUAL).select_from(_JOINED))
 
 
 def arrive(
@@ -47,11 +47,11 @@ def arrive(
     if (channel_id, user_id) not in transaction.campaigns:
         user, place = str(user_id), str(channel_id)
         where = {"server": server_id, "channel": channel_id, "parent": parent_id, "user": user, "place": place}
-        rows = transaction.rows(_ARRIVAL, where)
+        rows = _ARRIVAL.run(transaction.connection, where)
         scope, name, game = rows[0][:3]
         usual = ((SETTINGS, ""), (SEAT, user), (SCENE, place), (COMBAT, place))
         transaction.bodies |= dict.fromkeys(Address(scope, kind.id, key) for kind, key in usual)
-        transaction.bodies |= {Address(scope, row.kind, row.key): row.body for row in rows if row.kind}
+        transaction.bodies |= {Address(scope, kind, key): body for *_, kind, key, body in rows if kind}
         transaction.campaigns[channel_id, user_id] = Campaign(scope, server_id, name, game) if game else None
     campaign: Campaign | None = transaction.campaigns[channel_id, user_id]
     return campaign

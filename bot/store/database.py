@@ -1,6 +1,7 @@
 """Reads that never wait, and one writer that commits queued commands together."""
 
 import asyncio
+import sqlite3
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, func, select
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.util import greenlet_spawn
 
 from bot.store.engines import database_file, database_url, described, open_engine, opened
 from bot.store.faults import StorageFault, storage_faults
@@ -67,13 +69,16 @@ class Database:
         await self._reader.dispose()
         await self._writer.dispose()
 
+    def _commit(self, batch: Sequence[_Write]) -> None:
+        with self._writer.sync_engine.begin() as connection:
+            _run_batch(connection, batch)
+
     async def _drain(self) -> None:
         while self._queue:
             batch = [self._queue.popleft() for _ in range(min(len(self._queue), LARGEST_BATCH))]
             try:
                 with storage_faults():
-                    async with self._writer.begin() as connection:
-                        await connection.run_sync(_run_batch, batch)
+                    await greenlet_spawn(self._commit, batch)
             except _HalfMade as failure:
                 failed: _Write = failure.args[0]
                 self._queue.extendleft(write for write in reversed(batch) if write is not failed)
@@ -103,7 +108,7 @@ def _run_batch(connection: Connection, batch: Sequence[_Write]) -> None:
         except (DataError, IntegrityError, ProgrammingError) as error:  # this command's fault, not the database's
             write.error = error
             raise _HalfMade(write) from error
-        except DBAPIError:
+        except (DBAPIError, sqlite3.Error):
             raise
         except Exception as error:
             write.error = error

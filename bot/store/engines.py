@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.store.faults import StorageFault
+from bot.store.prepared import in_one_hop
 
 LOCK_WAIT_SECONDS = 5
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
@@ -73,7 +74,7 @@ def open_engine(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncEn
         return create_async_engine(
             URL.create(url.drivername), connect_args=connecting, pool_pre_ping=True, isolation_level=isolation, **usual
         )
-    engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, **usual)
+    engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, pool_reset_on_return=None, **usual)
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _: object) -> None:
@@ -88,6 +89,11 @@ def open_engine(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncEn
 
     @event.listens_for(engine.sync_engine, "begin")
     def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writer else "BEGIN")
+        in_one_hop(connection, "BEGIN IMMEDIATE" if writer else "BEGIN")
+
+    @event.listens_for(engine.sync_engine, "reset")
+    def reset(connection: Any, *_: object) -> None:
+        if connection.driver_connection.in_transaction:  # the pool's own reset is a hop even after a commit
+            connection.rollback()
 
     return engine

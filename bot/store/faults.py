@@ -23,7 +23,7 @@ def storage_faults() -> Iterator[None]:
     except DBAPIError as error:
         raise StorageFault(str(error.orig).partition("\n")[0]) from error
     except sqlite3.Error as error:
-        damaged = error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
         raise (Damaged if damaged else StorageFault)(str(error)) from error
     except (PoolTimeout, TimeoutError) as error:
         raise StorageFault("it did not answer in time") from error

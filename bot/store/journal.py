@@ -8,13 +8,14 @@ from msgspec import Struct, field
 from sqlalchemy import ColumnElement, bindparam, func, or_, select, text, update
 
 from bot.store.changes import Change
+from bot.store.prepared import Prepared
 from bot.store.schema import journal
 from bot.store.transaction import Transaction
 from rules.dice.source import Draw
 
 NO_DICE = "[]"
 _KNOWN = select(journal.c.id).where(journal.c.id.in_(bindparam("ids", expanding=True)))
-_ONE_KNOWN = select(journal.c.id).where(journal.c.id == bindparam("id"))
+_ONE_KNOWN = Prepared(select(journal.c.id).where(journal.c.id == bindparam("id")))
 # Spelled as in the partial index, or SQLite will not use it.
 _UNDOABLE = text("undoable")
 
@@ -75,9 +76,9 @@ class Entry(Struct):
 
 
 def journalled(transaction: Transaction, ids: Sequence[int]) -> set[int]:
-    """A list is compiled into the statement anew each time, which a lone command is spared."""
-    rows = transaction.rows(_ONE_KNOWN, {"id": ids[0]}) if len(ids) == 1 else transaction.rows(_KNOWN, {"ids": ids})
-    return {row[0] for row in rows}
+    if len(ids) == 1:
+        return {row[0] for row in _ONE_KNOWN.run(transaction.connection, {"id": ids[0]})}
+    return {row[0] for row in transaction.rows(_KNOWN, {"ids": ids})}
 
 
 def append(transaction: Transaction, entry: Entry) -> None:
@@ -90,8 +91,7 @@ class Journal:
     """One campaign's rows. Lists come newest first."""
 
     def __init__(self, transaction: Transaction, campaign_id: int) -> None:
-        self._transaction = transaction
-        self._here = journal.c.campaign_id == campaign_id
+        self._transaction, self._campaign_id = transaction, campaign_id
 
     def get(self, entry_id: int) -> Entry | None:
         return next(iter(self.entries(journal.c.id == entry_id)), None)
@@ -127,7 +127,8 @@ class Journal:
         self._update(entries, private=False)
 
     def entries(self, *conditions: Any, most: int | None = None) -> list[Entry]:
-        query = select(journal).where(self._here, *conditions).order_by(journal.c.seq.desc()).limit(most)
+        here = journal.c.campaign_id == self._campaign_id
+        query = select(journal).where(here, *conditions).order_by(journal.c.seq.desc()).limit(most)
         return [_entry(row._asdict()) for row in self._rows(query)]
 
     def _related(self, *conditions: ColumnElement[bool]) -> list[Entry]:

@@ -6,9 +6,10 @@ from typing import Any
 from sqlalchemy import Connection, Executable, Row, insert
 
 from bot.store.changes import Address
+from bot.store.prepared import Prepared
 from bot.store.schema import journal
 
-_APPEND = insert(journal).inline()  # no need to read the new seq back
+_APPEND = Prepared(insert(journal).inline(), [column.name for column in journal.c if column is not journal.c.seq])
 
 
 class Transaction:
@@ -35,5 +36,7 @@ class Transaction:
 
     def flush_entries(self) -> None:
         entries, self._entries = self._entries, []
-        if entries:
-            self.connection.execute(_APPEND, entries)
+        if len(entries) == 1:
+            _APPEND.run(self.connection, entries[0])
+        elif entries:
+            self.connection.execute(_APPEND.statement, entries)

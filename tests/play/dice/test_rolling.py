@@ -31,7 +31,7 @@ async def test_an_npcs_long_roll_attaches_no_figures(table):
     assert "@fitness (4)" not in said.text
 
 
-async def test_plain_dice_cost_no_statement_that_a_bare_test_does_not(table):
+async def test_a_plain_roll_runs_only_the_prepared_statements(table):
     statements = []
 
     def note(connection, cursor, statement, *rest):
@@ -40,12 +40,12 @@ async def test_plain_dice_cost_no_statement_that_a_bare_test_does_not(table):
     await table("/sheet new name=Kira", "/macro save name=sword dice=1d8")
     event.listen(Engine, "before_cursor_execute", note)
     try:
-        await table("/test attr=3")
-        usual = len(statements)
-        await table("/roll dice=1d20+5")
+        await table("/test attr=3", "/roll dice=1d20+5")
+        assert not statements
+        await table("/roll dice=sword")
+        assert statements
     finally:
         event.remove(Engine, "before_cursor_execute", note)
-    assert 0 < len(statements) - usual <= usual
 
 
 async def test_autocomplete_offers_the_callers_own_rolls_and_macros(table):
