@@ -99,5 +99,7 @@ def defence_parts(rules: "SunsRules", sheet: Sheet) -> list[Bonus]:
 
 
 def defence(rules: "SunsRules", sheet: Sheet, changes: Iterable[Bonus] = ()) -> int:
-    figure = total([*defence_parts(rules, sheet), *changes])
-    return figure if rules.book.setting("negative defence") else max(0, figure)
+    """An attacker's `changes` can only take away Defence that is there."""
+    own = total(defence_parts(rules, sheet))
+    floor = min(own, 0) if rules.book.setting("negative defence") else 0
+    return max(floor, own + total(changes))

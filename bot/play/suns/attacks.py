@@ -163,7 +163,7 @@ class _Exchange:
         parts = [*stances.defence_parts(self.rules, target), *changes]
         self.reply.facts["defence"] = defence = stances.defence(self.rules, target, changes)
         if any(amount for name, amount in parts if name != "defence"):
-            floor = ", but never below 0" * (total(parts) < defence)
+            floor = f", which stops at {defence}" * (total(parts) < defence)
             self.reply.about(target, f"{target.name}'s Defence {defence}: {rolls.summed(parts)}{floor}")
         return defence
 
