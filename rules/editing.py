@@ -1,6 +1,6 @@
 """Changing a sheet's stats and gear by what a player typed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from rules.fields import Entry, Field
 from rules.markup import code
@@ -72,10 +72,6 @@ def stat_lines(rules: SheetRules, sheet: Sheet) -> Iterator[str]:
         stored = sheet.pools.get(gauge.rule.id)
         own_maximum = f"/{stored.max}" if stored and stored.max is not None else ""
         yield rules.fields.typed(gauge.rule.id, f"{gauge.value}{own_maximum}")
-
-
-def item_line(rules: SheetRules, stats: Mapping[str, Value]) -> str:
-    return ", ".join(rules.item_fields.typed(key, value) for key, value in stats.items() if value is not False)
 
 
 def add_item(rules: SheetRules, sheet: Sheet, name: str, stats: str) -> tuple[Item, list[Entry]]:

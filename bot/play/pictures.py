@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from PIL.ImageFont import ImageFont as BitmapFont
 
 WIDTH, MARGIN = 700, 24
-SMALL, NORMAL, LARGE = 24, 28, 36
+SMALL, NORMAL = 24, 28
 
 # The background is opaque, so a picture reads alike in both of Discord's themes.
-BACKGROUND, PANEL, GRID = "#1e2230", "#2a3042", "#434b61"
+BACKGROUND, GRID = "#1e2230", "#434b61"
 INK, MUTED = "#f4f6fb", "#b4bccf"
 PLAIN, DIM = "#8da2ff", "#727c96"
 GOOD, BAD, DRAMATIC = "#4fd6a0", "#ff7b72", "#ffc44d"

@@ -10,7 +10,6 @@ from itertools import accumulate
 from operator import neg
 from typing import NamedTuple
 
-from rules.dice.amounts import parse_amount
 from rules.dice.arithmetic import FUNCTIONS, apply
 from rules.dice.evaluator import check_count
 from rules.dice.faces import check_term
@@ -18,17 +17,13 @@ from rules.dice.limits import LARGEST, TOO_LARGE, Fault
 from rules.dice.odds_keeps import kept_total
 from rules.dice.odds_terms import TermOdds
 from rules.dice.odds_weights import Weights, added, certain, chances, extreme, mapped, mixed, paired
-from rules.dice.odds_work import TooMuchWork, Work
+from rules.dice.odds_work import Work
 from rules.dice.parser import parse
 from rules.dice.rendering import TARGET_WORDS, notation
 from rules.dice.tree import Call, Chain, Check, Dice, Expression, Group, Line, Negative, Node, Number, Step
-from rules.markup import quoted
-from rules.refusal import Refusal
 
 MOST_CUT = 1e-9
-MOST_TABLE_TOTALS = 10_000
 _FIRST_TOLERANCE = 1e-11
-_TABLE_SHARE_OF_WORK = 0.04  # a table is checked while its command waits
 
 
 class Cut(NamedTuple):
@@ -81,23 +76,6 @@ def odds(dice: str | Expression) -> list[Odds]:
         found.append(_line_odds(work, line, expression.text))
         work.hold(sum(len(one.totals) for one in found), max(max(one.weights).bit_length() for one in found))
     return found
-
-
-def possible_totals(text: str) -> list[int]:
-    """Every total that a random table's dice can give, in order."""
-    root = parse_amount(text).lines[0].root
-    too_big = Refusal(
-        f"{quoted(text)} is too big for a table, which has at most {MOST_TABLE_TOTALS:,} totals. Try `d100`."
-    )
-    try:
-        weights = _Calculator(Work(_TABLE_SHARE_OF_WORK), text, _FIRST_TOLERANCE).whole(root)
-    except TooMuchWork:
-        raise too_big from None
-    if weights.mass < 1:
-        raise Refusal(f"{quoted(text)} explodes without end, so no table can cover it. Try dice such as `2d6`.")
-    if len(weights.of) > MOST_TABLE_TOTALS:
-        raise too_big
-    return sorted(weights.of)
 
 
 def _line_odds(work: Work, line: Line, text: str) -> Odds:

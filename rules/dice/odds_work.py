@@ -10,8 +10,8 @@ _BITS_PER_DIGIT = 30
 
 
 class Work:
-    def __init__(self, share: float = 1) -> None:
-        self._left = _NANOSECONDS * share
+    def __init__(self) -> None:
+        self._left = _NANOSECONDS
 
     def spend(self, steps: float, bits: float = 0, times_bits: float = 0) -> None:
         """`steps` turns of a simple loop, each multiplying a weight of `bits` by one of `times_bits`."""

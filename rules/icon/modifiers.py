@@ -8,7 +8,7 @@ from rules.rulebook import Rulebook
 COURAGE, ACTION, HAND_TO_HAND, STUN = "courage", "action", "hand-to-hand", "stun"
 AIMING, TARGETING, PRONE = "aiming", "targeting system", "prone"
 ALL_OUT, EXTRA_DAMAGE = "all-out attack", "extra damage"
-PUSH, EXTRA_DIE = "push your limits", "extra die"
+PUSH = "push your limits"
 
 _ANY_TEST = ("test modifiers", "advantages")
 _COURAGE = Modifier(COURAGE, takes=(1, 99), spends=True)

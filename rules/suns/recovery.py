@@ -6,7 +6,7 @@ from rules.sheet_rules import SheetRules
 from rules.suns import effects, wounds
 from rules.suns.wounds import Healed
 
-FIRST_AID, SURGERY, ELIXIR = "first aid", "surgery", "elixir"
+FIRST_AID, SURGERY = "first aid", "surgery"
 AIDED, TOO_LATE, FIGHT = "aided", "too late", "fight"  # keys of Sheet.state
 
 

@@ -1,6 +1,6 @@
 """The protocol behind the shared verbs. A game is one subclass, listed in bot.play.games."""
 
-from abc import ABC
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -52,53 +52,53 @@ class Game(ABC):
     def id(self) -> str:
         return self.rules.game
 
+    @abstractmethod
     def modifiers(self, book: Rulebook, roll: str) -> ModSet:
         """What `mods` accepts for a "check", "attack", "damage", "initiative" or "roll", or one of the game's own."""
-        return ModSet([])
 
+    @abstractmethod
     def checks(self, ctx: "Context", sheet: Sheet | None) -> list[str]:
         """Values of `what`, for the sheet's menu and autocomplete, the likeliest first."""
-        return []
 
+    @abstractmethod
     def difficulties(self, book: Rulebook) -> list[str]:
         """Values of `vs`, for autocomplete."""
-        return []
 
-    def check(self, ctx: "Context", sheet: Sheet | None, check: Check) -> Reply:
-        raise Refusal("That is not played yet.")
+    @abstractmethod
+    def check(self, ctx: "Context", sheet: Sheet | None, check: Check) -> Reply: ...
 
+    @abstractmethod
     def odds(self, ctx: "Context", sheet: Sheet | None, check: Check) -> CheckOdds:
         """Exact and quick. Changes nothing, and refuses names and modifiers as `check` does."""
-        raise Refusal("That is not played yet.")
 
     def roll_bonuses(self, ctx: "Context", sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
         """What is added to each of the totals of a plain /roll, paid for here, before its dice."""
         return mods.bonuses
 
+    @abstractmethod
     def attack(self, ctx: "Context", attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
         """Whatever reaches the target goes through `blows.deliver`."""
-        raise Refusal("That is not played yet.")
 
     def attack_several(
         self, ctx: "Context", attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
         raise Refusal(f"An attack in {self.name} has one target.")
 
+    @abstractmethod
     def damage(self, ctx: "Context", target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         """Through the target's protections, unless `direct`. Gives the fact `taken`."""
-        raise Refusal("That is not played yet.")
 
     def choose_late(self, ctx: "Context", roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
         """Plays an amendment by itself, where later play would stop a replay. None has the roll replayed."""
         return None
 
+    @abstractmethod
     def heal(self, ctx: "Context", target: Sheet, amount: int, reply: Reply) -> None:
         """Gives the fact `healed`."""
-        raise Refusal("That is not played yet.")
 
+    @abstractmethod
     def join(self, ctx: "Context", sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         """Takes initiative, which in mid-round is for that round, and before the first is for round 1."""
-        raise Refusal("That is not played yet.")
 
     def turns(self, ctx: "Context", combat: Combat) -> list[Turn]:
         """This round's turns. It is asked again before each, so they may change on the way."""
@@ -128,10 +128,10 @@ class Game(ABC):
     ) -> None:
         """/gear has just added this item or set its stats. `before` is what they were."""
 
+    @abstractmethod
     def tracker_note(self, ctx: "Context", sheet: Sheet, fighter: Fighter) -> str:
         """A few words after the name in the tracker, which everyone reads."""
-        return self.rules.of(ctx.book).condition(sheet)
 
+    @abstractmethod
     def tracker_buttons(self, ctx: "Context", combat: Combat) -> list[Button]:
         """The game's own likely next steps."""
-        return []

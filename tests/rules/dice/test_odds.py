@@ -8,7 +8,7 @@ import icepool
 import pytest
 
 from rules.dice import parse
-from rules.dice.odds import odds, possible_totals
+from rules.dice.odds import odds
 from rules.refusal import Refusal
 
 
@@ -108,17 +108,3 @@ def test_question_and_answer_cross_a_process_boundary():
 def test_rolling_does_not_load_icepool():
     code = "import sys, rules.dice; sys.exit('icepool' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
-
-
-def test_possible_totals():
-    assert possible_totals("2d6") == list(range(2, 13))
-    assert possible_totals("d1000") == list(range(1, 1001))
-    assert possible_totals("1d2*10+1d3") == [11, 12, 13, 21, 22, 23]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"), [("1d6!", "without end"), ("d20000", "too big"), ("999d999", "too big"), ("2x1d6", "several")]
-)
-def test_a_table_needs_small_closed_dice(text, cause):
-    with pytest.raises(Refusal, match=cause):
-        possible_totals(text)
