@@ -44,3 +44,8 @@ async def test_outside_a_combat_a_roll_can_be_amended_for_15_minutes(table):
     await table(":press Courage")
     table.session.clock = lambda: time.time() + 16 * 60
     await table.refused(":press Courage", "15 minutes")
+
+
+@pytest.mark.parametrize("path", ["x" * 300, "~no-such-user/party.csv", "."])
+async def test_an_attachment_that_is_no_file(table, path):
+    await table.refused(f"/sheet import file={path}", "no file")

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,8 +32,8 @@ class User(NamedTuple):
 
 class Attachment:
     def __init__(self, path: str) -> None:
-        self._path = Path(path).expanduser()
-        if not self._path.is_file():
+        self._path = Path(os.path.expanduser(path))  # noqa: PTH111
+        if not os.path.isfile(self._path):  # noqa: PTH113 (pathlib raises on a name that no file could have)
             raise Refusal(f"There is no file at {quoted(path)}.")
         self.filename, self.size = self._path.name, self._path.stat().st_size
 
