@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 
+from bot.play import helping
 from bot.play.core.context import Context
 from bot.play.core.reply import Button, Reply
 from bot.play.core.request import Member
@@ -66,9 +67,11 @@ def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply
     settle(ctx, Campaign(ctx.request.id, ctx.place.server_id, name, chosen.id), [gm_id])
     lines = [
         f"{chosen.name}, with {mention(gm_id)} as GM.",
-        f"Next, each player makes a character: {code('/help')} has ready-made ones.",
+        f"Each player picks a character below, or makes one with {code('/sheet new')}. Then {code('/help')} "
+        "leads to a first roll and a first fight.",
     ]
     reply = Reply(f"{name} begins in this channel", lines, {"name": name, "game": chosen.id, "linked": True}, "good")
+    reply.menus.append(helping.character_menu(ctx))
     if left_behind:
         reply.buttons.append(
             Button(f"Bring {counted(left_behind, 'sheet')} along", bring(earlier.id, ctx.campaign.id), "primary")

@@ -1,7 +1,7 @@
 """/help, which leads to a first roll, a first character and a first fight."""
 
 from bot.play import verbs
-from bot.play.combat import roster
+from bot.play.combat import roster, tracker
 from bot.play.core.catalogue import CommandHelp
 from bot.play.core.context import Context
 from bot.play.core.game import Game
@@ -51,7 +51,7 @@ def show_help(ctx: Context, topic: str | None = None) -> Reply:
             [f"{code(dice)} {meaning}" for dice, meaning in _DICE_GUIDE],
         )
     elif game := ctx.installed.games.get(key):
-        reply.title, reply.lines = game.name, [*game.guide, ""]
+        reply.title, reply.lines = game.name, [line for advice in game.guide for line in (advice, "")]
     if len(commands) == 1 and commands[0].name == key:
         reply.lines += _in_full(commands[0])
     elif commands:
@@ -81,29 +81,36 @@ def _first_steps(ctx: Context) -> Reply:
             f"{bold('1. Roll.')} Tap First roll, or type {code(f'/check what:{check.what} vs:{check.vs}')}. "
             f"{code('/roll 2d6+1')} rolls any dice."
         ),
+        "",
         (
             f"{bold('2. Take a character.')} Pick one below, "
             f"or type {code(f'/sheet new name:Ash stats:{game.sample_stats}')}."
         ),
+        "",
         (
             f"{bold('3. Fight.')} Once everyone has a character, the GM picks a foe below, "
             f"or uses {code('/combat start')}."
         ),
+        "",
         f"A mistake? {code('/undo')}. A rule? {code('/table')}. Another game? {code('/campaign start')}.",
     ]
     reply.buttons = [
         Button("First roll", first_roll(), "primary"),
         Button(f"How to play {game.name}", show_help(game.id)),
     ]
-    offers = [("Take a ready-made character", making.HEROES, take_character(""))]
-    offers += [("Start a fight against…", making.FOES, first_fight(""))] if ctx.is_gm else []
-    for label, table_id, call in offers:
-        choices = [
-            Choice(" · ".join(filter(None, [row.name, row.prose])), row.id) for row in ctx.book.tables.get(table_id, ())
-        ]
-        reply.menus += [Menu(label, call, "like", choices[:MOST_CHOICES])] if choices else []
+    reply.menus.append(character_menu(ctx))
+    if ctx.is_gm:
+        reply.menus.append(Menu("Start a fight against…", first_fight(""), "like", _models(ctx, making.FOES)))
     reply.menus.append(Menu("Help on…", show_help(), "topic", _main_topics(ctx, game)))
     return reply
+
+
+def character_menu(ctx: Context) -> Menu:
+    return Menu("Take a ready-made character", take_character(""), "like", _models(ctx, making.HEROES))
+
+
+def _models(ctx: Context, table_id: str) -> list[Choice]:
+    return [Choice(f"{row.name} · {row.prose}", row.id) for row in ctx.book[table_id]][:MOST_CHOICES]
 
 
 def _main_topics(ctx: Context, game: Game) -> list[Choice]:
@@ -143,4 +150,7 @@ def first_fight(ctx: Context, like: str) -> Reply:
     events = Reply()
     events.gm_lines = roster.enlist(ctx, combat, [*party, *foes]).gm_lines
     events.lines.append("Everyone has taken initiative. The GM taps Next turn to begin.")
-    return roster.tracker_with_joining(ctx, combat, events)
+    reply = roster.tracker_with_joining(ctx, combat, events)
+    for button in reply.buttons:
+        button.style = "primary" if button.call.use_case is tracker.next_turn else "plain"
+    return reply
