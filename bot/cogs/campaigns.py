@@ -33,6 +33,8 @@ class Campaigns(Cog):
     async def link(self, interaction: Interaction, name: str) -> None:
         """Play an existing campaign in this channel too (Manage Channels)
 
+        /campaign link name=Trek
+
         Args:
             name: The campaign
         """

@@ -67,6 +67,8 @@ class Homebrew(Cog):
     async def remove(self, interaction: Interaction, name: str) -> None:
         """Delete one of the campaign's own tables, after asking (GM)
 
+        /homebrew remove name=Weather
+
         Args:
             name: The table
         """

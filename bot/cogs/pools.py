@@ -86,6 +86,8 @@ class Pools(Cog):
     async def remove(self, interaction: Interaction, pool: str, who: str | None = None) -> None:
         """Remove a counter
 
+        /pool remove pool=rations
+
         Args:
             pool: The counter
             who: By default your active character. A GM may give party or campaign

@@ -113,6 +113,8 @@ async def check(first, second, volume):
         async with bot_until_killed(fake, second, volume):
             shown = await play(fake, "pool show", pool="courage")
             assert re.search(r"\b38\b", shown.text), "47 courage less 9 did not survive the kill"
+            for tool in (["health"], ["backup", "nightly.db"]):
+                print(buildah("run", "--volume", f"{volume}:/data", second, "--", "dramadie", *tool))
         assert "Traceback" not in fake.log, fake.log
 
 

@@ -242,7 +242,7 @@ class Suns(Cog):
     ) -> None:
         """Give first aid, surgery or an elixir
 
-        /suns treat kind="first aid" target=Ash
+        /suns treat kind="first aid" target=Kira
 
         Args:
             kind: First aid, surgery or elixir

@@ -1,0 +1,63 @@
+"""Draws replies at a phone's width, with simcord and Chromium: python -m docs.pictures.render SCRIPT
+
+The script has console lines. `:shoot NAME` saves the last reply as NAME.png, beside the script.
+"""
+
+import asyncio
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+from discord.ext import commands
+from playwright.async_api import BrowserType
+
+from bot.console.session import Session
+from bot.gateway import rendering
+from bot.play.core.reply import Reply
+from bot.play.games import GAMES
+from bot.store.database import open_database
+
+PHONE = {"width": 400, "height": 1400}
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def use_installed_chromium() -> None:
+    launch = BrowserType.launch
+    BrowserType.launch = lambda self: launch(self, executable_path=shutil.which("chromium"), args=OFFLINE)
+
+
+async def replies_to_shoot(lines: list[str]) -> dict[str, Reply]:
+    shots, last = {}, None
+    with TemporaryDirectory() as folder:
+        async with open_database(f"{folder}/pictures.db") as database:
+            session = Session(database, GAMES)
+            for line in lines:
+                if line.startswith(":shoot "):
+                    shots[line.split()[1]] = last
+                else:
+                    last = await session.play(line) or last
+    return shots
+
+
+async def shoot(lines: list[str], folder: Path) -> None:
+    shots = await replies_to_shoot(lines)
+    bot = commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True))
+    async with simcord.run(bot) as env:
+        guild = env.create_guild()
+        channel, viewer = guild.create_text_channel("table"), guild.add_member(env.create_user("player"))
+        await env.settle()
+        await bot.user.edit(username="Drama Die")
+        for name, reply in shots.items():
+            reply.pings = []
+            sent = await bot.get_channel(channel.id).send(**rendering.message(reply))
+            async with env.preview(channel, viewers=[viewer], display="fixed", **PHONE) as preview:
+                await preview.screenshot(folder / f"{name}.png", target=sent.id, allow_incomplete=True)
+
+
+if __name__ == "__main__":
+    script = Path(sys.argv[1])
+    use_installed_chromium()
+    asyncio.run(shoot(script.read_text(encoding="utf-8").splitlines(), script.parent))

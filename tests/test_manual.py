@@ -1,0 +1,59 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from docs import reference
+
+COMMANDS = reference.commands()
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def test_the_page_of_commands_is_current():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "run python -m docs.reference"
+
+
+def test_links_lead_somewhere_and_the_readme_lists_every_page():
+    links = {
+        page: {
+            (page.parent / link).resolve() for link in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
+        }
+        for page in PAGES
+    }
+    assert [link for linked in links.values() for link in linked if not link.exists()] == []
+    assert set(PAGES[1:]) <= links[PAGES[0]]
+
+
+def quoted_commands(page):
+    """Those in running text, which may leave values out. The console blocks are played by test_transcripts.py."""
+    text = re.sub(r"^```.*?^```|^### .*?$", "", page.read_text(encoding="utf-8"), flags=re.DOTALL | re.MULTILINE)
+    return [" ".join(quoted.split()) for quoted in re.findall(r"`(/[a-z][^`]*)`", text)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_quoted_in_the_text_exist_with_those_options(page):
+    options = {command.name: {option.name for option in command.options} for command in COMMANDS}
+    for quoted in quoted_commands(page):
+        name = next((name for name in options if f"{quoted} ".startswith(f"/{name} ")), None)
+        assert name or any(name.startswith(f"{quoted[1:]} ") for name in options), quoted
+        assert set(re.findall(r" (\w+)[=:]", re.sub('".*?"', "", quoted))) <= options.get(name, set()), quoted
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", flags=re.DOTALL | re.MULTILINE)
+    return [block for page in PAGES for block in pattern.findall(page.read_text(encoding="utf-8"))]
+
+
+def test_the_python_example_runs(capsys):
+    (example,) = blocks("python")
+    exec(example)
+    assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(300 / 1296)
+
+
+async def test_the_csv_examples_import(table, tmp_path):
+    party, encounters = blocks("csv")
+    (file := tmp_path / "example.csv").write_text(party, encoding="utf-8")
+    assert (await table(f"/sheet import file='{file}'", "/sheet show who=Kira"))["fitness"] == 3
+    file.write_text(encounters, encoding="utf-8")
+    assert "Raiders" in (await table(f"/homebrew table name=Road file='{file}'", "/table name=Road")).text
