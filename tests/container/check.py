@@ -53,15 +53,19 @@ def make_volume(container, folder):
     return volume
 
 
+def mounts(volume, shim_dir):
+    """Always both: given the first alone, buildah 1.28 lays the image's own volume over it."""
+    return ["--volume", f"{volume}:/data", "--volume", f"{shim_dir}:/shim:ro"]
+
+
 def run_command(container, volume, shim_dir):
     """The image's own entry point and command, on this machine's loopback, with the shim mounted."""
     config = json.loads(buildah("inspect", container))["Docker"]["config"]
     assert "/data" in config["Volumes"], config
-    mounts = ["--volume", f"{volume}:/data", "--volume", f"{shim_dir}:/shim:ro"]
     # The rig sets FAKE_DISCORD at the launch, and older buildahs pass on only variables given with a value.
     run = 'exec buildah run --network host --env PYTHONPATH=/shim --env "FAKE_DISCORD=$FAKE_DISCORD" "$@"'
     program = [*config["Entrypoint"], *config["Cmd"]]
-    return ["sh", "-c", run, "sh", *mounts, container, "--", *program]
+    return ["sh", "-c", run, "sh", *mounts(volume, shim_dir), container, "--", *program]
 
 
 def descendants(pid):
@@ -114,7 +118,7 @@ async def check(first, second, volume):
             shown = await play(fake, "pool show", pool="courage")
             assert re.search(r"\b38\b", shown.text), "47 courage less 9 did not survive the kill"
             for tool in (["health"], ["backup", "nightly.db"]):
-                print(buildah("run", "--volume", f"{volume}:/data", second, "--", "dramadie", *tool))
+                print(buildah("run", *mounts(volume, fake.shim_dir), second, "--", "dramadie", *tool))
         assert "Traceback" not in fake.log, fake.log
 
 
