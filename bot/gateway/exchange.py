@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 1.5
 ALREADY_ACKNOWLEDGED = 40060
+_STARTED = time.time()
 SEND_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _SLOW_FORM = f"The bot was too slow to open that form. Please try again, or use {code('/sheet set')}."
 
@@ -47,8 +48,12 @@ class Exchange:
 
     async def answer(self, run: Callable[[Request], Coroutine[Any, Any, Reply | None]]) -> None:
         # The host's clock may be wrong: a command that looks old is deferred early, and never dropped for it.
-        waited = max(0.0, time.time() - self._interaction.created_at.timestamp())
-        if waited >= DEFER_AFTER_SECONDS and (await self._ran_before_restart() or not await self._defer()):
+        created = self._interaction.created_at.timestamp()
+        waited = max(0.0, time.time() - created)
+        late = waited >= DEFER_AFTER_SECONDS
+        if (late or created < _STARTED) and await self._ran_before_restart():
+            return
+        if late and not await self._defer():
             return
         running = asyncio.create_task(run(self._request))
         if not self._request.deferral:
