@@ -1,5 +1,7 @@
 """The tracker message, and the taps on it that move the fight."""
 
+from collections.abc import Iterable
+
 from bot.play import verbs
 from bot.play.combat.effects import brief
 from bot.play.combat.tapping import choices, tappers
@@ -53,7 +55,7 @@ def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
     reply.tracker, reply.footer = True, ctx.campaign.name
     if combat.round:
         reply.buttons += [*ctx.game.tracker_buttons(ctx, combat), _next_button(combat)]
-        _offer_targets(reply, combat, [sheet for sheet in order if up != [sheet]])
+        _offer_targets(reply, combat, _targets(up, order))
     return reply
 
 
@@ -67,6 +69,12 @@ def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> list[str]:
         lines.append(" · ".join(filter(None, [f"▶ {bold(name)}" if sheet.id in combat.up else name, *notes])))
     hidden = len(order) - len(lines)
     return [*lines, f"… and {hidden} more"] if hidden else lines
+
+
+def _targets(attackers: list[Sheet], fighters: Iterable[Sheet]) -> list[Sheet]:
+    """The other side comes first, where a thumb lands."""
+    npcs_attack = bool(attackers) and all(sheet.npc for sheet in attackers)
+    return sorted((sheet for sheet in fighters if attackers != [sheet]), key=lambda sheet: sheet.npc == npcs_attack)
 
 
 def _offer_targets(reply: Reply, combat: Combat, targets: list[Sheet]) -> None:
@@ -115,7 +123,7 @@ def next_board(ctx: Context, combat: Combat) -> Reply:
 @reads("combat.targets")
 def choose_target(ctx: Context, fight: str) -> Reply:
     attackers = tappers(ctx, running(ctx, fight))
-    targets = [sheet for sheet in ctx.cast.fighters().values() if attackers != [sheet]]
+    targets = _targets(attackers, ctx.cast.fighters().values())
     if not targets:
         raise Refusal("There is no one else in this combat.")
     title = f"Whom does {attackers[0].name} attack?" if len(attackers) == 1 else "Attack whom?"
