@@ -76,6 +76,7 @@ journal = Table(
     Index("ix_journal_campaign", "campaign_id", "seq"),
     Index("ix_journal_channel", "channel_id", "campaign_id", "seq"),
     Index("ix_journal_user", "user_id", "campaign_id", "seq"),
+    Index("ix_journal_user_channel", "user_id", "channel_id", "campaign_id", "seq"),
     _partial_index("ix_journal_undoable", "campaign_id", "user_id", "seq", where="undoable"),
     _partial_index("ix_journal_root", "root_id", where="root_id IS NOT NULL"),
     _partial_index("ix_journal_origin", "origin_id", where="origin_id IS NOT NULL"),

@@ -63,6 +63,7 @@ def upgrade() -> None:
     op.create_index("ix_journal_campaign", "journal", ["campaign_id", "seq"])
     op.create_index("ix_journal_channel", "journal", ["channel_id", "campaign_id", "seq"])
     op.create_index("ix_journal_user", "journal", ["user_id", "campaign_id", "seq"])
+    op.create_index("ix_journal_user_channel", "journal", ["user_id", "channel_id", "campaign_id", "seq"])
     for name, columns, where in (
         ("ix_journal_undoable", ["campaign_id", "user_id", "seq"], "undoable"),
         ("ix_journal_root", ["root_id"], "root_id IS NOT NULL"),
