@@ -1,6 +1,5 @@
 """Finding a value by the name that a GM types, and refusing changes that would break play."""
 
-from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
@@ -29,7 +28,7 @@ class CellNames:
         self._cells = sorted(cells(game), key=lambda cell: cell.table.id != SETTINGS)
         self._answering: dict[str, list[Cell]] = {}
         for cell in self._cells:
-            for key in dict.fromkeys(map(fold, _names(cell))):
+            for key in dict.fromkeys(map(fold, cell.names)):
                 self._answering.setdefault(key, []).append(cell)
         self._labels = {key_of(cell): self._shortest(cell) for cell in self._cells}
 
@@ -62,9 +61,7 @@ class CellNames:
         return sorted(labels, key=lambda label: not fold(label).startswith(fold(typed)))
 
     def _shortest(self, cell: Cell) -> str:
-        row, column, table = cell.row.id, cell.column_id, cell.table.id
-        forms = [row, f"{row} {column}", f"{table} {row}", f"{table} {row} {column}"]
-        return next((form for form in forms if self.exact(form) == [cell]), forms[-1])
+        return next((label for label in cell.labels if self.exact(label) == [cell]), cell.labels[-1])
 
 
 @cache
@@ -74,14 +71,7 @@ def cell_names(game: str) -> CellNames:
 
 @cache
 def _searched(cell: Cell) -> str:
-    return " ".join(map(fold, [*cell.table.names, *cell.row.names, cell.column_id, cell.column.label]))
-
-
-def _names(cell: Cell) -> Iterator[str]:
-    for table in dict.fromkeys(["", *cell.table.names]):
-        for row in cell.row.names:
-            for column in dict.fromkeys(["", cell.column_id, cell.column.label]):
-                yield f"{table} {row} {column}"
+    return " ".join(map(fold, [*cell.table.names, *cell.row.names, cell.labels[-1], cell.column.label]))
 
 
 def _changeable(found: list[Cell]) -> list[Cell]:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from msgspec.structs import asdict, replace
+
 from rules.dice import amount_bounds
 from rules.fields import LARGEST, whole_number
 from rules.markup import code, quoted
 from rules.names import Names, listed
 from rules.refusal import Refusal
 from rules.seed_files import seed_tables
-from rules.tables import Column, Row, Table, Value
+from rules.tables import Column, RemappedTable, Row, Table, Value
 
 LONGEST_DICE = 40
 MOST_MULTIPLIED = 20  # criticals and the like multiply a table's dice, and must stay within the limit on dice
@@ -31,6 +33,29 @@ class Cell:
     @property
     def printed(self) -> Value:
         return self.row.values[self.column_id]
+
+    @property
+    def names(self) -> list[str]:
+        """Its row, with its column after and its table before, or without them."""
+        tables, columns = ["", *self.table.names], ["", self.column_id, self.column.label]
+        return [f"{table} {row} {column}" for table in tables for row in self.row.names for column in columns]
+
+    @property
+    def labels(self) -> list[str]:
+        """Names to show, shortest first."""
+        row, column, table = self.row.id, self.column_id, self.table.id
+        return [row, f"{row} {column}", f"{table} {row}", f"{table} {row} {column}"]
+
+    def value_in(self, table: Table) -> Value:
+        return table[self.row.id].values[self.column_id]
+
+    def row_in(self, table: Table) -> Row:
+        return table[self.row.id]
+
+    def set_in(self, table: Table, value: Value) -> Table:
+        row = table[self.row.id]
+        changed = replace(row, values=row.values | {self.column_id: value})
+        return replace(table, rows=tuple(changed if each is row else each for each in table))
 
     @property
     def limits(self) -> tuple[int, int]:
@@ -97,6 +122,40 @@ class Cell:
         return text
 
 
+class ResultCell(Cell):
+    """Which row one result of a random table picks. Moving results one at a time can leave no gap or overlap."""
+
+    @property
+    def column(self) -> Column:
+        return Column()
+
+    @property
+    def printed(self) -> Value:
+        return self.row.id
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return tuple(self.table.by_id)
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{table} {word} {self.column_id}" for table in self.table.names for word in ("", "roll")]
+
+    @property
+    def labels(self) -> list[str]:
+        return [f"{self.table.id} roll {self.column_id}"]
+
+    def value_in(self, table: Table) -> Value:
+        return self.row_in(table).id
+
+    def row_in(self, table: Table) -> Row:
+        return table.rolled(int(self.column_id))
+
+    def set_in(self, table: Table, value: Value) -> Table:
+        remapped = RemappedTable(**asdict(table))
+        return replace(remapped, moved=remapped.moved | {int(self.column_id): str(value)})
+
+
 def _can_be_multiplied(dice: str) -> bool:
     try:
         amount_bounds(dice, dice_times=MOST_MULTIPLIED)
@@ -106,7 +165,12 @@ def _can_be_multiplied(dice: str) -> bool:
 
 
 def cells(game: str) -> Iterator[Cell]:
-    return (Cell(table, row, column) for table in seed_tables(game).values() for row in table for column in row.values)
+    return (cell for table in seed_tables(game).values() for row in table for cell in _cells_of(table, row))
+
+
+def _cells_of(table: Table, row: Row) -> Iterator[Cell]:
+    yield from (Cell(table, row, column) for column in row.values)
+    yield from (ResultCell(table, row, str(result)) for result in row.results)
 
 
 def cell_at(game: str, key: str) -> Cell | None:
@@ -114,7 +178,7 @@ def cell_at(game: str, key: str) -> Cell | None:
     table_id, row_id, column = [*key.split("|", 2), "", ""][:3]
     table = seed_tables(game).get(table_id)
     row = table.by_id.get(row_id) if table else None
-    return Cell(table, row, column) if table and row and column in row.values else None
+    return next((cell for cell in _cells_of(table, row) if cell.column_id == column), None) if table and row else None
 
 
 def stands(game: str, key: str, value: Value) -> bool:

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from msgspec.structs import replace
-
-from rules.homebrew_cells import stands
+from rules.homebrew_cells import cell_at
 from rules.seed_files import seed_tables
 from rules.tables import Table, Value
 
@@ -40,10 +38,6 @@ def rulebook(game: str, changes: Mapping[str, Value] | None = None) -> Rulebook:
 def _rulebook(game: str, changes: tuple[tuple[str, Value], ...]) -> Rulebook:
     tables = dict(seed_tables(game))
     for key, value in changes:
-        if not stands(game, key, value):
-            continue
-        table_id, row_id, column = key.split("|")
-        table = tables[table_id]
-        rows = (replace(row, values=row.values | {column: value}) if row.id == row_id else row for row in table)
-        tables[table_id] = replace(table, rows=tuple(rows))
+        if (cell := cell_at(game, key)) and cell.holds(value):
+            tables[cell.table.id] = cell.set_in(tables[cell.table.id], value)
     return Rulebook(game, tables)

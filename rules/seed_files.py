@@ -63,7 +63,7 @@ def _faults(table: Table) -> Iterator[str]:
     yield from (f"two rows answer to {key!r}" for key, count in uses.items() if count > 1)
     for row in table.rows:
         yield from (f"{row.id}: {fault}" for fault in _row_faults(table, row))
-    results = sorted(result for row in table.rows if row.roll for result in range(row.roll[0], row.roll[1] + 1))
+    results = sorted(result for row in table.rows for result in row.results)
     if table.dice and (not results or results != list(range(results[0], results[0] + len(results)))):
         yield "its rolls overlap or leave a gap"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -37,6 +38,10 @@ class Row(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def names(self) -> tuple[str, ...]:
         return (self.name, self.id, *self.aliases)
+
+    @property
+    def results(self) -> range:
+        return range(self.roll[0], self.roll[1] + 1) if self.roll else range(0)
 
     def number(self, column: str = "value") -> int:
         return int(self.values[column])
@@ -84,3 +89,21 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
 
     def rolled(self, result: int) -> Row:
         return next(row for row in self.rows if row.roll and row.roll[0] <= result <= row.roll[1])
+
+    def spans(self, row: Row) -> list[tuple[int, int]]:
+        """The runs of results that pick this row."""
+        return [row.roll] if row.roll else []
+
+
+class RemappedTable(Table, frozen=True):
+    """A game's random table, in which a campaign has given some results to other rows."""
+
+    moved: dict[int, str] = {}  # result: row id
+
+    def rolled(self, result: int) -> Row:
+        return self[self.moved[result]] if result in self.moved else super().rolled(result)
+
+    def spans(self, row: Row) -> list[tuple[int, int]]:
+        results = sorted(result for each in self.rows for result in each.results)
+        runs = (list(run) for picked, run in groupby(results, self.rolled) if picked.id == row.id)
+        return [(run[0], run[-1]) for run in runs]

@@ -2,19 +2,22 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from bot.play.files.cells import csv_bytes, guarded, joined
 from bot.play.homebrew.spans import written
 from bot.play.homebrew.table_reading import read_table
 from rules.refusal import Refusal
-from rules.tables import Row, Table, Value
+from rules.tables import RemappedTable, Row, Table, Value
 
 
 def as_csv(table: Table) -> bytes:
-    return csv_bytes(_cells(table))
+    return csv_bytes(_cells(_as_played(table)))
 
 
 def as_text(table: Table) -> str:
     """The plainest form that loses nothing."""
+    table = _as_played(table)
     lines = "\n".join(map(_line, table))
     for text in (lines, f"{table.dice}\n{lines}"):
         with suppress(Refusal):
@@ -22,6 +25,14 @@ def as_text(table: Table) -> str:
             if (read.dice, list(map(_content, read))) == (table.dice, list(map(_content, table))):
                 return text
     return "\n".join(joined(row, " | ").rstrip() for row in _cells(table))
+
+
+def _as_played(table: Table) -> Table:
+    """A row for each run of results, as a campaign may have moved some."""
+    if not isinstance(table, RemappedTable):
+        return table
+    spans = sorted(span for row in table for span in table.spans(row))
+    return replace(table, rows=tuple(replace(table.rolled(span[0]), roll=span) for span in spans))
 
 
 def _content(row: Row) -> tuple[object, ...]:

@@ -24,7 +24,7 @@ def label(ctx: Context, cell: Cell) -> str:
 
 
 def current(ctx: Context, cell: Cell) -> Value:
-    return ctx.book[cell.table.id][cell.row.id].values[cell.column_id]
+    return cell.value_in(ctx.book[cell.table.id])
 
 
 def changed_cells(ctx: Context) -> list[Cell]:
@@ -64,7 +64,7 @@ def _change(ctx: Context, cell: Cell, value: Value) -> Reply:
 
 def _told(ctx: Context, cell: Cell) -> Reply:
     table, name, value = ctx.book[cell.table.id], label(ctx, cell), current(ctx, cell)
-    lines = [layout.row_line(table, table[cell.row.id])]
+    lines = [layout.row_line(table, cell.row_in(table))]
     if value != cell.printed:
         lines.append(f"As printed: {layout.cell(cell.column, cell.printed)}.")
     facts = {"name": name, "table": table.name, "value": value, "printed": cell.printed}

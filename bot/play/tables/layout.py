@@ -26,13 +26,8 @@ def _cells(table: Table, row: Row) -> list[str]:
 
 
 def row_line(table: Table, row: Row) -> str:
-    faces = (
-        ""
-        if row.roll is None
-        else f"{row.roll[0]}. "
-        if row.roll[0] == row.roll[1]
-        else f"{row.roll[0]} to {row.roll[1]}. "
-    )
+    spans = ", ".join(str(low) if low == high else f"{low} to {high}" for low, high in table.spans(row))
+    faces = f"{spans or 'Never rolled'}. " if row.roll else ""
     rest = ". ".join(filter(None, [", ".join(_cells(table, row)), row.prose]))
     return f"{faces}{bold(row.name)}: {rest}" if rest and row.name else faces + (row.name or rest)
 

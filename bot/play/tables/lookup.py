@@ -49,7 +49,7 @@ def _row(table: Table, text: str) -> Row:
     if re.fullmatch(r"#\d{1,4}", text, re.ASCII) and int(text[1:]) < len(table.rows):
         return table.rows[int(text[1:])]
     number = whole_number(text)
-    rolled = (row for row in table if row.roll and number is not None and row.roll[0] <= number <= row.roll[1])
+    rolled = (row for row in table for low, high in table.spans(row) if number is not None and low <= number <= high)
     found = next(rolled, None) or table.by_name.get(text)
     containing = [row for row in table if _matches(text, _words(table, row))]
     if found is None and len(containing) != 1:

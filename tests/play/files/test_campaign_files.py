@@ -78,6 +78,13 @@ async def test_a_campaign_comes_back_identical_on_another_host_and_server(table,
         assert (await other(":server new", "/combat show")).text == (await table("/combat show")).text
 
 
+async def test_a_moved_result_comes_back(table):
+    await table("/campaign start name=Elite game=edrpg", '/homebrew set name="fumbles 9" value=miss')
+    [file] = (await table("/campaign export")).reply.files
+    await import_campaign(table.database, file.data, id_of("server", "new"), id_of("channel", "new", "general"))
+    assert (await table(":server new", "/table name=fumbles row=9"))["row"] == "Miss"
+
+
 def sample():
     return json.loads(gzip.decompress(SAMPLE.read_bytes()))
 

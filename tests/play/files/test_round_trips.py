@@ -132,3 +132,11 @@ def test_a_game_table_can_start_a_table_of_the_campaigns_own(game):
         for text in (decoded(as_csv(printed)), as_text(printed)):
             copy = read_table("Copy", text).table
             assert [(row.name, row.roll, row.text) for row in copy] == [(r.name, r.roll, r.prose) for r in printed]
+
+
+def test_a_table_whose_results_have_moved_is_exported_as_played():
+    moves = {"missile criticals|weapon|1": "utility", "missile criticals|utility|6": "weapon"}
+    table = rulebook("edrpg", moves)["missile criticals"]
+    for text in (decoded(as_csv(table)), as_text(table)):
+        copy = read_table("Copy", text).table
+        assert [(row.roll, row.name) for row in copy] == [((1, 1), "Utility"), ((2, 6), "Weapon"), ((7, 10), "Utility")]
