@@ -5,6 +5,7 @@ from discord import Interaction, app_commands
 from bot.cogs.base import Cog, completes
 from bot.play import completers
 from bot.play.icon import completers as icon_completers
+from bot.play.icon import tests
 from bot.play.odds import answers
 from bot.play.rolling import completers as dice_completers
 from rules.icon.sheet import IconRules
@@ -57,7 +58,7 @@ class Odds(Cog):
             mods: Modifiers with commas between: names from the game's tables, or +1
             secret: Show it to you alone
         """
-        await self.run(interaction, answers.of_test(attr, edge, skill, diff, mods, secret))
+        await self.run(interaction, tests.odds_of_test(attr, edge, skill, diff, mods, secret))
 
     @odds.command(name="check")
     @completes(

@@ -8,9 +8,10 @@ from bot.play import amend
 from bot.play.core.context import Context
 from bot.play.core.game import CheckOdds
 from bot.play.core.reply import Reply
-from bot.play.core.use_case import writes
+from bot.play.core.use_case import reads, writes
 from bot.play.icon.paying import pay, standing
 from bot.play.icon.telling import difficulty_words, merge, tell, tone, verdict
+from bot.play.odds.answers import of_game
 from rules.icon.difficulty import base_difficulty
 from rules.icon.modifiers import ACTION, COURAGE, accepted, of_roller, of_target
 from rules.icon.rounds import Cost
@@ -64,13 +65,20 @@ def test(
     return simple_test(ctx, sheet, rolled, options.get("diff"), options.get("mods"), options.get("label"))
 
 
+@reads("odds.test", private=False)
 def odds_of_test(
-    ctx: Context, attr: str, edge: str | None, skill: str | None, diff: str | None, mods: str | None
-) -> CheckOdds:
+    ctx: Context,
+    attr: str,
+    edge: str | None = None,
+    skill: str | None = None,
+    diff: str | None = None,
+    mods: str | None = None,
+    secret: bool = False,
+) -> Reply:
     options = pasted_options({"attr": attr, "edge": edge, "skill": skill, "diff": diff, "mods": mods})
     sheet = ctx.cast.active(IconRules)
     rolled = traits(ctx.rules_of(IconRules), sheet, options["attr"], options.get("edge"), options.get("skill"))
-    return odds(planned(ctx, sheet, rolled, options.get("diff"), options.get("mods")))
+    return of_game(ctx, sheet, lambda: odds(planned(ctx, sheet, rolled, options.get("diff"), options.get("mods"))))
 
 
 def gathered(ctx: Context, roll: str, typed: str | None, sheet: Sheet | None, target: Sheet | None = None) -> Mods:

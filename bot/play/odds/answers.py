@@ -1,4 +1,4 @@
-"""/odds roll, /odds test and /odds check."""
+"""/odds roll and /odds check, and the reply that gives a game's odds."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,6 @@ from bot.play.core.job import Job
 from bot.play.core.reply import Reply
 from bot.play.core.use_case import job, reads
 from bot.play.core.worker import in_worker
-from bot.play.icon.tests import odds_of_test
 from bot.play.odds.chart import MOST_PANELS, Panel, chart, exact_percent, figure
 from bot.play.rolling.reading import read
 from bot.store.kinds import CHARACTER
@@ -51,19 +50,6 @@ async def of_roll(work: Job, dice: str, vs: int | None = None, secret: bool = Fa
     return reply
 
 
-@reads("odds.test", private=False)
-def of_test(
-    ctx: Context,
-    attr: str,
-    edge: str | None = None,
-    skill: str | None = None,
-    diff: str | None = None,
-    mods: str | None = None,
-    secret: bool = False,
-) -> Reply:
-    return _of_game(ctx, ctx.cast.active(), lambda: odds_of_test(ctx, attr, edge, skill, diff, mods))
-
-
 @reads("odds.check", private=False)
 def of_check(
     ctx: Context,
@@ -74,7 +60,7 @@ def of_check(
     secret: bool = False,
 ) -> Reply:
     sheet = ctx.cast.optional_actor(who)
-    reply = _of_game(ctx, sheet, lambda: ctx.game.odds(ctx, sheet, Check(what, vs, mods)))
+    reply = of_game(ctx, sheet, lambda: ctx.game.odds(ctx, sheet, Check(what, vs, mods)))
     reply.title = f"{sheet.name} · {reply.title}" if sheet else reply.title
     return reply
 
@@ -94,7 +80,7 @@ def _asked(ctx: Context, dice: str, vs: int | None) -> tuple[Expression, bool]:
     return expression, from_sheet and ctx.cast.actor(None).npc
 
 
-def _of_game(ctx: Context, sheet: Sheet | None, work_out: Callable[[], CheckOdds]) -> Reply:
+def of_game(ctx: Context, sheet: Sheet | None, work_out: Callable[[], CheckOdds]) -> Reply:
     """Odds give away the figures behind them, so those that read an NPC's sheet are for a GM's eyes only."""
     known = {each.id for each in ctx.documents.loaded(CHARACTER)}
     odds = work_out()
