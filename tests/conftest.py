@@ -1,4 +1,6 @@
+import asyncio
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from bot.store.database import open_database
+from bot.store.engines import database_url
+from bot.store.migrate import migrate
 from tests.fake_discord import FakeDiscord
 from tests.table import Table
 
@@ -17,8 +21,18 @@ def database_location(tmp_path):
     return str(tmp_path / "test.db")
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """An empty database to copy, which is far quicker than migrating one for each test."""
+    path = tmp_path_factory.mktemp("migrated") / "empty.db"
+    asyncio.run(migrate(database_url(str(path))))
+    return path
+
+
 @pytest.fixture
-async def table(database_location):
+async def table(database_location, migrated):
+    if "://" not in database_location and not Path(database_location).exists():
+        shutil.copy(migrated, database_location)
     async with open_database(database_location) as database:
         yield Table(database)
 

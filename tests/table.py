@@ -8,6 +8,7 @@ from bot.console.printing import as_json
 from bot.console.session import Session
 from bot.gateway import rendering
 from bot.play.games import GAMES
+from bot.play.runner import Runner
 from tests.fake_discord.limits import check_message, check_modal
 from tests.fake_discord.models import Channel, Message
 
@@ -43,12 +44,33 @@ class Said:
         return self.facts[fact]
 
 
+class Watched(Runner):
+    """Notes which facts each use case gives."""
+
+    def __init__(self, table):
+        super().__init__(table.database, table.session.runner.installed.commands)
+        self.facts_given = table.facts_given
+
+    async def run(self, request, call):
+        return await self.watch(request, call.use_case.name, Runner.run, call)
+
+    async def press(self, request, custom_id, picked="", typed=None):
+        return await self.watch(request, custom_id.partition("|")[0], Runner.press, custom_id, picked, typed)
+
+    async def watch(self, request, name, act, *arguments):
+        reply = await act(self, request, *arguments)
+        self.facts_given |= {(name, fact) for fact in reply.facts} if reply else set()
+        return reply
+
+
 class Table:
     """`await table(lines)` plays console lines that must succeed, and returns the last reply."""
 
     def __init__(self, database):
         self.database, self.source = database, SeededSource()
         self.session = Session(database, GAMES, self.source)
+        self.facts_given = set()
+        self.session.runner = Watched(self)
 
     async def attempt(self, line):
         reply = await self.session.play(line)

@@ -5,18 +5,18 @@ import pytest
 from sqlalchemy import make_url
 
 from tests.e2e.tapping import courage, make_kira, spend
+from tests.examples import examples
 from tests.host.test_backups import test_the_migrations_make_the_schema  # noqa: F401
 from tests.table import Table
-from tests.test_transcripts import examples
 
-FILES = sorted({example.id.partition(":")[0] for example in examples()})
+FILES = sorted({example.file for example in examples()})
 
 
 @pytest.mark.parametrize("file", FILES)
 async def test_transcripts(table, database_location, file):
     database = await asyncpg.connect(database_location)
-    for example in (each for each in examples() if each.id.startswith(f"{file}:")):
-        await Table(table.database).script(*example.values)
+    for example in (each for each in examples() if each.file == file):
+        await Table(table.database).script(example.script)
         await database.execute("TRUNCATE campaigns, channels, trackers, documents, journal")
     await database.close()
 

@@ -4,23 +4,15 @@ One is a plain member with no character. The other manages a different server, a
 just as an empty database would answer.
 """
 
-import re
-from collections import Counter, defaultdict
 from dataclasses import replace
-
-import pytest
 
 from bot.console.printing import text_of
 from bot.play.core.context import Context
 from bot.play.core.request import Member, Place
-from bot.play.core.use_case import USE_CASES
-from bot.play.games import GAMES
 from bot.play.runner import Runner
-from bot.store.database import open_database
 from bot.store.kinds import CHARACTER
 from tests.stored import differing, stored
-from tests.table import SeededSource, Table
-from tests.test_transcripts import examples
+from tests.table import SeededSource, Watched
 
 INTRUDER, ELSEWHERE = Member(7, "intruder"), Place(8, 9)
 TRIES = 3  # of one use case in one file, which keeps the sweep quick
@@ -52,24 +44,16 @@ class Rehearsal:
             return over.args[0]
 
 
-class Intruding(Runner):
-    def __init__(self, runner, empty, tried, succeeded):
-        super().__init__(runner.database, runner.installed.commands)
-        self.empty, self.tried, self.succeeded = empty, tried, succeeded
+class Intruding(Watched):
+    def __init__(self, table, empty, tried):
+        super().__init__(table)
+        self.empty, self.tried = empty, tried
 
-    async def run(self, request, call):
-        return await self._after_intruders(request, call.use_case.name, Runner.run, call)
-
-    async def press(self, request, custom_id, picked="", typed=None):
-        return await self._after_intruders(request, custom_id.partition("|")[0], Runner.press, custom_id, picked, typed)
-
-    async def _after_intruders(self, request, name, act, *arguments):
+    async def watch(self, request, name, act, *arguments):
         if self.tried[name] < TRIES:
             await self._intrude(request, name, act, arguments)
-        reply = await act(self, request, *arguments)
-        if reply.ok:
-            self.tried[name] += 1
-            self.succeeded.add(name)
+        reply = await super().watch(request, name, act, *arguments)
+        self.tried[name] += reply.ok
         return reply
 
     async def _intrude(self, request, name, act, arguments):
@@ -105,20 +89,3 @@ class Intruding(Runner):
         ctx = Context(transaction, request, self.installed)
         npcs = [sheet for sheet in ctx.documents.all(CHARACTER).values() if sheet.npc]
         return [(sheet.name, str(gauge)) for sheet in npcs for gauge in ctx.rules.gauges(sheet)]
-
-
-def game_of(name):
-    """Of a transcript's path, or of a use case."""
-    return next((game for game in GAMES if re.match(rf"{game}\b", name)), "shared")
-
-
-@pytest.mark.parametrize("game", ["shared", *GAMES])
-async def test_no_command_or_button_serves_an_intruder(table, tmp_path, game):
-    empty, succeeded, tried = table.database, set(), defaultdict(Counter)
-    for number, example in enumerate(each for each in examples() if game_of(each.id) == game):
-        async with open_database(str(tmp_path / f"{number}.db")) as database:
-            playing, file = Table(database), example.id.partition(":")[0]
-            playing.session.runner = Intruding(playing.session.runner, empty, tried[file], succeeded)
-            await playing.script(*example.values)
-    untried = sorted(name for name in USE_CASES.keys() - succeeded if game_of(name) == game)
-    assert not untried, f"no transcript has these, so no intruder has tried them: {untried}"
