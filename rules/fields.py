@@ -14,7 +14,8 @@ from rules.tables import Value
 
 LARGEST = 1_000_000
 LONGEST_TEXT = 200
-_ITEM = re.compile(r'(?:"[^"\n]*"|“[^”\n]*”|\([^()\n]*\)|\{[^{}\n]*\}|[^,;\n])+')
+MOST_ENTRIES = 400  # more than a sheet holds, with its pools
+_ITEM = re.compile(r'(?:"[^"\n]*"|“[^“”\n]*”|\([^()\n]*\)|\{[^{}\n]*\}|[^,;\n])+')
 _NUMBER = re.compile(r"([+-]?) ?(\d{1,15})(?:[.,]0{1,2})?", re.ASCII)
 _QUOTED_NAME = re.compile(r'["“]([^"”]+)["”]\s*[:=]?\s*(.*)')
 _TRAILING_VALUE = re.compile(r"(.*?)\s+([+\-−–]?\s?(?:\d|[dD]\d).*)|(.*?[^\W\d])([+\-−–]?\d+(?:/\d+)?)")
@@ -67,7 +68,10 @@ class Fields:
     def parse(self, text: str, custom: Iterable[Field] = ()) -> list[Entry]:
         own = {fold(field.id): field for field in custom}
         entries: dict[str, Entry] = {}
-        for item in split_items(text):
+        items = dict.fromkeys(split_items(text))
+        if len(items) > MOST_ENTRIES:
+            raise Refusal(f"One line holds at most {MOST_ENTRIES} stats.")
+        for item in items:
             entry = self._entry(item, own)
             if entries.setdefault(fold(entry.field.id), entry) != entry:
                 raise Refusal(f"{entry.field.id.capitalize()} is given twice, with different values.")

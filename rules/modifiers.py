@@ -13,7 +13,7 @@ from rules.tables import Row
 
 LARGEST_BONUS = 1000
 MOST_MODIFIERS = 40
-_NAME_AND_NUMBER = re.compile(r"(.*?[^\W\d]\S*?)\s*[:=]?\s*([+\-−–]?\s?\d+)")
+_NUMBER_THEN_NAME = re.compile(r"(\d++\s?+[+\-−–]?+)\s*+[:=]?+\s*+((?=\S*[^\W\d]).+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,16 +139,15 @@ class ModSet:
     def choose(self, item: str, *, exact: bool = False) -> Chosen:
         if modifier := self.names.exact(item):
             return _chosen(modifier, "")
-        match = _NAME_AND_NUMBER.fullmatch(item)
-        if match and (modifier := self.names.exact(match[1])):
-            return _chosen(modifier, match[2])
+        name, rest = _name_and_number(item)
+        if rest and (modifier := self.names.exact(name)):
+            return _chosen(modifier, rest)
         words = item.split(" ")
         if whole_number(words[0]) is not None and (modifier := self.names.exact(" ".join(words[1:]))):
             return _chosen(modifier, words[0])
         for count in range(min(len(words) - 1, 4), 0, -1):
             if (modifier := self.names.exact(" ".join(words[:count]))) and modifier.words:
                 return _chosen(modifier, " ".join(words[count:]))
-        name, rest = (match[1], match[2]) if match else (item, "")
         if exact:
             raise self.names.unknown(name)
         return _chosen(self.names.find(name), rest)
@@ -166,6 +165,12 @@ class ModSet:
         for modifier in self.by_id.values():
             if isinstance(modifier.words, Names) and last.casefold().startswith(modifier.id):
                 yield from (f"{modifier.id} {words}" for words in modifier.words.complete(last[len(modifier.id) :]))
+
+
+def _name_and_number(item: str) -> tuple[str, str]:
+    """Read backwards, since a search for where the name ends would backtrack."""
+    match = _NUMBER_THEN_NAME.fullmatch(item[::-1])
+    return (match[2][::-1], match[1][::-1]) if match else (item, "")
 
 
 def _chosen(modifier: Modifier, rest: str) -> Chosen:

@@ -15,7 +15,12 @@ from rules.refusal import Refusal
 T = TypeVar("T")
 
 LONGEST_NAME = 64
-_IGNORED = re.compile(r"[\u0300-\u036f\u200b\ufe0f\s_'’.\-‐‑–—]")
+# Unicode's default ignorables, and the blank Braille cell.
+INVISIBLE = re.compile(
+    r"[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164"
+    r"\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+_IGNORED = re.compile(rf"[\u0300-\u036f\s_'’.\-‐‑–—]|{INVISIBLE.pattern}")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "⁄": "/"})
 _SPELLINGS = {
     "armou": "armor",

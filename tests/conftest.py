@@ -13,6 +13,7 @@ from bot.store.migrate import migrate
 from tests.fake_discord import FakeDiscord
 from tests.table import Table
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start of the program would compile it again
 PROGRAM = [sys.executable, "-m", "bot"]
 
 

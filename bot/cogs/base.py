@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol, TypeVar, cast
 
+import aiohttp
 import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
@@ -11,6 +12,7 @@ from bot.play.completers import Completer
 from bot.play.core.request import Member, Upload
 from bot.play.core.use_case import Call
 from rules.markup import clean
+from rules.refusal import Refusal
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -52,4 +54,10 @@ def member(user: discord.User | discord.Member) -> Member:
 
 
 def upload(attachment: discord.Attachment) -> Upload:
-    return Upload(clean(attachment.filename), attachment.size, attachment.read)
+    async def read() -> bytes:
+        try:
+            return await attachment.read()
+        except (discord.HTTPException, aiohttp.ClientError, OSError):
+            raise Refusal("Discord did not hand over that file. Attach it again.") from None
+
+    return Upload(clean(attachment.filename), attachment.size, read)

@@ -6,12 +6,13 @@ import pkgutil
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from discord import app_commands
+from discord import AppCommandOptionType, app_commands
 
 from bot import cogs
 from bot.cogs import games as game_cogs
 from bot.cogs.base import Cog, Dispatch
 from bot.play.core.catalogue import CommandHelp, OptionHelp
+from bot.play.core.lengths import DISCORDS_MOST, longest
 
 Command = app_commands.Command[Any, ..., Any]
 
@@ -23,7 +24,12 @@ def load_cogs(run: Dispatch, games: Collection[str]) -> list[Cog]:
     ]
     for name in names:
         importlib.import_module(name)
-    return [kind(run) for name in names for kind in Cog.__subclasses__() if kind.__module__ == name]
+    loaded = [kind(run) for name in names for kind in Cog.__subclasses__() if kind.__module__ == name]
+    for command in commands_of(loaded).values():
+        for option in command._params.values():
+            if option.type is AppCommandOptionType.string and not option.choices:
+                option.max_value = min(longest(option.name), DISCORDS_MOST)
+    return loaded
 
 
 def commands_of(loaded: Iterable[Cog]) -> dict[str, Command]:

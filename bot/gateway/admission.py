@@ -39,3 +39,16 @@ class RateLimit:
         times.append(now)
         self._times.move_to_end(user_id)
         return True
+
+
+class Lateness:
+    """How long interactions took to arrive, whatever the host's clock says: the quickest of late is taken as prompt."""
+
+    def __init__(self) -> None:
+        self._ages: deque[float] = deque(maxlen=256)
+
+    def of(self, created: float) -> float:
+        age = time.time() - created
+        late = max(0.0, age - min(self._ages, default=0.0))
+        self._ages.append(age)
+        return late

@@ -11,21 +11,23 @@ from discord.ext import commands
 
 from bot.cogs.loading import catalogue, load_cogs
 from bot.config import Config
-from bot.gateway.admission import WINDOW_SECONDS, RateLimit, Recent
+from bot.gateway.admission import WINDOW_SECONDS, Lateness, RateLimit, Recent
 from bot.gateway.exchange import Exchange, request_of
 from bot.gateway.markdown import units
 from bot.gateway.syncing import sync_if_changed
 from bot.play.completers import Completer
 from bot.play.core.reply import MOST_CHOICES, Reply
 from bot.play.core.request import Request
-from bot.play.core.use_case import Call
+from bot.play.core.use_case import USE_CASES, Call
 from bot.play.runner import Runner, refused
 from bot.store.database import Database
+from bot.store.turns import Turns
 from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
 INVITE_PERMISSIONS = discord.Permissions(274877959168)
+SYNC_SECONDS = 10  # discord.py waits out a rate limit, which may be for hours
 FINISHING_SECONDS = 8  # a container is given 10 to stop
 
 
@@ -39,10 +41,16 @@ class DramaDie(commands.Bot):
             max_messages=None,
             shard_id=config.shard_id,
             shard_count=config.shard_count,
+            # Left unsaid, a new application would be open to user installs.
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
         )
+        self.tree.error(self._on_tree_error)
         self._cogs = load_cogs(self._run_command, config.games)
         self._runner = Runner(database, catalogue(self._cogs))
         self._recent, self._rate_limit = Recent(), RateLimit(config.rate_limit)
+        self._lateness, self._edits = Lateness(), Turns()
+        self._syncing: asyncio.Task[None] | None = None
         self._in_hand: set[asyncio.Task[None]] = set()
         self._on_connected = on_connected
         self.connected = self._stopping = False
@@ -51,9 +59,19 @@ class DramaDie(commands.Bot):
         for cog in self._cogs:
             await self.add_cog(cog)
         if not self.shard_id:
-            await sync_if_changed(self, self.tree)
+            self._syncing = asyncio.create_task(sync_if_changed(self, self.tree))
+            for done in (await asyncio.wait([self._syncing], timeout=SYNC_SECONDS))[0]:
+                done.result()
         assert self.application_id is not None
         log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id, permissions=INVITE_PERMISSIONS))
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        try:
+            await super().connect(reconnect=reconnect)
+        except AttributeError as error:
+            if self.ws is not None:
+                raise
+            raise ConnectionError("the gateway did not answer") from error  # discord.py tried to resume no session
 
     async def on_connect(self) -> None:
         self.connected = True
@@ -69,8 +87,11 @@ class DramaDie(commands.Bot):
         if interaction.type in (InteractionType.component, InteractionType.modal_submit):
             data = cast(Mapping[str, Any], interaction.data)
             picked, typed = next(iter(data.get("values", ())), ""), dict(_typed(data.get("components", ())))
+            use_case = USE_CASES.get(data["custom_id"].partition("|")[0])
             await self._handle(
-                interaction, lambda request: self._runner.press(request, data["custom_id"], picked, typed)
+                interaction,
+                lambda request: self._runner.press(request, data["custom_id"], picked, typed),
+                form=bool(use_case and use_case.opens_form({})),
             )
 
     async def complete(
@@ -86,12 +107,24 @@ class DramaDie(commands.Bot):
     async def finish(self) -> None:
         """Takes no more commands, and answers those in hand."""
         self._stopping = True
+        if self._syncing:
+            self._syncing.cancel()
         if self._in_hand:
             await asyncio.wait(self._in_hand, timeout=FINISHING_SECONDS)
         await self.close()
 
     async def _run_command(self, interaction: Interaction, call: Call) -> None:
-        await self._handle(interaction, lambda request: self._runner.run(request, call), private=call.private)
+        form = call.use_case.opens_form(call.options)
+        await self._handle(
+            interaction, lambda request: self._runner.run(request, call), private=call.private, form=form
+        )
+
+    async def _on_tree_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        if not isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            log.error("Could not run interaction %s", interaction.id, exc_info=error)
+        elif interaction.type is InteractionType.application_command and self._recent.is_new(interaction.id):
+            gone = Refusal("The bot no longer has that command in that form. Restart Discord to get its new list.")
+            await Exchange(self._runner, interaction, self._edits).send(refused(gone))
 
     async def _handle(
         self,
@@ -99,10 +132,11 @@ class DramaDie(commands.Bot):
         run: Callable[[Request], Coroutine[Any, Any, Reply | None]],
         *,
         private: bool = False,
+        form: bool = False,
     ) -> None:
         if not self._recent.is_new(interaction.id):
             return
-        exchange = Exchange(self._runner, interaction, private=private)
+        exchange = Exchange(self._runner, interaction, self._edits, private=private)
         if self._stopping:
             await exchange.send(refused(Refusal("The bot is restarting, so that was not run. Try again in a moment.")))
         elif not self._rate_limit.allows(interaction.user.id):
@@ -113,7 +147,7 @@ class DramaDie(commands.Bot):
             assert task is not None
             self._in_hand.add(task)
             task.add_done_callback(self._in_hand.discard)
-            await exchange.answer(run)
+            await exchange.answer(run, self._lateness.of(interaction.created_at.timestamp()), form=form)
 
 
 def _typed(components: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str]]:

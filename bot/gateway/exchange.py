@@ -4,7 +4,8 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from http import HTTPStatus
 from typing import Any
 
 import aiohttp
@@ -17,81 +18,124 @@ from bot.play.core.reply import Reply
 from bot.play.core.request import Place, Request
 from bot.play.runner import Runner
 from bot.store.faults import StorageFault
+from bot.store.turns import Turns
 from rules.markup import code
 
 log = logging.getLogger(__name__)
 
-DEFER_AFTER_SECONDS = 1.5
+DEFER_AFTER_SECONDS, DEFER_FORM_AFTER_SECONDS = 1.5, 2.5
+LARGEST_PROMPT_UPLOAD = 100_000  # more might not reach Discord within its three seconds
 ALREADY_ACKNOWLEDGED = 40060
 _STARTED = time.time()
 SEND_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _SLOW_FORM = f"The bot was too slow to open that form. Please try again, or use {code('/sheet set')}."
+_BLOCKED = f"That was done, but Discord blocked the reply, perhaps by an AutoMod rule. It is in {code('/history')}."
 
 
 def request_of(interaction: Interaction) -> Request:
     channel, direct = interaction.channel, interaction.guild_id is None
-    parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
-    place = Place(interaction.guild_id or interaction.user.id, interaction.channel_id or interaction.user.id, parent_id)
+    thread = channel if isinstance(channel, discord.Thread) else None
+    place = Place(
+        interaction.guild_id or interaction.user.id,
+        interaction.channel_id or interaction.user.id,
+        thread.parent_id if thread else None,
+    )
     may = interaction.permissions
     manages_server = direct or may.manage_guild or may.administrator
-    return Request(interaction.id, member(interaction.user), place, time.time(), manages_server, may.manage_channels)
+    in_forum = thread is not None and isinstance(thread.parent, discord.ForumChannel)
+    user = member(interaction.user)
+    return Request(interaction.id, user, place, time.time(), manages_server, may.manage_channels, in_forum)
+
+
+def _in_doubt(fault: Exception) -> bool:
+    """Whether Discord may have carried the call out, and only its answer have been lost."""
+    if isinstance(fault, discord.HTTPException):
+        return fault.code == ALREADY_ACKNOWLEDGED
+    return not isinstance(fault, aiohttp.ClientConnectorError)
 
 
 class Exchange:
-    def __init__(self, runner: Runner, interaction: Interaction, *, private: bool = False) -> None:
-        self._runner, self._interaction = runner, interaction
+    def __init__(self, runner: Runner, interaction: Interaction, edits: Turns, *, private: bool = False) -> None:
+        self._runner, self._interaction, self._edits = runner, interaction, edits
         self._request = request_of(interaction)
         self._private = private  # what a defer would have to promise
-        self._on_message = (
-            interaction.type is not InteractionType.application_command and interaction.message is not None
-        )
+        self._pressed = interaction.message if interaction.type is not InteractionType.application_command else None
+        self._placeholder = False  # whether a "thinking" message waits to be filled
 
-    async def answer(self, run: Callable[[Request], Coroutine[Any, Any, Reply | None]]) -> None:
-        # The host's clock may be wrong: a command that looks old is deferred early, and never dropped for it.
-        created = self._interaction.created_at.timestamp()
-        waited = max(0.0, time.time() - created)
+    async def answer(
+        self, run: Callable[[Request], Coroutine[Any, Any, Reply | None]], waited: float, *, form: bool = False
+    ) -> None:
+        """`waited` is an estimate, so a command that looks old is deferred early, and never dropped for it."""
         late = waited >= DEFER_AFTER_SECONDS
-        if (late or created < _STARTED) and await self._ran_before_restart():
+        if (late or self._interaction.created_at.timestamp() < _STARTED) and await self._ran_before_restart():
             return
-        if late and not await self._defer():
+        if late and not form and not await self._defer():
             return
-        running = asyncio.create_task(run(self._request))
-        if not self._request.deferral:
-            await asyncio.wait([running], timeout=DEFER_AFTER_SECONDS - waited)
-            if not running.done():
-                await self._defer()
-        if reply := await running:
-            await self.send(reply)
+        async with AsyncExitStack() as turn:
+            running = asyncio.create_task(self._in_order(run, turn))
+            if not self._request.deferral:
+                await asyncio.wait(
+                    [running], timeout=DEFER_FORM_AFTER_SECONDS if form else DEFER_AFTER_SECONDS - waited
+                )
+                if not running.done():
+                    await self._defer()
+            if reply := await running:
+                await self.send(reply)
+
+    async def _in_order(
+        self, run: Callable[[Request], Coroutine[Any, Any, Reply | None]], turn: AsyncExitStack
+    ) -> Reply | None:
+        """Edits of one message go out in the order of their commits, or a slow early one would hide a later one."""
+        reply = await run(self._request)
+        if reply and reply.edit and self._pressed:
+            await turn.enter_async_context(self._edits.of(self._pressed.id))
+        return reply
 
     async def _ran_before_restart(self) -> bool:
         with suppress(StorageFault):
             return await self._runner.has_run(self._interaction.id)
         return False
 
-    async def _defer(self) -> bool:
+    async def _defer(self, *, thinking: bool = False) -> bool:
         deferral = self._request.deferral = asyncio.get_running_loop().create_future()
+        thinking, deferred = thinking or not self._pressed, False
         try:
-            await self._interaction.response.defer(ephemeral=self._private, thinking=not self._on_message)
+            await self._interaction.response.defer(ephemeral=self._private, thinking=thinking)
+            deferred = True
         except SEND_FAULTS as fault:
             log.warning("Could not acknowledge interaction %s in time: %s", self._interaction.id, fault)
+            original = await self._original() if _in_doubt(fault) else None
+            deferred = original is not None and (original.flags.loading or not thinking)
         finally:
-            deferral.set_result(self._interaction.response.is_done())
-        return self._interaction.response.is_done()
+            deferral.set_result(deferred)
+        self._placeholder = deferred and thinking
+        return deferred
+
+    async def _original(self) -> discord.InteractionMessage | None:
+        with suppress(*SEND_FAULTS):
+            return await self._interaction.original_response()
+        return None
 
     async def send(self, reply: Reply) -> None:
+        if not self._request.deferral and sum(len(file.data) for file in reply.files) > LARGEST_PROMPT_UPLOAD:
+            self._private = reply.private
+            await self._defer(thinking=not reply.edit)
         try:
-            message_id = await (self._follow_up(reply) if self._request.deferral else self._respond(reply))
+            message_id = await self._deliver(reply)
         except SEND_FAULTS as fault:
             log.warning("Could not reply to interaction %s: %s", self._interaction.id, fault)
-            message_id = await self._arrived_anyway(fault) or await self._post_instead(reply)
+            message_id = await self._recover(reply, fault)
         if reply.tracker and message_id:
             await self._retire_tracker(message_id)
+
+    async def _deliver(self, reply: Reply) -> int | None:
+        return await (self._follow_up(reply) if self._request.deferral else self._respond(reply))
 
     async def _respond(self, reply: Reply) -> int | None:
         response = self._interaction.response
         if reply.form:
             await response.send_modal(rendering.modal(reply.form))
-        elif reply.edit and self._on_message:
+        elif reply.edit and self._pressed:
             await response.edit_message(**rendering.edit(reply))
         else:
             return (await response.send_message(**rendering.message(reply), ephemeral=reply.private)).message_id
@@ -101,39 +145,74 @@ class Exchange:
         interaction = self._interaction
         if reply.form:  # a modal cannot follow a defer
             reply = Reply(lines=[_SLOW_FORM], tone="refused", private=True)
-        if reply.edit and self._on_message:
+        if self._placeholder and (self._private or not reply.private) and not reply.pings:  # an edit pings no one
+            return (await interaction.edit_original_response(**rendering.edit(reply))).id
+        if self._placeholder:
+            await self._clear_placeholder()  # or the follow-up would fill it, whoever it is for
+        elif reply.edit and self._pressed:
             await interaction.edit_original_response(**rendering.edit(reply))
             return None
-        if reply.private and not self._private and not self._on_message:
-            await interaction.delete_original_response()  # or the follow-up would fill the public placeholder
         return (await interaction.followup.send(**rendering.message(reply), ephemeral=reply.private, wait=True)).id
 
-    async def _arrived_anyway(self, fault: Exception) -> int | None:
-        """Discord may have posted the reply, and only its answer have been lost."""
-        in_doubt = not isinstance(fault, discord.HTTPException) or fault.code == ALREADY_ACKNOWLEDGED
-        if in_doubt and not (self._request.deferral and self._on_message):
+    async def _clear_placeholder(self) -> None:
+        try:
+            await self._interaction.delete_original_response()
+        except SEND_FAULTS as fault:
+            if not isinstance(fault, discord.NotFound):
+                with suppress(discord.NotFound):  # the delete may have worked after all
+                    await self._interaction.edit_original_response(**rendering.edit(Reply(lines=["Answered."])))
+        self._placeholder = False
+
+    async def _recover(self, reply: Reply, fault: Exception) -> int | None:
+        """What has been committed should be seen, once."""
+        if _in_doubt(fault):
+            if self._request.deferral and not self._placeholder:
+                return None  # a follow-up cannot be looked for
+            if (original := await self._original()) and not original.flags.loading:
+                return original.id
+        blocked = isinstance(fault, discord.HTTPException) and fault.status == HTTPStatus.BAD_REQUEST
+        if blocked and not _in_doubt(fault):
             with suppress(*SEND_FAULTS):
-                message = await self._interaction.original_response()
-                return None if message.flags.loading else message.id
-        return None
+                await self._deliver(Reply(lines=[_BLOCKED], tone="refused", private=True) if reply.ok else reply)
+            return None
+        message_id = await self._post_instead(reply)
+        if self._placeholder:
+            with suppress(*SEND_FAULTS):
+                await self._clear_placeholder()
+        return message_id
 
     async def _post_instead(self, reply: Reply) -> int | None:
-        """What has been committed should be seen."""
         if reply.private or reply.form:
             return None
+        cause: object = "it may not post there"
         try:
-            return (await self._channel().send(**rendering.message(reply))).id
+            if self._may_post(files=bool(reply.files)):
+                return (await self._channel().send(**rendering.message(reply))).id
         except SEND_FAULTS as fault:
-            log.error(
-                "Could not post the reply to interaction %s either (%s); a roll is still in /history",
-                self._interaction.id,
-                fault,
-            )
-            return None
+            cause = fault
+        log.error(
+            "Could not post the reply to interaction %s either (%s); a roll is still in /history",
+            self._interaction.id,
+            cause,
+        )
+        return None
+
+    def _reaches_channel(self) -> bool:
+        interaction = self._interaction
+        if interaction.guild_id is None:
+            return interaction.context.dm_channel
+        return interaction.is_guild_integration() and interaction.app_permissions.view_channel
+
+    def _may_post(self, *, files: bool) -> bool:
+        may = self._interaction.app_permissions
+        sends = may.send_messages_in_threads if self._request.place.parent_id else may.send_messages
+        allowed = sends and may.embed_links and (may.attach_files or not files)
+        return self._reaches_channel() and (allowed or self._interaction.guild_id is None)
 
     async def _retire_tracker(self, message_id: int) -> None:
         try:
-            if old_id := await self._runner.swap_tracker(self._request.place.channel_id, message_id):
+            old_id = await self._runner.swap_tracker(self._request.place.channel_id, message_id)
+            if old_id and self._reaches_channel():
                 await self._channel().get_partial_message(old_id).edit(view=None)
         except (*SEND_FAULTS, StorageFault) as fault:
             log.info("Left an old tracker as it was, with buttons that refuse: %s", fault)

@@ -1,8 +1,11 @@
 """The life of the bot's process: connecting, waiting out Discord's absences, and stopping."""
 
 import asyncio
+import gc
 import logging
+import math
 import signal
+import sys
 from contextlib import suppress
 
 import aiohttp
@@ -18,6 +21,9 @@ from bot.store.engines import data_folder
 log = logging.getLogger(__name__)
 
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 2, 300
+TOO_MANY_REQUESTS = 429
+# A roll waits this long for the GIL at each of its hops while a job runs in a thread. Python's own is 5 ms.
+SWITCH_SECONDS = 0.0005
 
 
 async def serve(config: Config, database: Database) -> None:
@@ -25,6 +31,8 @@ async def serve(config: Config, database: Database) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     logging.getLogger("bot").setLevel(logging.INFO)
     logging.getLogger("discord.gateway").setLevel(logging.INFO)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()  # or each full collection would go through every module again, and stall a roll
     stop = asyncio.Event()
     for each in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has none
@@ -44,7 +52,18 @@ async def serve(config: Config, database: Database) -> None:
             wait = min(max(FIRST_RETRY_SECONDS, 2 * wait), LONGEST_RETRY_SECONDS)
             log.warning("Cannot reach Discord (%s). Trying again in %d s", error, wait)
         except discord.DiscordException as error:
+            if isinstance(error, discord.HTTPException) and error.status == TOO_MANY_REQUESTS:
+                wait = _retry_after(error)  # exiting would have the container restart into the same ban
+                log.warning("Discord has turned the bot away for making too many requests. Trying again in %d s", wait)
+                continue
             raise HostFault(f"Cannot keep a connection to Discord: {error}") from None
+
+
+def _retry_after(error: discord.HTTPException) -> int:
+    try:
+        return max(1, math.ceil(float(error.response.headers["Retry-After"])))
+    except (KeyError, ValueError):
+        return LONGEST_RETRY_SECONDS
 
 
 async def _stopped_within(stop: asyncio.Event, seconds: float) -> bool:
@@ -55,6 +74,7 @@ async def _stopped_within(stop: asyncio.Event, seconds: float) -> bool:
 
 async def _run_once(config: Config, database: Database, stop: asyncio.Event) -> None:
     pulse = Pulse(config)
+    database.on_failed_write = pulse.note_failed_write
     async with DramaDie(config, database, pulse.beat) as bot:
         running = asyncio.create_task(bot.start(config.token))
         stopping = asyncio.create_task(stop.wait())

@@ -6,26 +6,40 @@ from typing import Any
 
 import discord
 from discord import app_commands
+from discord.http import Route
 
 log = logging.getLogger(__name__)
 
-_COMPARED = ("name", "description", "type", "required", "autocomplete", "value", "min_length", "max_length")
+_BLANK_WHEN_FALSE = (
+    *("name", "description", "type", "required", "autocomplete", "min_length", "max_length", "nsfw"),
+    *("name_localizations", "description_localizations"),
+)
+_NUMBERS = ("value", "min_value", "max_value", "default_member_permissions")  # the last comes back as a string
+_SETS = ("contexts", "integration_types", "channel_types")
 
 
 def _essence(node: Mapping[str, Any]) -> dict[str, Any]:
-    """Discord adds ids and leaves out defaults."""
-    plain = {key: node.get(key) or None for key in _COMPARED} | {
-        key: node.get(key) for key in ("min_value", "max_value")
-    }
-    return plain | {key: [_essence(child) for child in node.get(key) or []] for key in ("options", "choices")}
+    """Discord adds ids, leaves out defaults, and works out `dm_permission` from `contexts`."""
+    return (
+        {key: node.get(key) or None for key in _BLANK_WHEN_FALSE}
+        | {key: str(node.get(key)) for key in _NUMBERS}
+        | {key: sorted(node.get(key) or ()) for key in _SETS}
+        | {key: [_essence(child) for child in node.get(key) or ()] for key in ("options", "choices")}
+    )
 
 
-def _tree(commands: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    return {command["name"]: _essence(command) for command in commands}
+def _tree(commands: Iterable[Mapping[str, Any]]) -> dict[tuple[int, str], Any]:
+    return {(command["type"], command["name"]): _essence(command) for command in commands}
 
 
 async def sync_if_changed(client: discord.Client, tree: app_commands.CommandTree[Any]) -> None:
-    assert client.application_id is not None
-    theirs = await client.http.get_global_commands(client.application_id)
-    if _tree(theirs) != _tree(command.to_dict(tree) for command in tree.get_commands()):
-        log.info("Registered %d commands with Discord", len(await tree.sync()))
+    """Discord allows 200 new commands a day. If it refuses, the bot runs on with those that it has."""
+    route = Route("GET", "/applications/{application_id}/commands", application_id=client.application_id)
+    try:
+        theirs = await client.http.request(route, params={"with_localizations": "true"})
+        if _tree(theirs) != _tree(command.to_dict(tree) for command in tree.get_commands()):
+            log.info("Registered %d commands with Discord", len(await tree.sync()))
+    except discord.DiscordServerError:
+        raise
+    except discord.HTTPException as refusal:
+        log.error("Discord refused the new commands, so the old ones stay until the next start: %s", refusal)

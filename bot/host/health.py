@@ -23,6 +23,11 @@ class Pulse:
         url = database_url(config.database)
         name = Path(url.database or "dramadie").name
         self._file = data_folder(url) / f"{name}.{config.shard_id}.pulse"
+        self._failure = self._file.with_suffix(".failed")  # empty, so that it can be made on a full disk
+
+    def note_failed_write(self) -> None:
+        with suppress(OSError):
+            self._failure.touch()
 
     def beat(self) -> None:
         with suppress(OSError):  # a full or read-only disk must not stop the bot
@@ -47,6 +52,9 @@ class Pulse:
             raise HostFault("The bot is not running here, or has not connected to Discord yet.")
         if (silence := time.time() - self._file.stat().st_mtime) > STALE_SECONDS:
             raise HostFault(f"The bot has not been in touch with Discord for {silence:.0f} seconds.")
+        with suppress(FileNotFoundError):
+            if (since := time.time() - self._failure.stat().st_mtime) < STALE_SECONDS:
+                raise HostFault(f"A write to the database failed {since:.0f} seconds ago. The log has the cause.")
 
     def _process_id(self) -> int:
         try:

@@ -47,7 +47,9 @@ def replay(ctx: Context, entry: Entry, choice: str, chooser: Sheet | None = None
     ctx.documents.rebase()
 
     call = ctx.take_over(latest, latest.detail.options)
-    ctx.replaying, ctx.origin_id, ctx.manages_server = True, latest.detail.pressed, latest.detail.manages_server
+    ctx.replaying, ctx.origin_id = True, latest.detail.pressed
+    if latest.user_id != ctx.request.user.id:  # only the presser's rights are known as they are now
+        ctx.manages_server = latest.detail.manages_server
     ctx.entry.root_id, ctx.entry.origin_id, ctx.entry.claim = first.id, latest.origin_id, latest.claim
     ctx.entry.detail.repeat, ctx.entry.detail.choices = latest.detail.repeat, latest.detail.choices
     dice = [draw for version in reversed(versions) for draw in version.dice]

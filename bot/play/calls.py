@@ -1,19 +1,23 @@
 """/call: the GM asks for a check, each player taps once, and one message gathers the results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from bot.play import amend
+from bot.play.core.cast import MOST_NAMED
 from bot.play.core.context import Context
 from bot.play.core.game import Check
 from bot.play.core.reply import Button, Reply
 from bot.play.core.request import Member
 from bot.play.core.use_case import reads, writes
 from bot.store.journal import Entry
+from bot.store.kinds import CHARACTER
 from rules.markup import bold, plain, shorten
+from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
-MOST_DETAILED = 8
+MOST_DETAILED, MOST_TRIED = 8, 12
 
 
 @writes("call")
@@ -22,7 +26,9 @@ def call(ctx: Context, what: str, vs: str | None = None, mods: str | None = None
     asked = Check(what, vs, mods)
     _require_playable(ctx, asked)
     reply = _gathered(ctx.request.id, asked, hidden, [])
-    reply.pings = sorted({sheet.owner for sheet in ctx.cast.party() if sheet.owner} - {ctx.user.id})
+    reply.pings = sorted(
+        {each.owner for each in ctx.documents.listing(CHARACTER, owned=True) if each.owner} - {ctx.user.id}
+    )
     reply.journalled = Reply(reply.title, private=hidden)
     return reply
 
@@ -30,13 +36,23 @@ def call(ctx: Context, what: str, vs: str | None = None, mods: str | None = None
 def _require_playable(ctx: Context, asked: Check) -> None:
     """A custom skill may be on one sheet only."""
     refusals = []
-    for sheet in (Sheet("", "A character", 0), *ctx.cast.party()):
+    for sheet in islice(_likely_rollers(ctx, asked), MOST_TRIED):
         try:
             ctx.game.odds(ctx, sheet, asked)
             return
         except Refusal as refusal:
             refusals.append(refusal)
     raise refusals[0]
+
+
+def _likely_rollers(ctx: Context, asked: Check) -> Iterator[Sheet]:
+    yield Sheet("", "A character", 0)
+    keys = [each.key for each in ctx.documents.listing(CHARACTER, owned=True, most=MOST_NAMED)]
+    typed, known = fold(asked.what), ctx.rules.fields.by_id
+    yield from sorted(
+        ctx.documents.many(CHARACTER, keys).values(),
+        key=lambda sheet: not any(fold(stat)[:3] in typed for stat in sheet.stats.keys() - known.keys()),
+    )
 
 
 @writes("call.roll")

@@ -1,13 +1,16 @@
 """/campaign: starting campaigns, tying them to channels, and their GMs."""
 
 from copy import deepcopy
+from functools import partial
 
 from bot.play import helping
+from bot.play.core.cast import MOST_NAMED
 from bot.play.core.context import Context
-from bot.play.core.reply import Button, Reply
+from bot.play.core.job import Job
+from bot.play.core.reply import Button, RefusalWithButtons, Reply
 from bot.play.core.request import Member
-from bot.play.core.use_case import Call, reads, writes
-from bot.store.campaigns import Campaign
+from bot.play.core.use_case import Call, job, reads, writes
+from bot.store.campaigns import Campaign, clear_some
 from bot.store.documents import Documents
 from bot.store.kinds import CHARACTER, SETTINGS
 from rules.markup import bold, channel, code, counted, mention
@@ -22,6 +25,7 @@ CONFIRM_SECONDS = 5 * 60
 def require_manager(ctx: Context, doing: str) -> None:
     if not (ctx.request.manages_channels or ctx.manages_server):
         raise Refusal(f"{doing} takes the Manage Channels or Manage Server permission.")
+    ctx.managing = True
 
 
 def free_name(ctx: Context, text: str) -> str:
@@ -31,11 +35,11 @@ def free_name(ctx: Context, text: str) -> str:
     return name
 
 
-def ask_to_take(ctx: Context, confirmed: Call) -> Reply:
-    lines = [f"{ctx.campaign.name} keeps everything, and {code('/campaign link')} brings it back."]
-    button = Button("Take this channel", confirmed, "danger")
+def ask_to_take(playing: Campaign, confirmed: Call, place: str = "channel") -> Reply:
+    lines = [f"{playing.name} keeps everything, and {code('/campaign link')} brings it back."]
+    buttons = [Button(f"Take this {place}", confirmed, "danger")]
     return Reply(
-        f"This channel plays {ctx.campaign.name}. Take it?", lines, {"linked": False}, buttons=[button], private=True
+        f"This {place} plays {playing.name}. Take it?", lines, {"linked": False}, buttons=buttons, private=True
     )
 
 
@@ -62,7 +66,7 @@ def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply
     chosen = Names("game", (((each.id, each.name), each) for each in ctx.installed.games.values())).find(game)
     name, earlier = free_name(ctx, name), ctx.campaign
     if not earlier.default and earlier.id != taking:
-        return ask_to_take(ctx, start_anyway(name, chosen.id, gm_id, earlier.id))
+        return ask_to_take(earlier, start_anyway(name, chosen.id, gm_id, earlier.id))
     left_behind = len(_made_here(ctx)) if earlier.game == chosen.id else 0
     settle(ctx, Campaign(ctx.request.id, ctx.place.server_id, name, chosen.id), [gm_id])
     lines = [
@@ -72,6 +76,7 @@ def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply
     ]
     reply = Reply(f"{name} begins in this channel", lines, {"name": name, "game": chosen.id, "linked": True}, "good")
     reply.menus.append(helping.character_menu(ctx))
+    reply.buttons += _forum_button(ctx)
     if left_behind:
         reply.buttons.append(
             Button(f"Bring {counted(left_behind, 'sheet')} along", bring(earlier.id, ctx.campaign.id), "primary")
@@ -81,8 +86,8 @@ def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply
 
 def _made_here(ctx: Context) -> list[Sheet]:
     """Another campaign's NPCs are for its own GMs to hand over."""
-    sheets = ctx.documents.all(CHARACTER).values()
-    return [sheet for sheet in sheets if sheet.made_in == ctx.place.channel_id and (not sheet.npc or ctx.is_gm)]
+    here = ctx.documents.mentioning(CHARACTER, f'"made_in":{ctx.place.channel_id},', MOST_NAMED)
+    return [sheet for sheet in ctx.documents.many(CHARACTER, here).values() if not sheet.npc or ctx.is_gm]
 
 
 @writes("campaign.bring")
@@ -99,7 +104,7 @@ def bring(ctx: Context, source: int, into: int) -> Reply:
     ctx.enter(here)
     taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER)}
     brought = [sheet for sheet in sheets if fold(sheet.name) not in taken]
-    ctx.cast.require_room(len(brought))
+    ctx.cast.require_room(len(brought), own=False)
     for sheet in brought:
         ctx.documents.put(CHARACTER, sheet.id, sheet)
         if sheet.owner:
@@ -111,34 +116,48 @@ def bring(ctx: Context, source: int, into: int) -> Reply:
     return Reply(f"Brought {counted(len(brought), 'sheet')} into {here.name}", lines, {"brought": len(brought)}, "good")
 
 
+def _forum_button(ctx: Context) -> list[Button]:
+    """No command can be typed in a forum itself, only in its posts."""
+    return [Button("Link the whole forum", link(ctx.campaign.name, forum=True))] if ctx.request.in_forum else []
+
+
+def _forum(ctx: Context) -> int:
+    if not (ctx.request.in_forum and ctx.place.parent_id):
+        raise Refusal("This is not a post in a forum.")
+    return ctx.place.parent_id
+
+
 @writes("campaign.link")
-def link(ctx: Context, name: str, taking: int = 0) -> Reply:
+def link(ctx: Context, name: str, taking: int = 0, forum: bool = False) -> Reply:
     require_manager(ctx, "Linking a channel")
     campaign = Names("campaign", (([each.name], each) for each in ctx.campaigns.all())).find(name)
-    if campaign == ctx.campaign:
-        raise Refusal(f"This channel plays {campaign.name} already.")
-    if not ctx.campaign.default and ctx.campaign.id != taking:
-        return ask_to_take(ctx, link(campaign.name, ctx.campaign.id))
-    ctx.campaigns.link(ctx.place.channel_id, campaign)
+    channel_id, place = (_forum(ctx), "forum") if forum else (ctx.place.channel_id, "channel")
+    playing = ctx.campaigns.linked_to(channel_id) or ctx.default_campaign if forum else ctx.campaign
+    if campaign == playing:
+        raise Refusal(f"This {place} plays {campaign.name} already.")
+    if not playing.default and playing.id != taking:
+        return ask_to_take(playing, link(campaign.name, playing.id, forum), place)
+    ctx.campaigns.link(channel_id, campaign)
     ctx.enter(campaign)
-    return Reply(
-        f"This channel now plays {campaign.name}", [ctx.game.name], {"name": campaign.name, "linked": True}, "good"
-    )
+    facts = {"name": campaign.name, "linked": True}
+    buttons = [] if forum else _forum_button(ctx)
+    return Reply(f"This {place} now plays {campaign.name}", [ctx.game.name], facts, "good", buttons=buttons)
 
 
 @writes("campaign.unlink")
-def unlink(ctx: Context) -> Reply:
+def unlink(ctx: Context, forum: bool = False) -> Reply:
     require_manager(ctx, "Unlinking a channel")
-    campaign = ctx.campaign
-    if ctx.place.channel_id not in ctx.campaigns.channels(campaign):
-        raise Refusal(
-            "This channel is not linked to a campaign."
-            if campaign.default
-            else "This thread follows its channel. Unlink that."
-        )
-    ctx.campaigns.link(ctx.place.channel_id, None)
+    channel_id, place = (_forum(ctx), "forum") if forum else (ctx.place.channel_id, "channel")
+    campaign = ctx.campaigns.linked_to(channel_id)
+    if campaign is None:
+        if forum or ctx.campaign.default:
+            raise Refusal(f"This {place} is not linked to a campaign.")
+        if ctx.request.in_forum:
+            raise RefusalWithButtons("This post follows its forum.", Button("Unlink the whole forum", unlink(True)))
+        raise Refusal("This thread follows its channel. Unlink that.")
+    ctx.campaigns.link(channel_id, None)
     lines = [f"The campaign keeps everything. {code(f'/campaign link {campaign.name}')} brings it back."]
-    return Reply(f"This channel no longer plays {campaign.name}", lines, {"name": campaign.name, "linked": False})
+    return Reply(f"This {place} no longer plays {campaign.name}", lines, {"name": campaign.name, "linked": False})
 
 
 def known_campaigns(ctx: Context) -> list[Campaign]:
@@ -216,16 +235,24 @@ def ask_to_delete(ctx: Context) -> Reply:
     return Reply(f"Delete {ctx.campaign.name}?", lines, {"deleted": False}, buttons=[button])
 
 
-@writes("campaign.deleted")
-def delete(ctx: Context, campaign: int, asked_at: int) -> Reply:
-    doomed = ctx.campaign
-    if doomed.id != campaign or ctx.request.at - asked_at > CONFIRM_SECONDS:
-        raise Refusal(f"That question has lapsed. Use {code('/campaign delete')} again.")
-    ctx.require_gm("delete it")
-    ctx.campaigns.delete(doomed)
-    ctx.enter(ctx.default_campaign)
-    return Reply(
-        f"{ctx.user.name} deleted {doomed.name}",
-        facts={"deleted": True},
-        journalled=Reply("Deleted a campaign", private=True),
-    )
+@job("campaign.deleted")
+async def delete(work: Job, campaign: int, asked_at: int) -> Reply:
+    """In short steps, of which the last takes its name and GMs. Asking again finishes one that was cut short."""
+
+    def confirmed(ctx: Context) -> Campaign:
+        if ctx.campaign.id != campaign or ctx.request.at - asked_at > CONFIRM_SECONDS:
+            raise Refusal(f"That question has lapsed. Use {code('/campaign delete')} again.")
+        ctx.require_gm("delete it")
+        return ctx.campaign
+
+    def finish(ctx: Context) -> Reply:
+        ctx.campaigns.delete(doomed)
+        ctx.enter(ctx.default_campaign)
+        journalled = Reply("Deleted a campaign", private=True)
+        return Reply(f"{ctx.user.name} deleted {doomed.name}", facts={"deleted": True}, journalled=journalled)
+
+    doomed = await work.read(confirmed)
+    await work.database.in_steps(partial(clear_some, campaign_id=campaign), work.request.user.id)
+    reply = await work.write(finish)
+    await work.database.scrub()
+    return reply

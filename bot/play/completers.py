@@ -51,10 +51,9 @@ def own_character(ctx: Context, typed: str, options: Options) -> list[str]:
 
 
 def any_character(ctx: Context, typed: str, options: Options) -> list[str]:
-    """Fighters first. Players hear of an NPC only once it is in the fight."""
+    """Fighters first. Players hear of an NPC only once they have met it."""
     fighters = among([sheet.name for sheet in ctx.cast.fighters().values()], typed)
-    stored = ctx.documents.listing(CHARACTER, typed, owned=not ctx.is_gm, most=MOST_CHOICES)
-    return [*fighters, *(each.name for each in stored)]
+    return [*fighters, *(each.name for each in ctx.cast.known(typed, most=MOST_CHOICES))]
 
 
 def visible_character(ctx: Context, typed: str, options: Options) -> list[str]:

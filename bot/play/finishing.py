@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from bot.play import amend, repeats, secrecy
+from bot.play import amend, repeats, secrecy, undo
 from bot.play.combat import tracker
 from bot.play.core.context import Context
 from bot.play.core.custom_ids import seal
@@ -36,6 +36,7 @@ def recorded(ctx: Context, reply: Reply) -> Reply:
     detail.facts = _plain(told.facts | told.gm_facts)
     detail.lines, detail.gm_lines = list(told.lines), list(told.gm_lines)
     detail.changes = ctx.documents.changes()
+    detail.reach = undo.others_touched(ctx, detail.changes) if detail.changes and not ctx.privileged else []
     detail.active, detail.manages_server = ctx.cast.pinned or "", ctx.manages_server
     detail.pressed = ctx.origin_id
     detail.basis = amend.basis(ctx, told)
@@ -47,6 +48,7 @@ def recorded(ctx: Context, reply: Reply) -> Reply:
 
     ctx.user, ctx.manages_server = ctx.request.user, ctx.request.manages_server  # an amendment ran as its first caller
     shown(reply, call.private, ctx.is_gm)
+    ctx.cast.note_met("" if reply.private else "\n".join([reply.title, *reply.lines]))
     _add_usual_buttons(ctx, reply)
     detail.offers = seal(reply, entry.id)
     ctx.documents.save()

@@ -8,6 +8,7 @@ from bot.play.core.job import Job
 from bot.play.core.reply import Button, Reply
 from bot.play.core.use_case import job, reads
 from bot.store import forgetting
+from bot.store.campaigns import Campaigns, clear_some
 from rules.markup import code, counted
 from rules.refusal import Refusal
 
@@ -28,13 +29,16 @@ async def forget(work: Job, user_id: int, asked_at: int) -> Reply:
     """Leaves no journal row, which would name the user. Running it again finishes one that was cut short."""
     if user_id != work.request.user.id or work.request.at - asked_at > CONFIRM_SECONDS:
         raise Refusal(f"That question has lapsed. Use {code('/forget')} again.")
-    database, characters, rows = work.database, 0, 0
-    while deleted := await database.write(partial(forgetting.delete_some_rows, user_id=user_id)):
-        rows += deleted
+    database, characters = work.database, 0
+    rows = await database.in_steps(partial(forgetting.delete_some_rows, user_id=user_id), user_id)
     for campaign_id, server_id in (await database.read(partial(forgetting.campaigns_with, user_id=user_id))).items():
         leave = partial(forgetting.leave_campaign, campaign_id=campaign_id, user_id=user_id)
-        characters += await database.write(leave, locks=[server_id])
+        characters += await database.in_steps(leave, user_id, locks=[server_id])
+    for campaign in await database.read(lambda transaction: Campaigns(transaction, user_id).all()):
+        await database.in_steps(partial(clear_some, campaign_id=campaign.id), user_id)
+    await database.in_steps(partial(clear_some, campaign_id=user_id), user_id)
     macros = await database.write(partial(forgetting.delete_personal, user_id=user_id), locks=[user_id])
+    await database.scrub()
     lines = [
         f"{counted(characters, 'character')}, {counted(macros, 'macro')} and {counted(rows, 'line')} of history.",
         "Messages already posted, other people's history and the host's backups stay as they are.",

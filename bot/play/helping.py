@@ -141,7 +141,7 @@ def first_fight(ctx: Context, like: str) -> Reply:
     """One foe for each character of the party."""
     combat = roster.begin(ctx)
     model = making.ready_made(ctx.book, making.FOES).find(like)
-    party = ctx.cast.party()[: MOST_FIGHTERS // 2]
+    party = ctx.cast.party(MOST_FIGHTERS // 2)
     if not party:
         raise Refusal(f"No one has a character yet. Each player takes one from {code('/help')} first.")
     foes, _ = making.make_npcs(

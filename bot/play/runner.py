@@ -13,6 +13,7 @@ from bot.play.core.catalogue import CommandHelp
 from bot.play.core.context import Context, Installed
 from bot.play.core.custom_ids import GONE, seal, unseal
 from bot.play.core.job import Job
+from bot.play.core.lengths import DISCORDS_MOST, require_short
 from bot.play.core.reply import File, RefusalWithButtons, Reply
 from bot.play.core.request import Request
 from bot.play.core.use_case import Call
@@ -22,12 +23,15 @@ from bot.store.database import Database
 from bot.store.faults import StorageFault
 from bot.store.journal import journalled
 from bot.store.transaction import Transaction
+from bot.store.turns import Turns
 from rules.markup import clean, code
 from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+MOST_JOBS = 10
 
 
 class _Dropped(Exception):
@@ -42,10 +46,11 @@ class Runner:
     def __init__(self, database: Database, commands: Sequence[CommandHelp]) -> None:
         self.database = database
         self.installed = Installed(GAMES, commands)
+        self._reads, self._jobs, self._pictures = Turns(), Turns(), Turns()
 
     async def run(self, request: Request, call: Call) -> Reply | None:
         """None means that nothing ran and nothing is to be sent."""
-        return await self._guarded(request, call.use_case.name, self._run(request, call))
+        return await self._guarded(request, call.use_case.name, self._typed(request, call))
 
     async def press(
         self, request: Request, custom_id: str, picked: str = "", typed: Mapping[str, str] | None = None
@@ -59,6 +64,7 @@ class Runner:
         self, request: Request, completer: Completer, typed: str, options: Mapping[str, Any]
     ) -> list[str]:
         try:
+            require_short({"": typed, **options})
             return list(
                 dict.fromkeys(await self._read(request, lambda ctx: completer(ctx, clean(typed), _cleaned(options))))
             )
@@ -75,7 +81,11 @@ class Runner:
 
     async def _guarded(self, request: Request, name: str, running: Awaitable[Reply]) -> Reply | None:
         try:
-            return await _illustrated(await running, name)
+            reply = await running
+            if reply.picture:
+                async with self._pictures.of(request.user.id):
+                    await _illustrate(reply, reply.picture, name)
+            return reply
         except _Dropped:
             return None
         except Refusal as refusal:
@@ -84,7 +94,7 @@ class Runner:
             log.error("The database failed during %s: %s", name, fault)
             return refused(
                 Refusal(
-                    f"The bot cannot use its database ({fault}), so that did not happen. Try again shortly, "
+                    f"The bot cannot use its database ({fault.cause}), so that did not happen. Try again shortly, "
                     "and tell the host if it goes on."
                 )
             )
@@ -98,7 +108,12 @@ class Runner:
                 )
             )
 
+    async def _typed(self, request: Request, call: Call) -> Reply:
+        require_short(call.options)
+        return await self._run(request, call)
+
     async def _press(self, request: Request, custom_id: str, picked: str, typed: Mapping[str, str]) -> Reply:
+        require_short(typed, at_least=DISCORDS_MOST)
         pressed = unseal(custom_id)
         request.origin_id = pressed.origin_id
         options = pressed.options
@@ -117,16 +132,27 @@ class Runner:
         if call.use_case.kind == "read":
             reply = await self._read(request, lambda ctx: finishing.shown(call.run(ctx), call.private, ctx.is_gm))
         else:
-            job = Job(self.database, request, self.installed, partial(self._write, request, call))
-            reply = await call.use_case.body(job, **call.options)
-            reply.private |= call.private
+            reply = await self._job(request, call)
         if not all(control.custom_id for control in reply.controls()):
             overflow = seal(reply, request.id)
             assert not overflow, f"with no journal row, {call.use_case.name} cannot offer {overflow}"
         return reply
 
+    async def _job(self, request: Request, call: Call) -> Reply:
+        """A user's jobs run one at a time, so that they take at most one of the workers."""
+        if self._jobs.in_hand(request.user.id) >= MOST_JOBS:
+            raise Refusal(
+                f"You have {MOST_JOBS} slow commands in hand, which is the limit. Try again when one is done."
+            )
+        async with self._jobs.of(request.user.id):
+            job = Job(self.database, request, self.installed, partial(self._write, request, call))
+            reply: Reply = await call.use_case.body(job, **call.options)
+        reply.private |= call.private
+        return reply
+
     async def _read(self, request: Request, work: Callable[[Context], T]) -> T:
-        return await self.database.read(lambda transaction: work(Context(transaction, request, self.installed)))
+        async with self._reads.of(request.user.id):
+            return await self.database.read(lambda transaction: work(Context(transaction, request, self.installed)))
 
     async def _write(self, request: Request, call: Call, body: Callable[[Context], Reply]) -> Reply:
         def work(transaction: Transaction) -> Reply:
@@ -141,18 +167,17 @@ class Runner:
             if request.deferral:
                 await request.deferral
             try:
-                return await self.database.write(work, request.id, (request.place.server_id, request.user.id))
+                user_id = request.user.id
+                return await self.database.write(work, request.id, (request.place.server_id, user_id), user_id)
             except _Deferring:
                 continue
 
 
-async def _illustrated(reply: Reply, name: str) -> Reply:
-    if reply.picture:
-        try:
-            reply.files.append(File(f"{name}.png", await asyncio.to_thread(reply.picture)))
-        except Exception:  # the command has been committed, so its words must still go out
-            log.exception("Could not draw the picture for %s", name)
-    return reply
+async def _illustrate(reply: Reply, picture: Callable[[], bytes], name: str) -> None:
+    try:
+        reply.files.append(File(f"{name}.png", await asyncio.to_thread(picture)))
+    except Exception:  # the command has been committed, so its words must still go out
+        log.exception("Could not draw the picture for %s", name)
 
 
 def refused(refusal: Refusal, interaction_id: int = 0) -> Reply:

@@ -1,14 +1,12 @@
 """The buttons that show what a reply held back."""
 
-from itertools import takewhile
+from contextlib import suppress
 
 from bot.play.core.context import Context
 from bot.play.core.reply import Reply
 from bot.play.core.use_case import reads, writes
 from rules.markup import counted, moment
 from rules.refusal import Refusal
-
-LOOKED_BACK = 100
 
 
 @writes("reveal")
@@ -18,9 +16,9 @@ def reveal(ctx: Context) -> Reply:
         raise Refusal("Only its roller or a GM can reveal a secret roll.")
     origin = ctx.claim("reveal", "That roll has been revealed already.")
     versions = ctx.journal.versions(origin)
-    earlier = ctx.journal.recent(origin.user_id, LOOKED_BACK, before=versions[-1])
-    rolls = (entry for entry in earlier if entry.dice and not entry.root_id)
-    count = sum(1 for _ in takewhile(lambda entry: entry.secret, rolls))
+    count = ctx.journal.secret_rolls_before(versions[-1])
+    with suppress(Refusal):  # so that an NPC who rolled it counts as met
+        ctx.cast.find(origin.detail.options.get("who") or f"#{origin.detail.active}")
     ctx.journal.publish(versions)
     note = (
         f"{origin.user_name} rolled this in secret at {moment(versions[-1].at)}, "

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+from bot.play.core.cast import ref
 from bot.play.core.context import Context
 from bot.play.core.reply import Button, RefusalWithButtons, Reply
 from bot.play.core.request import Member
 from bot.play.core.use_case import writes
 from bot.store.changes import Change, Moved
 from bot.store.journal import Entry
-from bot.store.kinds import CHARACTER, KINDS
+from bot.store.kinds import CHARACTER, COMBAT, KINDS, SEAT
+from rules.fields import split_items
 from rules.markup import code, counted
 from rules.names import fold
 from rules.refusal import Refusal
+from rules.sheet import Sheet
 
 MOST_UNDONE = 200
 LISTED = 15
@@ -32,6 +35,8 @@ def undo(ctx: Context, player: Member | None = None) -> Reply:
         raise Refusal(
             f"“{entry.title}” rolled dice, so undoing it takes a GM: {code(f'/undo player:{ctx.user.name}')}."
         )
+    if not ctx.is_gm and (obstacle := _beyond_a_player(ctx, entry)):
+        raise Refusal(f"{obstacle}, so undoing it takes a GM: {code(f'/undo player:{ctx.user.name}')}.")
     try:
         return _reversed(ctx, [entry])
     except Moved as moved:
@@ -49,6 +54,47 @@ def undo_through(ctx: Context, entry_id: int, last_seq: int) -> Reply:
         return _reversed(ctx, [*later, entry])
     except Moved as moved:
         raise Refusal(f"That cannot be undone: {_field(moved)} was set by a change that is permanent.") from None
+
+
+def _beyond_a_player(ctx: Context, entry: Entry) -> str:
+    """A player takes back only what they could do now."""
+    if not set(others_touched(ctx, entry.detail.changes)) <= set(entry.detail.reach):
+        return "Your latest change is to something that is not yours now"
+    for change in entry.detail.changes:
+        sheet = ctx.documents.get(CHARACTER, change.address.key) if change.path == ("owner",) else None
+        if sheet and sheet.owner and sheet.owner != ctx.user.id and _played_since(ctx, entry, sheet, sheet.owner):
+            return f"{sheet.name} has been played by its new player since"
+    return ""
+
+
+def _played_since(ctx: Context, entry: Entry, sheet: Sheet, player_id: int) -> bool:
+    def plays(later: Entry) -> bool:
+        who = [fold(name) for name in split_items(str(later.detail.options.get("who", "")))]
+        changed = (change.address.key for change in later.detail.changes)
+        named = any(fold(sheet.name).startswith(name) or name == ref(sheet) for name in who)
+        return named or sheet.id in (later.detail.active, *changed)
+
+    later = ctx.journal.since(entry, player_id, MOST_UNDONE)
+    return len(later) == MOST_UNDONE or any(map(plays, later))
+
+
+def others_touched(ctx: Context, changes: Sequence[Change]) -> list[str]:
+    """The keys of the changed documents that are not the caller's own."""
+    sheets = ctx.documents.many(CHARACTER, {each.address.key for each in changes if each.address.kind == CHARACTER.id})
+
+    def is_own(change: Change) -> bool:
+        kind, key = change.address[1:]
+        if kind == CHARACTER.id:
+            owner = (
+                sheets[key].owner if key in sheets else isinstance(change.before, dict) and change.before.get("owner")
+            )
+            return owner == ctx.user.id
+        if kind == COMBAT.id and change.path[:1] == ("fighters",):
+            fighter = ctx.documents.get(CHARACTER, change.path[1])
+            return fighter is not None and fighter.owner == ctx.user.id
+        return KINDS[kind].personal or (kind == SEAT.id and key == str(ctx.user.id))
+
+    return sorted({f"{each.address.kind} {each.address.key}" for each in changes if not is_own(each)})
 
 
 def _personal(entry: Entry) -> bool:

@@ -5,7 +5,7 @@ from bot.play.core.game import Check
 from bot.play.core.reply import Reply
 from bot.play.core.use_case import writes
 from rules.dice import amount_bounds, check_amount, is_flat, roll_amount
-from rules.fields import LARGEST, split_items
+from rules.fields import LARGEST
 from rules.markup import code
 from rules.modifiers import itemised, total
 from rules.refusal import Refusal
@@ -29,7 +29,7 @@ def check(
 def attack(
     ctx: Context, target: str, weapon: str | None = None, mods: str | None = None, who: str | None = None
 ) -> Reply:
-    attacker, victims = ctx.cast.actor(who), _victims(ctx, target)
+    attacker, victims = ctx.cast.actor(who), ctx.cast.several(target)
     if attacker in victims:
         raise Refusal(f"{attacker.name} is both attacker and target. Name the attacker with {code('who')}.")
     note = out_of_turn(ctx, attacker)
@@ -40,16 +40,6 @@ def attack(
     reply.facts.setdefault("applied", False)
     reply.lines += note
     return reply
-
-
-def _victims(ctx: Context, target: str) -> list[Sheet]:
-    """A name may itself hold a comma, so it is a list only where it is no one's name."""
-    try:
-        return [ctx.cast.find(target)]
-    except Refusal:
-        if len(split_items(target)) < 2:
-            raise
-    return ctx.cast.several(target)
 
 
 def out_of_turn(ctx: Context, sheet: Sheet | None) -> list[str]:

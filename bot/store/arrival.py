@@ -6,7 +6,7 @@ from sqlalchemy import BigInteger, Select, bindparam, func, select, true, union_
 
 from bot.store.campaigns import Campaign
 from bot.store.changes import Address
-from bot.store.kinds import CHARACTER, COMBAT, SCENE, SEAT, SETTINGS, Kind
+from bot.store.kinds import CHARACTER, COMBAT, MET, SCENE, SEAT, SETTINGS, Kind
 from bot.store.prepared import Prepared
 from bot.store.schema import campaigns, channels, documents
 from bot.store.transaction import Transaction
@@ -31,6 +31,7 @@ def _document(kind: Kind[Any], key: Any) -> Select[str, str, str]:
 _ACTIVE = _document(SEAT, bindparam("user")).with_only_columns(documents.c.name).correlate(None).scalar_subquery()
 _USUAL = union_all(
     _document(SETTINGS, ""),
+    _document(MET, ""),
     _document(SEAT, bindparam("user")),
     _document(CHARACTER, _ACTIVE),
     _document(SCENE, bindparam("place")),
@@ -49,7 +50,7 @@ def arrive(
         where = {"server": server_id, "channel": channel_id, "parent": parent_id, "user": user, "place": place}
         rows = _ARRIVAL.run(transaction.connection, where)
         scope, name, game = rows[0][:3]
-        usual = ((SETTINGS, ""), (SEAT, user), (SCENE, place), (COMBAT, place))
+        usual = ((SETTINGS, ""), (MET, ""), (SEAT, user), (SCENE, place), (COMBAT, place))
         transaction.bodies |= dict.fromkeys(Address(scope, kind.id, key) for kind, key in usual)
         transaction.bodies |= {Address(scope, kind, key): body for *_, kind, key, body in rows if kind}
         transaction.campaigns[channel_id, user_id] = Campaign(scope, server_id, name, game) if game else None

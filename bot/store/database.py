@@ -1,27 +1,33 @@
 """Reads that never wait, and one writer that commits queued commands together."""
 
 import asyncio
+import logging
 import sqlite3
-from collections import deque
+import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, func, select
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.util import greenlet_spawn
 
-from bot.store.engines import database_file, database_url, described, open_engine, opened
+from bot.store.engines import LOCK_WAIT_SECONDS, database_file, database_url, described, open_engine, watched
 from bot.store.faults import StorageFault, storage_faults
 from bot.store.journal import journalled
 from bot.store.migrate import migrate
 from bot.store.revisions import revision_of
 from bot.store.transaction import Transaction
+from bot.store.turns import FairQueue
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 LARGEST_BATCH = 64
+BATCH_SECONDS = 0.015  # past this a batch commits, and lets the next user in
+_CHECKPOINT_TRIES, _CHECKPOINT_SECONDS = 100, 0.03
 
 
 @dataclass
@@ -29,9 +35,11 @@ class _Write:
     work: Callable[[Transaction], Any]
     interaction_id: int
     locks: Sequence[int]
+    user_id: int
     done: asyncio.Future[Any]
     result: Any = None
     error: Exception | None = None
+    seconds: float | None = None  # None until it has run
 
 
 class _HalfMade(Exception):
@@ -41,27 +49,46 @@ class _HalfMade(Exception):
 class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
+        self.on_failed_write: Callable[[], None] = lambda: None
         self._reader = open_engine(url, writer=False)
         self._writer = open_engine(url, writer=True)
-        self._queue: deque[_Write] = deque()
+        self._queue = FairQueue[_Write]()
         self._draining: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[[Transaction], T]) -> T:
-        with storage_faults():
+        with storage_faults(), watched(self._reader):
             async with self._reader.connect() as connection:
                 return await connection.run_sync(lambda plain: work(Transaction(plain)))
 
-    async def write(self, work: Callable[[Transaction], T], interaction_id: int = 0, locks: Sequence[int] = ()) -> T:
+    async def write(
+        self, work: Callable[[Transaction], T], interaction_id: int = 0, locks: Sequence[int] = (), user_id: int = 0
+    ) -> T:
         """Returns once the work is durable. It may be run twice, and only the second run then counts.
 
-        `locks` are the ids whose data it may change, which other processes then leave alone.
+        `locks` are the ids whose data it may change, which other processes then leave alone. Users take turns.
         """
-        write = _Write(work, interaction_id, locks, asyncio.get_running_loop().create_future())
-        self._queue.append(write)
+        write = _Write(work, interaction_id, locks, user_id, asyncio.get_running_loop().create_future())
+        self._queue.add(user_id, write)
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         result: T = await write.done
         return result
+
+    async def in_steps(self, step: Callable[[Transaction], int], user_id: int, locks: Sequence[int] = ()) -> int:
+        """Repeats a short write until it finds nothing left to do, and returns the sum of what it did."""
+        done = 0
+        while count := await self.write(step, locks=locks, user_id=user_id):
+            done += count
+        return done
+
+    async def scrub(self) -> None:
+        """Empties SQLite's log, which still holds what was deleted. Each try is brief, as it holds up the writer."""
+        if file := database_file(self.url):
+            for _ in range(_CHECKPOINT_TRIES):
+                if await asyncio.to_thread(_truncate_log, file):
+                    return
+                await asyncio.sleep(_CHECKPOINT_SECONDS)
+            log.warning("A long read kept deleted data in the database's -wal file, until later writes replace it")
 
     async def close(self) -> None:
         if self._draining:
@@ -75,24 +102,40 @@ class Database:
 
     async def _drain(self) -> None:
         while self._queue:
-            batch = [self._queue.popleft() for _ in range(min(len(self._queue), LARGEST_BATCH))]
+            batch, began = self._queue.take(LARGEST_BATCH), time.monotonic()
             try:
-                with storage_faults():
+                with storage_faults(), watched(self._writer):
                     await greenlet_spawn(self._commit, batch)
+                self._finish(batch, [write for write in batch if write.seconds is not None])
             except _HalfMade as failure:
-                failed: _Write = failure.args[0]
-                self._queue.extendleft(write for write in reversed(batch) if write is not failed)
-                batch = [failed]
+                self._finish(batch, [failure.args[0]])
             except Exception as error:
                 for write in batch:
                     write.error = error
-            for write in batch:
-                if write.done.cancelled():
-                    continue
-                if write.error:
-                    write.done.set_exception(write.error)
-                else:
-                    write.done.set_result(write.result)
+                self._finish(batch, batch)
+                self.on_failed_write()
+                # Those behind would only wait as long again for the same lock or link.
+                for write in self._queue.empty() if time.monotonic() - began >= LOCK_WAIT_SECONDS * 0.9 else ():
+                    write.error = error
+                    _answer(write)
+
+    def _finish(self, batch: Sequence[_Write], finished: Sequence[_Write]) -> None:
+        for write in finished:
+            _answer(write)
+        self._queue.settle(
+            [(write.user_id, write) for write in batch if not write.done.done()],
+            [write.user_id for write in finished],
+            [write.user_id for write in finished if (write.seconds or 0) > BATCH_SECONDS],
+        )
+
+
+def _answer(write: _Write) -> None:
+    if write.done.cancelled():
+        return
+    if write.error:
+        write.done.set_exception(write.error)
+    else:
+        write.done.set_result(write.result)
 
 
 def _run_batch(connection: Connection, batch: Sequence[_Write]) -> None:
@@ -101,20 +144,35 @@ def _run_batch(connection: Connection, batch: Sequence[_Write]) -> None:
             connection.execute(select(func.pg_advisory_xact_lock(lock)))
     transaction = Transaction(connection)
     transaction.journalled = journalled(transaction, [write.interaction_id for write in batch])
+    until = time.monotonic() + BATCH_SECONDS
     for write in batch:
-        writes_before, write.error = transaction.writes, None
-        try:
-            write.result = write.work(transaction)
-        except (DataError, IntegrityError, ProgrammingError) as error:  # this command's fault, not the database's
-            write.error = error
-            raise _HalfMade(write) from error
-        except (DBAPIError, sqlite3.Error):
-            raise
-        except Exception as error:
-            write.error = error
-            if transaction.writes != writes_before:
-                raise _HalfMade(write) from error
+        write.error = write.seconds = None
+    for write in batch:
+        _run_write(transaction, write)
+        if time.monotonic() > until:
+            break
     transaction.flush_entries()
+
+
+def _run_write(transaction: Transaction, write: _Write) -> None:
+    writes_before, began = transaction.writes, time.monotonic()
+    try:
+        write.result = write.work(transaction)
+    except (DataError, IntegrityError, ProgrammingError) as error:  # this command's fault, not the database's
+        write.error = error
+        raise _HalfMade(write) from error
+    except (DBAPIError, sqlite3.Error):
+        raise
+    except Exception as error:
+        write.error = error
+        if transaction.writes != writes_before:
+            raise _HalfMade(write) from error
+    write.seconds = time.monotonic() - began
+
+
+def _truncate_log(file: Path) -> bool:
+    with storage_faults(), closing(sqlite3.connect(file, timeout=_CHECKPOINT_SECONDS)) as connection:
+        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 @contextmanager
@@ -133,9 +191,14 @@ async def require_usable(url: URL) -> None:
     with _naming(url):
         if (file := database_file(url)) and not file.exists():
             raise StorageFault("it does not exist")
-        async with opened(url, writer=True, foreign_keys=False) as connection:
-            if not await connection.run_sync(revision_of):
-                raise StorageFault("the bot has never run on it")
+        engine = open_engine(url, writer=True, foreign_keys=False)
+        try:
+            with watched(engine):
+                async with engine.begin() as connection:
+                    if not await connection.run_sync(revision_of):
+                        raise StorageFault("the bot has never run on it")
+        finally:
+            await engine.dispose()
 
 
 @asynccontextmanager

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import UNSET
-from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, or_, select, update
 
 from bot.store.changes import Address, Change, differences, reverse
-from bot.store.kinds import KINDS, D, Kind, Seat
+from bot.store.kinds import CHARACTER, KINDS, D, Kind, Seat
 from bot.store.schema import documents
 from bot.store.transaction import Transaction
 from rules.names import fold
+from rules.refusal import Refusal
 
+LARGEST_SHEET, MOST_OPENED = 100_000, 3_000_000
 _ENCODER = msgspec.json.Encoder(order="deterministic")
 _IN_SCOPE = documents.c.scope_id == bindparam("scope")
 _BODIES = select(documents.c.kind, documents.c.key, documents.c.body).where(_IN_SCOPE)
@@ -40,6 +42,7 @@ class Documents:
         self._transaction = transaction
         self.campaign_id, self.user_id = campaign_id, user_id
         self._slots: dict[Address, _Slot] = {}
+        self._opened = 0
 
     def get(self, kind: Kind[D], key: str) -> D | None:
         document: D | None = self._slot(self._address(kind, key)).document
@@ -77,27 +80,36 @@ class Documents:
         *,
         owner: int | None = None,
         owned: bool = False,
+        containing: str = "",
         most: int | None = None,
     ) -> list[Listing]:
-        """Stored names that start so, in order."""
+        """Stored names that start so, in order. With `containing`, only those with one of its characters."""
         key = fold(prefix)
         query = select(documents.c.key, documents.c.name, documents.c.owner_id).where(self._of(kind))
         if key:
             query = query.where(documents.c.name_key >= key, documents.c.name_key < key + "\U0010ffff")
         if owner is not None:
             query = query.where(documents.c.owner_id == owner)
+        if containing:
+            query = query.where(or_(*map(documents.c.name.contains, containing)))
         if owned:
             query = query.where(documents.c.owner_id.is_not(None))
         return [Listing(*row) for row in self._transaction.rows(query.order_by(documents.c.name_key).limit(most))]
 
-    def count(self, kind: Kind[Any]) -> int:
-        return int(self._transaction.rows(select(func.count()).where(self._of(kind)))[0][0])
+    def mentioning(self, kind: Kind[Any], text: str, most: int | None = None) -> list[str]:
+        """The keys of those whose JSON holds the text, found without opening the others."""
+        query = select(documents.c.key).where(self._of(kind), documents.c.body.contains(text, autoescape=True))
+        return [key for (key,) in self._transaction.rows(query.order_by(documents.c.key).limit(most))]
+
+    def count(self, kind: Kind[Any], *, owner: int | None = None) -> int:
+        whose = [] if owner is None else [documents.c.owner_id == owner]
+        return int(self._transaction.rows(select(func.count()).where(self._of(kind), *whose))[0][0])
 
     def changes(self) -> list[Change]:
         return [
             Change(address, *difference)
             for address, slot in self._slots.items()
-            if (body := body_of(address, slot.document)) != slot.base
+            if KINDS[address.kind].undoable and (body := body_of(address, slot.document)) != slot.base
             for difference in differences(_plain(address, slot.base), _plain(address, body))
         ]
 
@@ -120,11 +132,13 @@ class Documents:
             slot.document = _document(address, slot.base)
 
     def save(self) -> None:
-        added, changed, removed = [], [], []
+        added, changed, removed, bodies = [], [], [], {}
         for address, slot in self._slots.items():
             body = body_of(address, slot.document)
             if body == slot.stored:
                 continue
+            if address.kind == CHARACTER.id and len(body or "") > max(LARGEST_SHEET, len(slot.stored or "")):
+                raise Refusal(f"A sheet holds at most {LARGEST_SHEET:,} characters of text, with its gear.")
             where = {"scope": address.scope_id, "of": address.kind, "at": address.key}
             if body is None:
                 removed.append(where)
@@ -132,7 +146,9 @@ class Documents:
                 added.append(address._asdict() | columns_of(slot.document, body))
             else:
                 changed.append(where | columns_of(slot.document, body))
-            self._transaction.bodies[address] = slot.stored = body
+            bodies[address] = body
+        for address, body in bodies.items():
+            self._transaction.bodies[address] = self._slots[address].stored = body
         if removed:
             self._transaction.write(delete(documents).where(_AT), removed)
         if changed:
@@ -153,8 +169,16 @@ class Documents:
         if address not in self._slots:
             self._fetch([address])
             body = self._transaction.bodies[address]
+            self._open(address, body)
             self._slots[address] = _Slot(body, body, _document(address, body))
         return self._slots[address]
+
+    def _open(self, address: Address, body: str | None) -> None:
+        """One sheet can always be opened, whatever its size, so that it can be trimmed or deleted."""
+        if address.kind == CHARACTER.id and body:
+            self._opened += min(len(body), LARGEST_SHEET)
+            if self._opened > MOST_OPENED:
+                raise Refusal(f"One command opens at most {MOST_OPENED:,} characters of sheets. Name or fight fewer.")
 
     def _fetch(self, addresses: Sequence[Address]) -> None:
         missing = [at for at in addresses if at not in self._transaction.bodies and at not in self._slots]
@@ -184,6 +208,7 @@ def body_of(address: Address, document: Any) -> str | None:
 
 
 def _plain(address: Address, body: str | None) -> Any:
+    """Through its type, which fills in the fields that an earlier release did not store."""
     document = _document(address, body)
     return UNSET if document is None else msgspec.json.decode(_ENCODER.encode(document))
 

@@ -1,20 +1,25 @@
 """Connections, set up so that concurrent writes are never lost."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from platformdirs import user_data_path
-from sqlalchemy import URL, Connection, event, make_url
+from sqlalchemy import URL, Connection, Engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.util import await_
 
 from bot.store.faults import StorageFault
 from bot.store.prepared import in_one_hop
 
 LOCK_WAIT_SECONDS = 5
+SILENCE_SECONDS = 10  # a PostgreSQL server that takes longer over one command is taken to be gone
+_LINKS: WeakKeyDictionary[Engine, list[Any]] = WeakKeyDictionary()
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
 
 
@@ -64,16 +69,7 @@ def open_engine(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncEn
     """The writer is a single connection that takes SQLite's lock as it begins."""
     usual = {"pool_size": 1 if writer else 4, "max_overflow": 0, "hide_parameters": True}
     if database_file(url) is None:
-        isolation = "READ COMMITTED" if writer else "REPEATABLE READ"
-        # asyncpg reads the address itself, and so understands sslmode and its kin.
-        connecting = {
-            "dsn": url.set(drivername="postgresql").render_as_string(hide_password=False),
-            "timeout": LOCK_WAIT_SECONDS,
-            "server_settings": {"lock_timeout": f"{LOCK_WAIT_SECONDS}s"},
-        }
-        return create_async_engine(
-            URL.create(url.drivername), connect_args=connecting, pool_pre_ping=True, isolation_level=isolation, **usual
-        )
+        return _postgres_engine(url, "READ COMMITTED" if writer else "REPEATABLE READ", usual)
     engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, pool_reset_on_return=None, **usual)
 
     @event.listens_for(engine.sync_engine, "connect")
@@ -97,3 +93,49 @@ def open_engine(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncEn
             connection.rollback()
 
     return engine
+
+
+def _postgres_engine(url: URL, isolation: str, usual: Mapping[str, Any]) -> AsyncEngine:
+    # asyncpg reads the address itself, and so understands sslmode and its kin. It has no channel binding.
+    address = url.set(drivername="postgresql").difference_update_query(["channel_binding"])
+    connecting = {"dsn": address.render_as_string(hide_password=False), "timeout": LOCK_WAIT_SECONDS}
+    engine = create_async_engine(
+        URL.create(url.drivername), connect_args=connecting, pool_pre_ping=True, isolation_level=isolation, **usual
+    )
+    links = _LINKS[engine.sync_engine] = []
+
+    @event.listens_for(engine.sync_engine, "connect", insert=True)
+    def configure(connection: Any, _: object) -> None:
+        links[:] = [*(link for link in links if not link.is_closed()), connection.driver_connection]
+        # Not as a start-up parameter, which PgBouncer refuses.
+        await_(connection.driver_connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'"))
+
+    return engine
+
+
+@contextmanager
+def watched(engine: AsyncEngine) -> Iterator[None]:
+    """Cuts PostgreSQL's links if this takes too long. Cancelling would only wait on the same silent server."""
+    links = _LINKS.get(engine.sync_engine)
+    if links is None:
+        yield
+        return
+    alarms: list[asyncio.TimerHandle] = []
+
+    def wait() -> None:
+        alarms.append(asyncio.get_running_loop().call_later(SILENCE_SECONDS, cut_links))
+
+    def cut_links() -> None:
+        wait()  # the pool may connect again, to the same silence
+        for link in links:
+            link.terminate()
+
+    wait()
+    try:
+        yield
+    except Exception as error:
+        if len(alarms) > 1:
+            raise TimeoutError from error
+        raise
+    finally:
+        alarms[-1].cancel()

@@ -7,9 +7,20 @@ from contextlib import contextmanager
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+_POSTGRES_CAUSES = {"25": "it is read-only", "28": "it refused the bot", "53": "it is full", "55": "it is locked"}
+
 
 class StorageFault(Exception):
     """The database cannot be used now. Its text is one line, with no SQL or password in it."""
+
+    @property
+    def cause(self) -> str:
+        """For players. PostgreSQL's own words may name its address, its user or the database."""
+        error = self.__cause__
+        error = error.orig if isinstance(error, DBAPIError) else error
+        if isinstance(error, sqlite3.Error | PoolTimeout | TimeoutError | None):
+            return str(self)
+        return _POSTGRES_CAUSES.get(str(getattr(error, "sqlstate", ""))[:2], "it cannot be reached")
 
 
 class Damaged(StorageFault):

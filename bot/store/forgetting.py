@@ -2,13 +2,13 @@
 
 from sqlalchemy import and_, delete, or_, select
 
-from bot.store.campaigns import Campaigns
+from bot.store.campaigns import Campaigns, delete_some
 from bot.store.documents import Documents
 from bot.store.kinds import CHARACTER, COMBAT, MACRO, SEAT, SETTINGS
 from bot.store.schema import campaigns, documents, journal
 from bot.store.transaction import Transaction
 
-ROWS_AT_ONCE = 500
+_SHEETS_AT_ONCE = 20
 
 
 def campaigns_with(transaction: Transaction, user_id: int) -> dict[int, int]:
@@ -24,9 +24,9 @@ def campaigns_with(transaction: Transaction, user_id: int) -> dict[int, int]:
 
 
 def leave_campaign(transaction: Transaction, campaign_id: int, user_id: int) -> int:
-    """Returns how many characters went."""
+    """Takes a few of their characters too, and returns how many."""
     here = Documents(transaction, campaign_id, user_id)
-    owned = here.listing(CHARACTER, owner=user_id)
+    owned = here.listing(CHARACTER, owner=user_id, most=_SHEETS_AT_ONCE)
     combats = here.all(COMBAT).values()
     for sheet in owned:
         here.put(CHARACTER, sheet.key, None)
@@ -51,8 +51,4 @@ def delete_personal(transaction: Transaction, user_id: int) -> int:
 
 
 def delete_some_rows(transaction: Transaction, user_id: int) -> int:
-    """Few enough of their journal rows that no one's roll waits for it. Returns how many."""
-    transaction.flush_entries()
-    found = transaction.rows(select(journal.c.seq).where(journal.c.user_id == user_id).limit(ROWS_AT_ONCE))
-    transaction.write(delete(journal).where(journal.c.seq.in_([seq for (seq,) in found])))
-    return len(found)
+    return delete_some(transaction, journal.c.detail, journal.c.user_id == user_id)

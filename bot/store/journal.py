@@ -12,8 +12,10 @@ from bot.store.prepared import Prepared
 from bot.store.schema import journal
 from bot.store.transaction import Transaction
 from rules.dice.source import Draw
+from rules.refusal import Refusal
 
 NO_DICE = "[]"
+_LARGE_DETAIL, _MOST_READ = 30_000, 2_000_000
 _KNOWN = select(journal.c.id).where(journal.c.id.in_(bindparam("ids", expanding=True)))
 _ONE_KNOWN = Prepared(select(journal.c.id).where(journal.c.id == bindparam("id")))
 # Spelled as in the partial index, or SQLite will not use it.
@@ -44,6 +46,7 @@ class Detail(Struct, omit_defaults=True):
     basis: Basis | None = None
     active: str = ""  # the caller's character at the time
     manages_server: bool = False
+    reach: list[str] = []  # the keys of others' documents that the caller changed with no more than a player's rights
 
 
 class Entry(Struct):
@@ -110,9 +113,25 @@ class Journal:
         repeated = (journal.c.origin_id == origin_id, journal.c.claim.is_(None), journal.c.root_id.is_(None))
         return int(self._rows(select(func.count()).where(*repeated))[0][0])
 
-    def recent(self, user_id: int, most: int, *, before: Entry | None = None) -> list[Entry]:
-        earlier = [journal.c.seq < before.seq] if before else []
-        return self.entries(journal.c.user_id == user_id, *earlier, most=most)
+    def recent(self, user_id: int, most: int) -> list[Entry]:
+        """Their latest rows, less any as large as an import's."""
+        latest = select(journal.c.seq).where(journal.c.campaign_id == self._campaign_id, journal.c.user_id == user_id)
+        latest = latest.order_by(journal.c.seq.desc()).limit(most)
+        return self._related(journal.c.seq.in_(latest), func.length(journal.c.detail) < _LARGE_DETAIL)
+
+    def secret_rolls_before(self, entry: Entry) -> int:
+        """Those that its roller made in its channel since they last rolled there in the open."""
+        row = journal.c
+        rolls = (
+            *(row.user_id == entry.user_id, row.channel_id == entry.channel_id, row.campaign_id == self._campaign_id),
+            *(row.seq < entry.seq, row.dice != NO_DICE, row.root_id.is_(None)),
+        )
+        in_the_open = select(row.seq).where(*rolls, ~row.secret, ~row.private).order_by(row.seq.desc()).limit(1)
+        since = max((seq for (seq,) in self._rows(in_the_open)), default=0)
+        return int(self._rows(select(func.count()).where(*rolls, row.secret, row.seq > since))[0][0])
+
+    def since(self, entry: Entry, user_id: int, most: int) -> list[Entry]:
+        return self.entries(journal.c.user_id == user_id, journal.c.seq > entry.seq, most=most)
 
     def last_undoable(self, user_id: int) -> Entry | None:
         return next(iter(self.entries(_UNDOABLE, journal.c.user_id == user_id, most=1)), None)
@@ -129,7 +148,10 @@ class Journal:
     def entries(self, *conditions: Any, most: int | None = None) -> list[Entry]:
         here = journal.c.campaign_id == self._campaign_id
         query = select(journal).where(here, *conditions).order_by(journal.c.seq.desc()).limit(most)
-        return [_entry(row._asdict()) for row in self._rows(query)]
+        rows = self._rows(query)
+        if len(rows) > 1 and sum(len(row.detail) for row in rows) > _MOST_READ:
+            raise Refusal("Too much has changed since to go through at once. Undo the later changes one at a time.")
+        return [_entry(row._asdict()) for row in rows]
 
     def _related(self, *conditions: ColumnElement[bool]) -> list[Entry]:
         """For conditions with an index of their own, which the campaign's must not displace."""

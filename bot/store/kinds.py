@@ -25,6 +25,13 @@ class Seat(Struct, forbid_unknown_fields=True):
     """A player's place in a campaign, under their id."""
 
     active: str = ""
+    given: list[str] = []  # the characters that they handed on, which still count as theirs to make room for
+
+
+class Met(Struct, forbid_unknown_fields=True):
+    """The NPCs that players may know of. One a campaign, under the key ""."""
+
+    ids: list[str] = []
 
 
 class Scene(Struct, forbid_unknown_fields=True):
@@ -62,14 +69,16 @@ class Kind(Generic[D]):
     type: type[D]
     implied: bool = False  # with no row it is an empty one, and an empty one has no row
     personal: bool = False  # scoped to a user, not a campaign
+    undoable: bool = True  # False keeps its changes out of the journal
 
 
 CHARACTER = Kind("character", Sheet)
 COMBAT = Kind("combat", Combat)
 MACRO = Kind("macro", Macro, personal=True)
+MET = Kind("met", Met, implied=True, undoable=False)
 SCENE = Kind("scene", Scene, implied=True)
 SEAT = Kind("seat", Seat, implied=True)
 SETTINGS = Kind("settings", Settings, implied=True)
 TABLE = Kind("table", OwnTable)
 
-KINDS: dict[str, Kind[Any]] = {kind.id: kind for kind in (CHARACTER, COMBAT, MACRO, SCENE, SEAT, SETTINGS, TABLE)}
+KINDS: dict[str, Kind[Any]] = {kind.id: kind for kind in (CHARACTER, COMBAT, MACRO, MET, SCENE, SEAT, SETTINGS, TABLE)}

@@ -17,11 +17,12 @@ campaigns = Table(
     Column("game", Text, nullable=False),
 )
 
+# Keyed by campaign too: one channel id may be seen from several scopes, and none may displace another's link.
 channels = Table(
     "channels",
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
-    Column("campaign_id", BigInteger, ForeignKey("campaigns.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("campaign_id", BigInteger, ForeignKey("campaigns.id", ondelete="CASCADE"), primary_key=True, index=True),
 )
 
 trackers = Table(

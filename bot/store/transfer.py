@@ -1,18 +1,16 @@
 """Documents in bulk and still as JSON, for imports and exports, which decode and encode them off the event loop."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import insert, select
 
-from bot.store.campaigns import Campaign
+from bot.store.campaigns import BYTES_AT_ONCE, ROWS_AT_ONCE, Campaign, delete_some
 from bot.store.changes import Address
 from bot.store.documents import body_of, columns_of
 from bot.store.kinds import KINDS, Kind
 from bot.store.schema import campaigns, channels, documents
 from bot.store.transaction import Transaction
-
-_AT_ONCE = 200
 
 
 class Stored(NamedTuple):
@@ -40,11 +38,29 @@ def packed(kind: str, key: str, document: Any) -> Packed:
     return Packed(kind, key, columns_of(document, body) if body else None)
 
 
-def store(transaction: Transaction, campaign_id: int, new: Sequence[Packed]) -> None:
-    """Into a campaign that has nothing yet. This write is immediate."""
-    rows = [{"scope_id": campaign_id, "kind": kind, "key": key} | columns for kind, key, columns in new if columns]
-    for start in range(0, len(rows), _AT_ONCE):
-        transaction.write(insert(documents), rows[start : start + _AT_ONCE])
+def portions(new: Sequence[Packed]) -> Iterator[list[Packed]]:
+    """Each small enough to store without holding up a roll."""
+    portion: list[Packed] = []
+    size = 0
+    for each in (each for each in new if each.columns):
+        portion.append(each)
+        size += len(each.columns["body"]) if each.columns else 0
+        if len(portion) == ROWS_AT_ONCE or size > BYTES_AT_ONCE:
+            yield portion
+            portion, size = [], 0
+    yield from [portion] if portion else []
+
+
+def store(transaction: Transaction, campaign_id: int, portion: Sequence[Packed]) -> None:
+    """Into a campaign that has none of these yet. This write is immediate."""
+    rows = [{"scope_id": campaign_id, "kind": kind, "key": key} | (columns or {}) for kind, key, columns in portion]
+    transaction.write(insert(documents), rows)
+
+
+def discard_some(transaction: Transaction, campaign_id: int) -> int:
+    """Of what was stored for a campaign that never came to be."""
+    founded = select(campaigns.c.id).where(campaigns.c.id == campaign_id).exists()
+    return delete_some(transaction, documents.c.body, documents.c.scope_id == campaign_id, ~founded)
 
 
 def every_campaign(transaction: Transaction) -> list[Campaign]:

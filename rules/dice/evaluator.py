@@ -4,21 +4,40 @@ from functools import partial
 
 from rules.dice.arithmetic import FUNCTIONS, Value, apply
 from rules.dice.faces import check_term
-from rules.dice.limits import LARGEST, TOO_LARGE, Fault
+from rules.dice.limits import LARGEST, MOST_TERMS, TOO_LARGE, Fault
 from rules.dice.pool import Pool
 from rules.dice.result import Result, Roll
 from rules.dice.source import MOST_DICE, SECURE, Source
-from rules.dice.tree import Call, Chain, Dice, Expression, Group, Line, Negative, Node, Number
+from rules.dice.tree import Brackets, Call, Chain, Dice, Expression, Group, Line, Negative, Node, Number, walk
+from rules.refusal import Refusal
 
 TOO_MANY = f"One command rolls at most {MOST_DICE:,} dice, rerolls and explosions included."
 
 
 def evaluate(expression: Expression, source: Source = SECURE, purpose: str = "") -> Result:
+    if any(line.repeats > 1 for line in expression.lines):
+        _require_little_work(expression)
     roller = _Roller(expression.text, source, purpose)
     try:
         return Result(expression, tuple([roller.roll(line) for line in expression.lines for _ in range(line.repeats)]))
     except Fault as fault:
         raise fault.refusal(expression.text) from None
+
+
+def _require_little_work(expression: Expression) -> None:
+    """Terms cost time even where they roll no dice. Without repeats, the limit on length bounds them."""
+    terms = 0
+    for line in expression.lines:
+        for node in (*walk(line.root), *(walk(line.check.target) if line.check else ())):
+            terms += line.repeats * _terms_in(node)
+    if terms > MOST_TERMS:
+        raise Refusal(f"One command works out at most {MOST_TERMS:,} terms and modifiers, repeats included.")
+
+
+def _terms_in(node: Node) -> int:
+    if isinstance(node, Dice):
+        return len(node.modifiers) - 1  # its count and its sides have been counted, and make one term
+    return int(isinstance(node, Number | Group | Call | Brackets))
 
 
 def check_count(term: Dice, count: Value) -> None:

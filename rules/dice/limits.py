@@ -8,6 +8,7 @@ from rules.refusal import Refusal
 LONGEST_TEXT = 1000
 DEEPEST_BRACKETS = 32
 MOST_REPEATS = 100
+MOST_TERMS = 1200
 MOST_MODIFIERS = 32  # each is checked against those before it, which grows with the square
 MOST_SIDES = 1_000_000
 LARGEST = 10**15

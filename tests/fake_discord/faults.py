@@ -10,10 +10,11 @@ from aiohttp import web
 
 from . import wire
 
-CallKind = Literal["callback", "followup", "edit", "delete", "post", "login"]
+CallKind = Literal["callback", "followup", "edit", "delete", "post", "login", "gateway", "sync", "download"]
 CALL_KINDS = get_args(CallKind)
 
 _ERRORS = {
+    400: {"code": 200000, "message": "Message was blocked by automatic moderation"},
     403: {"code": 50013, "message": "Missing Permissions"},
     429: {"message": "You are being rate limited.", "global": False},
 }
@@ -29,6 +30,7 @@ class Fault:
     retry_after: float = 0
     delay: float = 0
     lose_answer: bool = False
+    ban: bool = False
     hits: int = 0
 
     def __str__(self) -> str:
@@ -45,14 +47,17 @@ class Fault:
             return wire.respond(body, self.status)
         response = wire.respond(body | {"retry_after": self.retry_after}, 429)
         # Without Via, discord.py takes a 429 for a ban by Cloudflare and does not retry.
-        response.headers.update({"Via": "1.1 google", "Retry-After": str(math.ceil(self.retry_after))})
+        response.headers.update(
+            {"Retry-After": str(math.ceil(self.retry_after))} | ({} if self.ban else {"Via": "1.1 google"})
+        )
         return response
 
 
 class Faults:
     """`fake.faults`. Faults planned for the same kind of call strike in the order given.
 
-    The kinds are "callback" (the acknowledgement), "followup", "edit", "delete", "post" (to a channel) and "login".
+    The kinds are "callback" (the acknowledgement), "followup", "edit", "delete", "post" (to a channel), "login",
+    "gateway" (opening the websocket), "sync" (of the commands) and "download" (of an attachment).
     """
 
     def __init__(self) -> None:
@@ -61,6 +66,10 @@ class Faults:
     def fail(self, kind: CallKind, status: int, *, times: int = 1, retry_after: float = 0.05) -> Fault:
         """Answer with `status` and do nothing. discord.py makes 5 tries at a 429, or a 500 (1, 3, 5, 7 s apart)."""
         return self._plan(Fault(kind, times, status=status, retry_after=retry_after))
+
+    def ban(self, kind: CallKind, seconds: float) -> Fault:
+        """A 429 from Cloudflare, which discord.py does not wait out."""
+        return self._plan(Fault(kind, 1, status=429, retry_after=seconds, ban=True))
 
     def lose_answer(self, kind: CallKind = "callback", *, times: int = 1) -> Fault:
         """Carry the call out, then close the connection without answering."""

@@ -52,7 +52,7 @@ class Rest:
         api, hook = "/api/v10", "/api/v10/webhooks/{app}/{token}"
         app.add_routes(
             [
-                web.get("/cdn/{key}/{name}", self._download),
+                web.get("/cdn/{key}/{name}", self._download, name="download"),
                 web.get(api + "/users/@me", self._whoami, name="login"),
                 web.post(api + "/users/@me/channels", self._open_dm),
                 web.get(api + "/oauth2/applications/@me", self._application),
@@ -73,7 +73,7 @@ class Rest:
 
     @web.middleware
     async def _inject(self, request: web.Request, handler: Callable) -> web.StreamResponse:
-        kind = {"PATCH": "edit", "DELETE": "delete"}.get(request.method, request.match_info.route.name)
+        kind = {"PATCH": "edit", "DELETE": "delete", "PUT": "sync"}.get(request.method, request.match_info.route.name)
         if not (fault := self.faults.strike(kind)):
             return await handler(request)
         if reply := self._reply_to(request):

@@ -50,7 +50,7 @@ class FakeDiscord(Verbs):
 
     async def __aenter__(self) -> Self:
         app = Rest(self, self.faults).application()
-        app.router.add_get("/ws", self._gateway.serve)
+        app.router.add_get("/ws", self._gateway.serve, name="gateway")
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()

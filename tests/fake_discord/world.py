@@ -8,6 +8,7 @@ from collections import deque
 
 from .models import (
     BOT_DM,
+    FORUM,
     GROUP_DM,
     TEXT_CHANNEL,
     THREAD,
@@ -51,6 +52,10 @@ class World:
         """A text channel; a thread if `parent` is given; a group DM if neither is."""
         kind = THREAD if parent else TEXT_CHANNEL if guild else GROUP_DM
         channel = Channel(name, parent.guild if parent else guild, kind, parent)
+        return self.channels.setdefault(channel.id, channel)
+
+    def add_forum(self, name: str) -> Channel:
+        channel = Channel(name, self.guild, FORUM)
         return self.channels.setdefault(channel.id, channel)
 
     def dm(self, user: User) -> Channel:

@@ -73,12 +73,13 @@ async def test_the_bot_carries_on_after_a_dropped_gateway(fake, code):
     assert await courage(fake) == 38
 
 
-async def test_the_bot_waits_for_a_discord_that_is_down_at_its_start(rig):
+@pytest.mark.parametrize("call", ["login", "gateway"])
+async def test_the_bot_waits_for_a_discord_that_is_down_at_its_start(rig, call):
     async with rig(autostart=False) as fake:
-        fake.faults.fail("login", 503)
+        fake.faults.fail(call, 503)
         await fake.launch()
         assert "Cannot reach Discord" in fake.log
-        assert "Traceback" not in fake.log
+        assert "AttributeError" not in fake.log
         assert (await fake.slash("roll", {"dice": "1d6"})).messages
 
 

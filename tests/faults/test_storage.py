@@ -22,7 +22,7 @@ async def test_kill_9_under_load(rig, database_location):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="prlimit is Linux's")
-async def test_a_full_disk_refuses_writes_until_there_is_room(fake, database_location):
+async def test_a_full_disk_refuses_writes_until_there_is_room(fake, dramadie, database_location):
     await make_kira(fake)
     full = Path(f"{database_location}-wal").stat().st_size
     resource.prlimit(fake.pid, resource.RLIMIT_FSIZE, (full, resource.RLIM_INFINITY))
@@ -31,6 +31,7 @@ async def test_a_full_disk_refuses_writes_until_there_is_room(fake, database_loc
     assert refused.messages[-1].ephemeral
     assert "The database failed during pool.spend" in fake.log
     assert await courage(fake) == 40
+    assert "write to the database failed" in (await asyncio.to_thread(dramadie, "health")).stderr
     resource.prlimit(fake.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     await spend(fake)
     await fake.restart()
@@ -75,3 +76,20 @@ async def test_a_database_from_a_newer_release_is_refused_untouched(rig, dramadi
     assert (exited.value.code, exited.value.log.count("\n")) == (1, 1)
     assert "newer release" in exited.value.log
     assert Path(database_location).read_bytes() == before
+
+
+async def test_commands_queued_behind_a_lock_wait_it_out_only_once(table, database_location):
+    await table("/roll 1d4")
+    with closing(sqlite3.connect(database_location, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        first = asyncio.create_task(table.attempt("/roll 1d6"))
+        await asyncio.sleep(0.3)
+        second = asyncio.create_task(table.attempt("/roll 1d8"))
+        assert "locked" in (await first).text
+    assert "locked" in (await second).text  # it would have gone through, had it still been waiting
+
+
+async def test_what_is_forgotten_leaves_the_database_and_its_log(table, database_location):
+    await table("/sheet new name=Canary", "/roll '1d6 # canary'", "/forget", ":press Delete all my data")
+    files = Path(database_location).parent.glob("test.db*")
+    assert [file.name for file in files if b"canary" in file.read_bytes().lower()] == []

@@ -30,7 +30,10 @@ class Rehearsal:
     def __getattr__(self, name):
         return getattr(self.database, name)
 
-    async def write(self, work, *arguments):
+    async def in_steps(self, step, user_id, locks=()):
+        return await self.write(step)
+
+    async def write(self, work, *arguments, **options):
         def rehearse(transaction):
             before, result = stored(transaction), work(transaction)
             self.after = stored(transaction)
@@ -39,7 +42,7 @@ class Rehearsal:
             raise self.Over(result)
 
         try:
-            await self.database.write(rehearse, *arguments)
+            await self.database.write(rehearse, *arguments, **options)
         except self.Over as over:
             return over.args[0]
 

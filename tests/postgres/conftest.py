@@ -8,7 +8,11 @@ import pytest
 
 SERVER = os.environ.get("TEST_POSTGRES_URL")
 
-collect_ignore_glob = [] if SERVER else ["test_*.py"]
+
+@pytest.fixture(autouse=True)
+def _needs_a_server():
+    if not SERVER:
+        pytest.skip("it needs PostgreSQL: run it under .ci/with-postgres")
 
 
 @pytest.fixture

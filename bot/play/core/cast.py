@@ -1,10 +1,13 @@
 """Finding a campaign's characters, and who may do what to them."""
 
 import hashlib
+import re
 from base64 import b32encode
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
-from bot.store.kinds import CHARACTER, SEAT
+from bot.store.documents import Listing
+from bot.store.kinds import CHARACTER, MET, SEAT
 from rules.fields import split_items
 from rules.markup import code, quoted
 from rules.names import Names, fold, new_name
@@ -15,7 +18,7 @@ from rules.sheet_rules import SheetRules
 if TYPE_CHECKING:
     from bot.play.core.context import Context
 
-MOST_CHARACTERS = 2000
+MOST_CHARACTERS, MOST_A_PLAYER, MOST_NAMED = 2000, 100, 200
 PARTY, SCENE, CAMPAIGN = "party", "scene", "campaign"
 
 
@@ -31,14 +34,34 @@ class Cast:
         self._made = 0
 
     def find(self, name: str) -> Sheet:
-        """Anyone in the campaign. Finding a character gives no right to see or change it."""
+        """Anyone that the caller may know of, or names in full. That gives no right to see or change it."""
         if name.startswith("#"):
             return self.by_id(name[1:])
-        starting = self._documents.listing(CHARACTER, name, most=9) if fold(name) else []
+        starting = self.known(name, most=9, or_exactly=True) if fold(name) else []
         if not starting:
-            everyone = [each.name for each in self._documents.listing(CHARACTER) if each.owner or self._ctx.is_gm]
-            raise Names.of(f"character in {self._ctx.campaign.name}", everyone).unknown(name)
+            raise Names.of(f"character in {self._ctx.campaign.name}", (each.name for each in self.known())).unknown(
+                name
+            )
         return self.by_id(Names("character", (([each.name], each.key) for each in starting)).find(name))
+
+    def known(self, prefix: str = "", *, most: int | None = None, or_exactly: bool = False) -> list[Listing]:
+        """Those that the caller may know of: for a player, the players' characters and the NPCs that they have met."""
+        if self._ctx.is_gm:
+            return self._documents.listing(CHARACTER, prefix, most=most)
+        met = {*self._documents.implied(MET).ids, *(self._ctx.combat.fighters if self._ctx.combat else ())}
+        everyone = self._documents.listing(CHARACTER, prefix)
+        exact = everyone[0] if or_exactly and everyone and fold(everyone[0].name) == fold(prefix) else None
+        return [each for each in everyone if each.owner or each.key in met or each is exact][:most]
+
+    def note_met(self, public_text: str) -> None:
+        """Of the NPCs that this command touched, players now know those in the fight and those that it named."""
+        fighters = self._ctx.combat.fighters if self._ctx.combat else {}
+        npcs = (sheet for sheet in self._documents.loaded(CHARACTER) if sheet.npc)
+        if seen := {sheet.id for sheet in npcs if sheet.id in fighters or sheet.name in public_text}:
+            met = self._documents.implied(MET)
+            met.ids += sorted(seen.difference(met.ids))
+            if len(met.ids) > 2 * MOST_CHARACTERS:
+                met.ids = sorted({each.key for each in self._documents.listing(CHARACTER)}.intersection(met.ids))
 
     def by_id(self, sheet_id: str) -> Sheet:
         sheet = self._documents.get(CHARACTER, sheet_id)
@@ -47,16 +70,31 @@ class Cast:
         return sheet
 
     def several(self, names: str) -> list[Sheet]:
-        """A list of names with commas between, where `party` is every player's character."""
-        found: dict[str, Sheet] = {}
-        for name in split_items(names):
+        """A list of names with commas between, where `party` is every player's character. A name may hold a comma."""
+        items, found = split_items(names), dict[str, Sheet]()
+        if len(items) > MOST_NAMED:
+            raise Refusal(f"One command names at most {MOST_NAMED} characters.")
+        for name in {fold(name): name for name in self._rejoined(names, items)}.values():
             found |= {sheet.id: sheet for sheet in (self.party() if fold(name) == PARTY else [self.find(name)])}
         if not found:
             raise Refusal(f"No one answers to {quoted(names)} in {self._ctx.campaign.name}.")
         return list(found.values())
 
-    def party(self) -> list[Sheet]:
-        keys = [each.key for each in self._documents.listing(CHARACTER, owned=True)]
+    def _rejoined(self, text: str, items: list[str]) -> Iterator[str]:
+        """The items, with each run of them that spells one character's name put together again."""
+        listed = self._documents.listing(CHARACTER, containing=",;") if re.search("[,;]", text) else []
+        parted = {tuple(map(fold, split_items(each.name))): each.name for each in listed}
+        keys, place, longest = tuple(map(fold, items)), 0, max(map(len, parted), default=0)
+        while place < len(items):
+            runs = (keys[place : place + count] for count in range(longest, 0, -1))
+            run = next((run for run in runs if run in parted), ())
+            yield parted[run] if run else items[place]
+            place += len(run) or 1
+
+    def party(self, first: int = MOST_NAMED + 1) -> list[Sheet]:
+        keys = [each.key for each in self._documents.listing(CHARACTER, owned=True, most=first)]
+        if len(keys) > MOST_NAMED:
+            raise Refusal(f"The party has over {MOST_NAMED} characters, the most that one command takes. Name some.")
         return list(self._documents.many(CHARACTER, keys).values())
 
     def fighters(self) -> dict[str, Sheet]:
@@ -105,17 +143,33 @@ class Cast:
             whose = "an NPC, so that is for a GM" if sheet.npc else "someone else's, so that is for its player or a GM"
             raise Refusal(f"{sheet.name} is {whose}.")
 
-    def free_name(self, text: str) -> str:
+    def free_name(self, text: str, taken: Container[str] | None = None) -> str:
+        """`taken` has the folded names in use, where the caller has listed them already."""
         name = new_name(text)
         if fold(name) in (PARTY, SCENE, CAMPAIGN) or name.startswith("#"):
             raise Refusal(f"{quoted(name)} has a meaning of its own in commands. Pick another name.")
-        if any(fold(each.name) == fold(name) for each in self._documents.listing(CHARACTER, name, most=1)):
+        if taken is None:
+            taken = {fold(each.name) for each in self._documents.listing(CHARACTER, name, most=1)}
+        if fold(name) in taken:
             raise Refusal(f"{self._ctx.campaign.name} already has a character called {name}. Pick another name.")
         return name
 
-    def require_room(self, count: int) -> None:
+    def require_room(self, count: int, *, own: bool = True) -> None:
+        """`own` ones count towards what one player may make, so that no player can fill the campaign."""
         if self._documents.count(CHARACTER) + count > MOST_CHARACTERS:
             raise Refusal(f"A campaign holds at most {MOST_CHARACTERS:,} characters.")
+        if own and count and not self._ctx.is_gm:
+            user_id = self._ctx.user.id
+            held = {each.key for each in self._documents.listing(CHARACTER, owner=user_id)}
+            if given := self._documents.implied(SEAT, str(user_id)).given:
+                held |= {each.key for each in self._documents.listing(CHARACTER)}.intersection(given)
+            if len(held) + count > MOST_A_PLAYER:
+                raise Refusal(f"A player makes at most {MOST_A_PLAYER} characters in a campaign. A GM can add more.")
+
+    def note_given(self, sheet: Sheet) -> None:
+        if not self._ctx.is_gm:
+            seat = self._documents.implied(SEAT, str(self._ctx.user.id))
+            seat.given = sorted({each.key for each in self._documents.listing(CHARACTER)} & {*seat.given, sheet.id})
 
     def create(self, name: str, owner: int | None) -> Sheet:
         """A blank sheet. Check `free_name` and `require_room` first."""

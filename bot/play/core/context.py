@@ -43,6 +43,7 @@ class Context:
         self.origin_id = request.origin_id
         self.dice = Recorder(request.source)
         self.replaying = False
+        self.managing = False  # set by a change that takes Manage Channels
         self.permanent = False  # set by a change that /undo must pass over
         self.entry = Entry(request.id, 0, self.place.channel_id, self.user.id, self.user.name, request.at, "")
         self.campaigns = Campaigns(transaction, self.place.server_id)
@@ -105,6 +106,11 @@ class Context:
     @property
     def is_gm(self) -> bool:
         return self.user.id in self.settings.gms or (self.campaign.default and self.manages_server)
+
+    @property
+    def privileged(self) -> bool:
+        """Whether this command may have done what a player could not."""
+        return self.is_gm or self.managing
 
     def require_gm(self, doing: str) -> None:
         if not self.is_gm:

@@ -36,6 +36,7 @@ class Request:
     at: float
     manages_server: bool = False
     manages_channels: bool = False
+    in_forum: bool = False  # the channel is a post, and its parent a forum
     source: Source = SECURE
     origin_id: int | None = None  # the interaction that made the button, menu or form
     deferral: asyncio.Future[bool] | None = None  # set once it is late: whether Discord still waits for it

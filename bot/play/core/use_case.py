@@ -1,7 +1,7 @@
 """Declaring use cases. Calling one only binds its options; the runner runs it."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, Literal, ParamSpec
 
@@ -23,6 +23,7 @@ class UseCase(Generic[P]):
         assert name not in USE_CASES, f"two use cases are called {name}"
         self.name, self.kind, self.private, self.body = name, kind, private, body
         self._parameters = dict(list(inspect.signature(body).parameters.items())[1:])
+        self.opens_form: Callable[[Mapping[str, Any]], bool] = lambda options: False
         USE_CASES[name] = self
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> "Call":
@@ -65,3 +66,13 @@ def job(
 ) -> "Callable[[Callable[Concatenate[Job, P], Awaitable[Reply]]], UseCase[P]]":
     """Does something slow, off the event loop and outside any transaction."""
     return lambda body: UseCase(name, "job", private, body)
+
+
+def opens_form(*unless: str) -> Callable[[UseCase[P]], UseCase[P]]:
+    """A form must be the first answer, so these are never deferred early. Any option in `unless` means no form."""
+
+    def mark(use_case: UseCase[P]) -> UseCase[P]:
+        use_case.opens_form = lambda options: all(options.get(name) is None for name in unless)
+        return use_case
+
+    return mark

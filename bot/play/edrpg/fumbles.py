@@ -5,6 +5,7 @@ from bot.play.core.context import Context
 from bot.play.core.reply import Reply
 from bot.play.edrpg import actions
 from bot.play.edrpg.harm import Hit
+from rules.combat import MOST_FIGHTERS
 from rules.dice import roll_amount
 from rules.edrpg.attacks import Attack, weapon_damage
 from rules.edrpg.conditions import Condition
@@ -73,7 +74,13 @@ def _hinder(ctx: Context, attack: Attack, row: Row, reply: Reply) -> None:
 def _allies(ctx: Context, attack: Attack, targets: list[Sheet]) -> list[Sheet]:
     """Players' characters are one team and NPCs the other. Outside a combat, only the party is known to be near."""
     attacker = attack.attacker
-    near = list(ctx.cast.fighters().values()) if ctx.fighter(attacker) else [] if attacker.npc else ctx.cast.party()
+    near = (
+        list(ctx.cast.fighters().values())
+        if ctx.fighter(attacker)
+        else []
+        if attacker.npc
+        else ctx.cast.party(MOST_FIGHTERS)
+    )
     aimed_at = {attacker.id, *(each.id for each in targets)}
     team = (each for each in near if each.npc == attacker.npc and each.id not in aimed_at)
     return [each for each in team if not is_ship(each) and not attack.rules.is_dead(each)]

@@ -4,6 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -14,14 +15,16 @@ from bot.play.files.checking import check_name
 from bot.play.files.reading import decoded, located
 from bot.play.files.uploads import MIB
 from bot.play.files.versions import CAMPAIGN_FORMAT, SHEET_FORMAT, check_version
+from bot.store.refolding import refolded
 from bot.store.transfer import Packed, Stored, packed
 from rules.markup import clean, code, quoted
+from rules.names import INVISIBLE
 from rules.refusal import Refusal
 from rules.sheet_rules import SheetRules
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSION = 2
 LARGEST_UNPACKED = 200 * MIB
 _GZIP = b"\x1f\x8b"
 
@@ -82,6 +85,8 @@ def unpack(data: bytes, games: Mapping[str, type[SheetRules]], channel_id: int, 
         raise Refusal(f"That campaign plays {quoted(clean(archive.game))}, which this bot does not know.")
     with located("The campaign's name"):
         check_name(archive.name)
+    if archive.version == 1:
+        archive.documents = {kind: _refolded(kind, bodies) for kind, bodies in archive.documents.items()}
     documents = []
     for kind, key, document in checked_documents(games[archive.game], archive.documents):
         here = kind in PER_CHANNEL and key == HERE
@@ -90,6 +95,15 @@ def unpack(data: bytes, games: Mapping[str, type[SheetRules]], channel_id: int, 
         documents.append(packed(kind, str(channel_id) if here else key, document))
     elsewhere = archive.documents.get("combat", {}).keys() - {HERE, str(channel_id)}
     return Unpacked(archive.name, archive.game, documents, len(elsewhere))
+
+
+def _refolded(kind: str, bodies: dict[str, Raw]) -> dict[str, Raw]:
+    """What is malformed is left as it is, for the checks to name."""
+    with suppress(msgspec.DecodeError, UnicodeError, LookupError, TypeError, AttributeError):
+        if any(INVISIBLE.search(bytes(body).decode()) for body in bodies.values()):
+            documents = refolded(kind, {key: msgspec.json.decode(body) for key, body in bodies.items()})
+            return {key: Raw(msgspec.json.encode(document)) for key, document in documents.items()}
+    return bodies
 
 
 def _unzipped(data: bytes, most: int | None) -> bytes:

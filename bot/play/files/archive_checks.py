@@ -15,7 +15,7 @@ from bot.play.files import checking
 from bot.play.files.checking import check_name, check_text, require
 from bot.play.files.reading import located
 from bot.play.homebrew.table_checks import LONGEST_ROW, MOST_TABLES, check_table, table_name
-from bot.store.kinds import CHARACTER, COMBAT, KINDS, SCENE, SEAT, SETTINGS, TABLE, OwnTable, Settings
+from bot.store.kinds import CHARACTER, COMBAT, KINDS, MET, SCENE, SEAT, SETTINGS, TABLE, OwnTable, Settings
 from rules.combat import MOST_FIGHTERS, Combat
 from rules.editing import MOST_STATS
 from rules.homebrew import check_book
@@ -54,6 +54,10 @@ def checked_documents(game: type[SheetRules], raw: Mapping[str, Mapping[str, Raw
                     _check_character(rules, key, document, names)
                 elif kind == TABLE.id:
                     _check_own_table(key, document)
+                elif kind == MET.id:
+                    require(not key and len(document.ids) <= _MOST_OTHERS, "a campaign has only one, of its NPCs.")
+                    for sheet_id in document.ids:
+                        checking.check_key(sheet_id)
                 else:
                     _check_by_id(rules, kind, key, document)
             yield kind, key, document
@@ -120,7 +124,9 @@ def _check_by_id(rules: SheetRules, kind: str, key: str, document: Any) -> None:
     elif kind == COMBAT.id:
         _check_combat(rules, document)
     elif kind == SEAT.id:
-        checking.check_key(document.active or "none")
+        require(len(document.given) <= MOST_CHARACTERS, "it lists too many characters.")
+        for sheet_id in (document.active or "none", *document.given):
+            checking.check_key(sheet_id)
 
 
 def _check_combat(rules: SheetRules, combat: Combat) -> None:

@@ -1,6 +1,9 @@
 """/campaign export and import."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
 
 from bot.play import campaigns
 from bot.play.core.context import Context
@@ -14,6 +17,7 @@ from bot.play.files.archive import Unpacked
 from bot.play.files.uploads import LARGEST_SENT, fetched, file_name
 from bot.store import transfer
 from bot.store.campaigns import Campaign, Campaigns
+from bot.store.database import Database
 from bot.store.documents import Documents
 from bot.store.kinds import CHARACTER, SETTINGS, TABLE
 from bot.store.transaction import Transaction
@@ -59,12 +63,25 @@ async def bring_in(work: Job, file: Upload, name: str | None = None) -> Reply:
         seconds=IMPORT_SECONDS,
         mebibytes=IMPORT_MEBIBYTES,
     )
-    return await work.write(lambda ctx: _imported(ctx, unpacked, name))
+    async with staged(work.database, work.request.id, unpacked, work.request.user.id):
+        return await work.write(lambda ctx: _imported(ctx, unpacked, name))
+
+
+@asynccontextmanager
+async def staged(database: Database, campaign_id: int, unpacked: Unpacked, user_id: int = 0) -> AsyncIterator[None]:
+    """Stores the documents in short steps. No one can reach them before `found`, and they go if that never comes."""
+    try:
+        for portion in transfer.portions(unpacked.documents):
+            await database.write(partial(transfer.store, campaign_id=campaign_id, portion=portion), user_id=user_id)
+        yield
+    except Exception:
+        await database.in_steps(partial(transfer.discard_some, campaign_id=campaign_id), user_id)
+        raise
 
 
 def _imported(ctx: Context, unpacked: Unpacked, name: str | None) -> Reply:
     campaign = Campaign(ctx.request.id, ctx.place.server_id, new_name(name or unpacked.name), unpacked.game)
-    gms = found(ctx.transaction, campaign, unpacked, ctx.user.id)
+    gms = found(ctx.transaction, campaign, ctx.user.id)
     summary, facts = _contents([each.kind for each in unpacked.documents])
     lines = [f"{ctx.installed.games[campaign.game].name} · {summary}", f"GM: {', '.join(map(mention, gms))}"]
     if unpacked.elsewhere:
@@ -76,19 +93,18 @@ def _imported(ctx: Context, unpacked: Unpacked, name: str | None) -> Reply:
         ctx.enter(campaign)
         reply.title += " into this channel"
     else:
-        question = campaigns.ask_to_take(ctx, campaigns.link(campaign.name, ctx.campaign.id))
+        question = campaigns.ask_to_take(ctx.campaign, campaigns.link(campaign.name, ctx.campaign.id))
         reply.absorb(question)
         reply.buttons, reply.private = question.buttons, True
     return reply
 
 
-def found(transaction: Transaction, campaign: Campaign, unpacked: Unpacked, gm_id: int | None) -> list[int]:
-    """Stores it as a new campaign, in no channel yet, so that an import never replaces one. Returns its GMs."""
+def found(transaction: Transaction, campaign: Campaign, gm_id: int | None) -> list[int]:
+    """Makes what was staged a new campaign, in no channel yet, so that no import replaces one. Returns its GMs."""
     server = Campaigns(transaction, campaign.server_id)
     if any(fold(each.name) == fold(campaign.name) for each in server.all()):
         raise Refusal(f"This server has a campaign called {campaign.name}. Give the copy another {code('name')}.")
     server.add(campaign)
-    transfer.store(transaction, campaign.id, unpacked.documents)
     documents = Documents(transaction, campaign.id, 0)
     settings = documents.implied(SETTINGS)
     if gm_id and gm_id not in settings.gms:

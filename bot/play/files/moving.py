@@ -5,7 +5,7 @@ import secrets
 import time
 
 from bot.play.files import archive
-from bot.play.files.campaigns import found
+from bot.play.files.campaigns import found, staged
 from bot.play.games import GAMES
 from bot.store import transfer
 from bot.store.campaigns import Campaign, Campaigns
@@ -51,8 +51,9 @@ async def import_campaign(
     def write(transaction: Transaction) -> None:
         if transfer.is_linked(transaction, channel_id):
             raise Refusal("That channel has a campaign already. Unlink it first, or name another channel.")
-        found(transaction, campaign, unpacked, gm_id)
+        found(transaction, campaign, gm_id)
         Campaigns(transaction, server_id).link(channel_id, campaign)
 
-    await database.write(write, locks=[server_id])
+    async with staged(database, campaign_id, unpacked):
+        await database.write(write, locks=[server_id])
     return campaign

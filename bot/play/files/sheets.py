@@ -1,7 +1,7 @@
 """/sheet export and import."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import msgspec
 
@@ -19,7 +19,7 @@ from bot.play.files.uploads import LARGEST_SENT, LARGEST_UPLOAD, MIB, file_name,
 from bot.play.sheets import cards
 from bot.play.sheets.changing import custom_note
 from bot.store import transfer
-from bot.store.kinds import CHARACTER
+from bot.store.kinds import CHARACTER, SEAT
 from rules.fields import Entry, Field
 from rules.markup import code, counted, quoted
 from rules.names import fold, listed
@@ -117,10 +117,11 @@ def _imported(ctx: Context, read_in: Sequence[Drafted], replace: bool) -> Reply:
     before, sheets = _snapshot(old), []
     for each, key in zip(read_in, keys, strict=True):
         with located(each.place):
-            sheets.append(_replaced(ctx, old[key], each, replace) if key else _added(ctx, each))
-    for sheet in sheets:
-        if sheet.owner and sheet.id not in old:
-            ctx.cast.activate(sheet, sheet.owner, unless_playing=len(sheets) > 1 or sheet.owner != ctx.user.id)
+            sheets.append(_replaced(ctx, old[key], each, replace) if key else _added(ctx, each, known))
+    firsts = {sheet.owner: sheet for sheet in reversed(sheets) if sheet.owner and sheet.id not in old}
+    ctx.documents.many(SEAT, map(str, firsts))
+    for owner, sheet in firsts.items():
+        ctx.cast.activate(sheet, owner, unless_playing=len(sheets) > 1 or owner != ctx.user.id)
     reply = _told(ctx, sheets, read_in)
     reply.facts |= {"added": len(sheets) - len(old), "replaced": len(old)}
     if old:
@@ -159,12 +160,12 @@ def _told(ctx: Context, sheets: Sequence[Sheet], read_in: Sequence[Drafted]) -> 
     return reply
 
 
-def _added(ctx: Context, each: Drafted) -> Sheet:
+def _added(ctx: Context, each: Drafted, taken: Container[str]) -> Sheet:
     """Only a GM hands characters to others by a file."""
     if each.player == NPC:
         ctx.require_gm("import NPCs")
     owner = None if each.player == NPC else each.player if ctx.is_gm and isinstance(each.player, int) else ctx.user.id
-    sheet = ctx.cast.create(ctx.cast.free_name(each.sheet.name), owner)
+    sheet = ctx.cast.create(ctx.cast.free_name(each.sheet.name, taken), owner)
     return _filled(sheet, each)
 
 

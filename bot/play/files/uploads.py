@@ -16,7 +16,7 @@ T = TypeVar("T")
 MIB = 2**20
 LARGEST_UPLOAD = MIB
 LARGEST_SENT = 10 * MIB  # Discord's limit
-_SMALL = 8 * 2**10
+_SMALL = 4 * 2**10
 _READING_SECONDS, _READING_MEBIBYTES = 60, 768
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 

@@ -6,7 +6,7 @@ from bot.play.core.context import Context
 from bot.play.core.job import Job
 from bot.play.core.reply import Button, File, Form, Input, Reply
 from bot.play.core.request import Upload
-from bot.play.core.use_case import job, writes
+from bot.play.core.use_case import job, opens_form, writes
 from bot.play.files.uploads import file_name, parsed
 from bot.play.homebrew.table_checks import MOST_TABLES, table_name
 from bot.play.homebrew.table_reading import Reading, read_file, read_table
@@ -22,6 +22,7 @@ PREVIEWED = 6
 _CHANGING = "change its tables"
 
 
+@opens_form("rows", "file")
 @job("homebrew.table", private=True)
 async def put(
     work: Job,
@@ -57,6 +58,7 @@ def _existing(ctx: Context, name: str) -> OwnTable | None:
     return old
 
 
+@opens_form()
 @writes("homebrew.edit_table", private=True)
 def edit(ctx: Context, name: str, rows: str, dice: str, shared: bool | None) -> Reply:
     ctx.require_gm(_CHANGING)

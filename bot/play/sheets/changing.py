@@ -76,6 +76,7 @@ def give(ctx: Context, to: Member, who: str | None = None) -> Reply:
     if sheet.owner == to.id:
         raise Refusal(f"{sheet.name} is {to.name}'s already.")
     sheet.owner = to.id
+    ctx.cast.note_given(sheet)
     playing = ctx.cast.activate(sheet, to.id, unless_playing=True)
     line = f"{mention(to.id)} " + (
         "plays this character now." if playing else f"can switch with {code(f'/sheet use {sheet.name}')}."
@@ -102,7 +103,7 @@ def ask_to_delete(ctx: Context, who: str | None = None, npc: bool = False) -> Re
 @writes("sheet.deleted")
 def delete(ctx: Context, who: str) -> Reply:
     sheet = ctx.cast.actor(who)
-    for combat in ctx.documents.all(COMBAT).values():
+    for combat in ctx.documents.many(COMBAT, ctx.documents.mentioning(COMBAT, sheet.id)).values():
         combat.fighters.pop(sheet.id, None)
     ctx.documents.put(CHARACTER, sheet.id, None)
     return Reply(f"Deleted {sheet.name} from {ctx.campaign.name}", facts={"deleted": True}, private=sheet.npc)

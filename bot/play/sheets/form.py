@@ -3,7 +3,7 @@
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
 from bot.play.core.reply import Form, Input, Reply
-from bot.play.core.use_case import writes
+from bot.play.core.use_case import opens_form, writes
 from bot.play.sheets.changing import changed
 from rules.editing import custom_fields, stat_lines
 from rules.fields import Entry
@@ -13,6 +13,7 @@ INPUTS = ("stats", "stats2", "stats3", "stats4", "stats5")
 INPUT_UNITS = 3600  # of Discord's 4,000, which leaves room to type
 
 
+@opens_form()
 @writes("sheet.edit", private=True)
 def edit(ctx: Context, who: str | None = None) -> Reply:
     sheet = ctx.cast.actor(who)

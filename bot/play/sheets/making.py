@@ -2,6 +2,8 @@
 
 from itertools import count as counting
 
+import msgspec
+
 from bot.play.core.context import Context
 from bot.play.core.reply import Reply
 from bot.play.core.use_case import writes
@@ -57,14 +59,18 @@ def make_npcs(
     ctx.cast.require_room(count)
     names = [ctx.cast.free_name(name)] if count == 1 else numbered(ctx, new_name(name), count)
     sheets = [ctx.cast.create(each, None) for each in names]
-    return sheets, [_fill(ctx, sheet, stats, like) for sheet in sheets][-1]
+    entries, model = _fill(ctx, sheets[0], stats, like), msgspec.json.encode(sheets[0])
+    for sheet in sheets[1:]:
+        copy = msgspec.json.decode(model, type=Sheet)
+        sheet.stats, sheet.pools, sheet.items, sheet.state = copy.stats, copy.pools, copy.items, copy.state
+    return sheets, entries
 
 
 def numbered(ctx: Context, stem: str, count: int, first: int = 1) -> list[str]:
     """Reinforcements carry on from the numbers in use."""
     taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER, stem)}
     free = (f"{stem} {number}" for number in counting(first) if fold(f"{stem} {number}") not in taken)
-    return [ctx.cast.free_name(next(free)) for _ in range(count)]
+    return [ctx.cast.free_name(next(free), taken) for _ in range(count)]
 
 
 def _fill(ctx: Context, sheet: Sheet, stats: str | None, like: str | None) -> list[Entry]:

@@ -12,7 +12,7 @@ from bot.play import amend, blows
 from bot.play.core.cast import ref
 from bot.play.core.context import Context
 from bot.play.core.reply import MOST_CHOICES, Button, Choice, Form, Input, Menu, Reply
-from bot.play.core.use_case import reads, writes
+from bot.play.core.use_case import opens_form, reads, writes
 from bot.play.suns import rolls
 from bot.play.suns.harm import Hits
 from rules.markup import bold, code
@@ -142,6 +142,7 @@ def _wishes(ctx: Context, typed: Mods) -> Mods:
     return wishes
 
 
+@opens_form()
 @reads("suns.split")
 def ask(ctx: Context, by: str) -> Reply:
     ctx.cast.actor(by)

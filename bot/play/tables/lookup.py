@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bot.play.core.context import Context
 from bot.play.core.job import Job
@@ -24,10 +25,13 @@ DICE_IN_TEXT = re.compile(r"(?<![\w.])\d*[dD](?:\d+|%)(?:[+\-*]\d+(?:[dD]\d+)?)*
 
 @job("table", private=True)
 async def look_up(work: Job, name: str, row: str | None = None, page: int = 0) -> Reply:
-    found = await work.read(lambda ctx: shelf.named(ctx, name) or shelf.everything(ctx))
-    if isinstance(found, list):  # a campaign may have 200,000 rows of its own to go through
-        return await asyncio.to_thread(_search, found, f"{name} {row or ''}".strip())
-    reply = _page(found, row, page or 1, shareable=True)
+    found = await work.read(lambda ctx: shelf.named(ctx, name))
+    if found is None:
+        search = _Search(f"{name} {row or ''}".strip())
+        async for tables in shelf.everything(work):
+            await asyncio.to_thread(search.add, tables)
+        return search.reply()
+    reply = await asyncio.to_thread(_page, found, row, page or 1, shareable=True)
     reply.edit = bool(page)
     return reply
 
@@ -36,7 +40,9 @@ async def look_up(work: Job, name: str, row: str | None = None, page: int = 0) -
 def share(ctx: Context, name: str, row: str | None = None, page: int = 1) -> Reply:
     found = shelf.named(ctx, name)
     if found is None:
-        return _search(shelf.of_games(ctx), f"{name} {row or ''}".strip(), public=True)
+        search = _Search(f"{name} {row or ''}".strip())
+        search.add(shelf.of_games(ctx))
+        return search.reply(public=True)
     reply = _page(found, row, page, shareable=False)
     if found.own and not found.own.shared and not row:
         found.own.shared = True
@@ -51,7 +57,8 @@ def _row(table: Table, text: str) -> Row:
     number = whole_number(text)
     rolled = (row for row in table for low, high in table.spans(row) if number is not None and low <= number <= high)
     found = next(rolled, None) or table.by_name.get(text)
-    containing = [row for row in table if _matches(text, _words(table, row))]
+    keys = _keys(text)
+    containing = [] if found else [row for row in table if _matches(keys, _words(table, row))]
     if found is None and len(containing) != 1:
         raise table.by_name.unknown(text)
     return found or containing[0]
@@ -93,56 +100,75 @@ def _words(table: Table, row: Row) -> str:
     return fold(" ".join([*row.names, plain(row_line(table, row))]))
 
 
-def _matches(words: str, folded: str) -> bool:
-    keys = [key for word in words.split() if (key := fold(word))]
+def _keys(words: str) -> set[str]:
+    return set(filter(None, map(fold, words.split())))
+
+
+def _matches(keys: set[str], folded: str) -> bool:
     return bool(keys) and all(key in folded for key in keys)
 
 
-def _hits(tables: list[Shelved], words: str) -> Iterator[tuple[int, Shelved, Row | None]]:
-    """With a rank: a row's own name is best, then its text, then its table's name and note."""
-    for found in tables:
-        table = found.table
-        heading = fold(" ".join(table.names))
-        for row in table:
+class _Hit(NamedTuple):
+    rank: int
+    ref: str
+    heading: str
+    line: str
+    place: str | None  # of the row, for Share
+
+
+class _Search:
+    """Takes tables a few at a time, and keeps only what its reply shows."""
+
+    def __init__(self, words: str) -> None:
+        self._words, self._keys = words, _keys(words)
+        self._count, self._best = 0, list[_Hit]()
+        self._opened: dict[str, tuple[int, str]] = {}  # by ref: the table's best rank, and its name
+        self._names: list[tuple[str, ...]] = []
+
+    def add(self, tables: list[Shelved]) -> None:
+        for found in tables:
+            table, ranked = found.table, sorted(self._ranked(found.table), key=lambda pair: pair[0])
+            self._names.append(table.names)
+            self._count += len(ranked)
+            for rank, place in ranked[:MOST_HITS]:
+                self._opened.setdefault(found.ref, (rank, table.name))
+                summary = table.note or counted(len(table.rows), "row")
+                line = summary if place is None else row_line(table, table.rows[place])
+                heading = italic(f"{table.name} · {found.source}")
+                self._best.append(_Hit(rank, found.ref, heading, line, None if place is None else f"#{place}"))
+        self._best = sorted(self._best, key=lambda hit: hit.rank)[:MOST_HITS]
+
+    def _ranked(self, table: Table) -> Iterator[tuple[int, int | None]]:
+        """A row's own name is best, then its text, then its table's name and note."""
+        keys, heading = self._keys, fold(" ".join(table.names))
+        for place, row in enumerate(table):
             text = _words(table, row)
-            if fold(words) in map(fold, row.names):
-                yield 0, found, row
-            elif _matches(words, text):
-                yield 1 if _matches(words, fold(" ".join(row.names))) else 2, found, row
-            elif _matches(words, heading + text) and not _matches(words, heading):
-                yield 3, found, row
-        if _matches(words, heading + fold(table.note)):
-            yield 1 if _matches(words, heading) else 4, found, None
+            if fold(self._words) in map(fold, row.names):
+                yield 0, place
+            elif _matches(keys, text):
+                yield 1 if _matches(keys, fold(" ".join(row.names))) else 2, place
+            elif _matches(keys, heading + text) and not _matches(keys, heading):
+                yield 3, place
+        if _matches(keys, heading + fold(table.note)):
+            yield 1 if _matches(keys, heading) else 4, None
 
-
-def _search(tables: list[Shelved], words: str, *, public: bool = False) -> Reply:
-    hits = sorted(_hits(tables, words), key=lambda hit: hit[0])
-    if not hits:
-        raise Names("table or rule", ((each.table.names, each) for each in tables)).unknown(words)
-    reply = Reply(
-        f"{counted(len(hits), 'match', 'matches')} for {quoted(words)}",
-        facts={"table": None, "row": None, "rows": len(hits)},
-    )
-    grouped: dict[str, list[str]] = {}
-    for _, found, row in hits[:MOST_HITS]:
-        lines = grouped.setdefault(found.ref, [italic(f"{found.table.name} · {found.source}")])
-        lines.append(row_line(found.table, row) if row else found.table.note or counted(len(found.table.rows), "row"))
-    reply.lines = [line for lines in grouped.values() for line in lines]
-    if len(hits) > MOST_HITS:
-        reply.lines.append(f"… and {len(hits) - MOST_HITS} more. Add a word, or open a table.")
-    opened = {found.ref: found.table.name for _, found, _ in hits}
-    reply.menus.append(
-        Menu("Open a table", look_up(""), "name", [Choice(name, key) for key, name in opened.items()][:MOST_CHOICES])
-    )
-    if not public:
-        best, row = hits[0][1:]
-        reply.buttons.append(
-            Button(
-                "Share" if len(hits) == 1 else "Share the first",
-                share(best.ref, f"#{best.table.rows.index(row)}" if row else None),
-            )
-        )
-    return reply
+    def reply(self, *, public: bool = False) -> Reply:
+        if not self._best:
+            raise Names("table or rule", ((names, names) for names in self._names)).unknown(self._words)
+        title = f"{counted(self._count, 'match', 'matches')} for {quoted(self._words)}"
+        reply = Reply(title, facts={"table": None, "row": None, "rows": self._count})
+        grouped: dict[str, list[str]] = {}
+        for hit in self._best:
+            grouped.setdefault(hit.ref, [hit.heading]).append(hit.line)
+        reply.lines = [line for lines in grouped.values() for line in lines]
+        if self._count > MOST_HITS:
+            reply.lines.append(f"… and {self._count - MOST_HITS} more. Add a word, or open a table.")
+        opened = sorted(self._opened.items(), key=lambda pair: pair[1][0])[:MOST_CHOICES]
+        reply.menus.append(Menu("Open a table", look_up(""), "name", [Choice(name, key) for key, (_, name) in opened]))
+        if not public:
+            label = "Share" if self._count == 1 else "Share the first"
+            reply.buttons.append(Button(label, share(self._best[0].ref, self._best[0].place)))
+        return reply
 
 
 @writes("table.roll")

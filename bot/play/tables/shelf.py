@@ -1,12 +1,13 @@
 """The tables that a caller can reach: the campaign's own, its game's, then every other game's."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bot.play.core.context import Context
+from bot.play.core.job import Job
 from bot.store.kinds import TABLE, OwnTable
 from rules.names import Names
 from rules.refusal import Refusal
@@ -60,8 +61,11 @@ def of_games(ctx: Context) -> list[Shelved]:
     return [each for book in _books(ctx) for each in _shelved(*book)]
 
 
-def everything(ctx: Context) -> list[Shelved]:
-    return [*_own(ctx, list(_own_names(ctx))), *of_games(ctx)]
+async def everything(work: Job) -> AsyncIterator[list[Shelved]]:
+    """The campaign's own come one at a time, since it may have 200,000 rows of them."""
+    for key in await work.read(_own_names):
+        yield await work.read(partial(_own, keys=[key]))
+    yield await work.read(of_games)
 
 
 def _indexes(ctx: Context, own: dict[str, str]) -> Iterator[Names[str] | Names[Shelved]]:

@@ -107,7 +107,7 @@ GUARD, ROAD, SETTINGS = "documents/character/Guard", "documents/table/road/table
 @pytest.mark.parametrize(
     ("path", "value", "words"),
     [
-        ("version", 2, "newer Drama Die: it is version 2"),
+        ("version", 99, "newer Drama Die: it is version 99"),
         ("game", "chess", "does not know"),
         ("name", "x" * 65, "at most 64"),
         ("documents/macro", {}, "nothing called “macro”"),
