@@ -10,8 +10,8 @@ from pathlib import Path
 
 from bot.console.session import Session
 from bot.console.stand_ins import User
-from bot.play.games import GAMES
-from bot.play.history import export, luck, pages
+from bot.features.history import export, luck, pages
+from bot.games import GAMES
 from bot.store.database import open_database
 from bot.store.schema import journal
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
-from bot.play.games import GAMES
+from bot.games import GAMES
 
 DEFAULT_RATE_LIMIT = 60
 

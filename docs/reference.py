@@ -4,8 +4,8 @@ from itertools import groupby
 from pathlib import Path
 
 from bot.cogs.loading import catalogue, load_cogs
-from bot.play.core.catalogue import CommandHelp
-from bot.play.games import GAMES
+from bot.engine.catalogue import CommandHelp
+from bot.games import GAMES
 
 PAGE = Path(__file__).with_name("commands.md")
 OPENING = """# Commands

@@ -14,9 +14,9 @@ import msgspec
 from sqlalchemy import select
 
 from bot.cogs.loading import commands_of, load_cogs
-from bot.play.blows import Blow
-from bot.play.core.use_case import USE_CASES
-from bot.play.games import GAMES
+from bot.engine.use_case import USE_CASES
+from bot.games import GAMES
+from bot.kit.blows import Blow
 from bot.store.database import open_database
 from bot.store.schema import journal
 from tests.examples import GROUPS, examples, group_of

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.play.games import GAMES
+from bot.games import GAMES
 
-FOLDER = Path(__file__).with_name("transcripts")
+FOLDER = Path(__file__).parent
 GROUPS = ("shared", *GAMES)
 
 
@@ -17,9 +17,9 @@ class Example(NamedTuple):
 
 
 def examples():
-    for path in sorted(FOLDER.rglob("*.txt")):
+    for path in sorted(FOLDER.glob("**/transcripts/**/*.txt")):
         for text in re.split(r"^## ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
-            yield Example(path.relative_to(FOLDER).as_posix(), *text.split("\n", 1))
+            yield Example(re.sub("^games/|transcripts/", "", path.relative_to(FOLDER).as_posix()), *text.split("\n", 1))
 
 
 def group_of(name):

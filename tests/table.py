@@ -6,9 +6,9 @@ import shlex
 
 from bot.console.printing import as_json
 from bot.console.session import Session
+from bot.engine.runner import Runner
+from bot.games import GAMES
 from bot.gateway import rendering
-from bot.play.games import GAMES
-from bot.play.runner import Runner
 from tests.fake_discord.limits import check_message, check_modal
 from tests.fake_discord.models import Channel, Message
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.play.games import GAMES
+from bot.games import GAMES
 from docs.reference import commands
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -7,7 +7,7 @@ import pytest
 from discord import AppCommandOptionType as OptionType
 from sqlalchemy import select
 
-from bot.play.games import GAMES
+from bot.games import GAMES
 from bot.store.schema import journal
 from tests.stored import stored
 

@@ -5,7 +5,7 @@ The table fixture holds every reply to Discord's sizes.
 
 import pytest
 
-from bot.play.games import GAMES
+from bot.games import GAMES
 from rules.rulebook import rulebook
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from bot.play.core.use_case import USE_CASES
+from bot.engine.use_case import USE_CASES
 from bot.store.database import open_database
 from tests import contract
 from tests.examples import GROUPS, examples, group_of
+from tests.features.files.coming_back import assert_campaigns_come_back
 from tests.permissions.intruders import Intruding
-from tests.play.files.coming_back import assert_campaigns_come_back
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = list(examples())

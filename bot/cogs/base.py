@@ -8,9 +8,9 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.play.completers import Completer
-from bot.play.core.request import Member, Upload
-from bot.play.core.use_case import Call
+from bot.engine.request import Member, Upload
+from bot.engine.use_case import Call
+from bot.kit.completers import Completer
 from rules.markup import clean
 from rules.refusal import Refusal
 

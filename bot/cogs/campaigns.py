@@ -4,9 +4,10 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes, member, upload
-from bot.play import campaigns, completers
-from bot.play.files import campaigns as files
-from bot.play.games import GAMES
+from bot.features.campaigns import starting
+from bot.features.files import campaigns as files
+from bot.games import GAMES
+from bot.kit import completers
 
 GAME_CHOICES = [app_commands.Choice(name=game.name, value=game.id) for game in GAMES.values()]
 
@@ -26,7 +27,7 @@ class Campaigns(Cog):
             game: The rules that it plays
             gm: Its GM; by default you
         """
-        await self.run(interaction, campaigns.start(name, game, member(gm) if gm else None))
+        await self.run(interaction, starting.start(name, game, member(gm) if gm else None))
 
     @campaign.command(name="link")
     @completes(name=completers.campaign)
@@ -38,22 +39,22 @@ class Campaigns(Cog):
         Args:
             name: The campaign
         """
-        await self.run(interaction, campaigns.link(name))
+        await self.run(interaction, starting.link(name))
 
     @campaign.command(name="unlink")
     async def unlink(self, interaction: Interaction) -> None:
         """Return this channel to the default campaign (Manage Channels)"""
-        await self.run(interaction, campaigns.unlink())
+        await self.run(interaction, starting.unlink())
 
     @campaign.command(name="list")
     async def list_campaigns(self, interaction: Interaction) -> None:
         """List this server's campaigns"""
-        await self.run(interaction, campaigns.list_campaigns())
+        await self.run(interaction, starting.list_campaigns())
 
     @campaign.command(name="show")
     async def show(self, interaction: Interaction) -> None:
         """See this channel's campaign, with its GMs and characters"""
-        await self.run(interaction, campaigns.show())
+        await self.run(interaction, starting.show())
 
     @campaign.command(name="gm")
     async def gm(self, interaction: Interaction, user: discord.User, remove: bool = False) -> None:
@@ -65,7 +66,7 @@ class Campaigns(Cog):
             user: The member
             remove: Remove them instead
         """
-        await self.run(interaction, campaigns.appoint(member(user), remove))
+        await self.run(interaction, starting.appoint(member(user), remove))
 
     @campaign.command(name="export")
     async def export(self, interaction: Interaction) -> None:
@@ -87,4 +88,4 @@ class Campaigns(Cog):
     @campaign.command(name="delete")
     async def delete(self, interaction: Interaction) -> None:
         """Delete this channel's campaign for good, after asking (GM)"""
-        await self.run(interaction, campaigns.ask_to_delete())
+        await self.run(interaction, starting.ask_to_delete())

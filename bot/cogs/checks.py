@@ -3,9 +3,11 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import calls, completers, verbs
-from bot.play.icon import completers as icon_completers
-from bot.play.icon import tests
+from bot.features.checks import calls
+from bot.features.combat import verbs
+from bot.games.icon import completers as icon_completers
+from bot.games.icon import tests
+from bot.kit import completers
 from rules.icon.sheet import IconRules
 
 

@@ -3,8 +3,8 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers, verbs
-from bot.play.combat import effects, roster, tracker
+from bot.features.combat import effects, roster, tracker, verbs
+from bot.kit import completers
 
 
 class Combat(Cog):

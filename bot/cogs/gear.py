@@ -3,8 +3,8 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers
-from bot.play.sheets import gear
+from bot.features.sheets import gear
+from bot.kit import completers
 
 
 class Gear(Cog):

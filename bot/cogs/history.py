@@ -6,7 +6,7 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog
-from bot.play.history import export, luck, pages
+from bot.features.history import export, luck, pages
 
 
 class History(Cog):

@@ -5,7 +5,7 @@ from typing import Literal
 from discord import Attachment, Interaction, app_commands
 
 from bot.cogs.base import Cog, completes, upload
-from bot.play.homebrew import completers, tables, values
+from bot.features.homebrew import completers, tables, values
 
 
 class Homebrew(Cog):

@@ -11,8 +11,8 @@ from discord import AppCommandOptionType, app_commands
 from bot import cogs
 from bot.cogs import games as game_cogs
 from bot.cogs.base import Cog, Dispatch
-from bot.play.core.catalogue import CommandHelp, OptionHelp
-from bot.play.core.lengths import DISCORDS_MOST, longest
+from bot.engine.catalogue import CommandHelp, OptionHelp
+from bot.engine.lengths import DISCORDS_MOST, longest
 
 Command = app_commands.Command[Any, ..., Any]
 

@@ -3,11 +3,11 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers
-from bot.play.icon import completers as icon_completers
-from bot.play.icon import tests
-from bot.play.odds import answers
-from bot.play.rolling import completers as dice_completers
+from bot.features.odds import answers
+from bot.features.rolling import completers as dice_completers
+from bot.games.icon import completers as icon_completers
+from bot.games.icon import tests
+from bot.kit import completers
 from rules.icon.sheet import IconRules
 
 

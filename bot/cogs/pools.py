@@ -3,8 +3,8 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers
-from bot.play.sheets import pools
+from bot.features.sheets import pools
+from bot.kit import completers
 
 
 class Pools(Cog):

@@ -4,8 +4,9 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes, member
-from bot.play import completers, helping, undo
-from bot.play.tables import lookup
+from bot.features import helping, undo
+from bot.features.tables import lookup
+from bot.kit import completers
 
 
 class Reference(Cog):

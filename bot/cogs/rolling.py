@@ -3,9 +3,9 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers
-from bot.play.rolling import completers as dice_completers
-from bot.play.rolling import macros, roll
+from bot.features.rolling import completers as dice_completers
+from bot.features.rolling import macros, roll
+from bot.kit import completers
 
 
 class Rolling(Cog):

@@ -6,10 +6,10 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes, member, upload
-from bot.play import completers
-from bot.play.files import completers as file_completers
-from bot.play.files import sheets as files
-from bot.play.sheets import cards, changing, form, making
+from bot.features.files import completers as file_completers
+from bot.features.files import sheets as files
+from bot.features.sheets import cards, changing, form, making
+from bot.kit import completers
 
 
 class Sheets(Cog):

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from bot.console.stand_ins import NAMES
-from bot.play.core.reply import File, Reply
+from bot.engine.reply import File, Reply
 from rules import markup
 
 _REFERENCE = re.compile(f"([{markup.MENTION}{markup.CHANNEL}{markup.TIME}])([0-9]+)\\1")

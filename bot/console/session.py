@@ -12,10 +12,10 @@ from discord import Interaction
 from bot.cogs.loading import catalogue, commands_of, load_cogs
 from bot.console.lines import arguments, command_in, named_values, words_of
 from bot.console.stand_ins import User, id_of
-from bot.play.core.reply import Form, Reply
-from bot.play.core.request import Member, Place, Request
-from bot.play.core.use_case import Call
-from bot.play.runner import Runner, refused
+from bot.engine.reply import Form, Reply
+from bot.engine.request import Member, Place, Request
+from bot.engine.runner import Runner, refused
+from bot.engine.use_case import Call
 from bot.store.database import Database
 from rules.dice.source import SECURE, ScriptedSource, Source
 from rules.fields import whole_number

@@ -11,15 +11,15 @@ from discord.ext import commands
 
 from bot.cogs.loading import catalogue, load_cogs
 from bot.config import Config
+from bot.engine.reply import MOST_CHOICES, Reply
+from bot.engine.request import Request
+from bot.engine.runner import Runner, refused
+from bot.engine.use_case import USE_CASES, Call
 from bot.gateway.admission import WINDOW_SECONDS, Lateness, RateLimit, Recent
 from bot.gateway.exchange import Exchange, request_of
 from bot.gateway.markdown import units
 from bot.gateway.syncing import sync_if_changed
-from bot.play.completers import Completer
-from bot.play.core.reply import MOST_CHOICES, Reply
-from bot.play.core.request import Request
-from bot.play.core.use_case import USE_CASES, Call
-from bot.play.runner import Runner, refused
+from bot.kit.completers import Completer
 from bot.store.database import Database
 from bot.store.turns import Turns
 from rules.refusal import Refusal

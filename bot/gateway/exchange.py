@@ -13,10 +13,10 @@ import discord
 from discord import Interaction, InteractionType
 
 from bot.cogs.base import member
+from bot.engine.reply import Reply
+from bot.engine.request import Place, Request
+from bot.engine.runner import Runner
 from bot.gateway import rendering
-from bot.play.core.reply import Reply
-from bot.play.core.request import Place, Request
-from bot.play.runner import Runner
 from bot.store.faults import StorageFault
 from bot.store.turns import Turns
 from rules.markup import code

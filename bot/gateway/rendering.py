@@ -7,8 +7,8 @@ from typing import Any
 import discord
 from discord import ui
 
+from bot.engine.reply import File, Form, Reply
 from bot.gateway.markdown import cut, defused, escaped, markdown, units
-from bot.play.core.reply import File, Form, Reply
 from rules.markup import plain
 
 TITLE, DESCRIPTION, FOOTER = 256, 4096, 1000

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.config import Config, HostFault
 from bot.console.stand_ins import id_of
-from bot.play.files import moving
+from bot.host import moving
 from bot.store import backups, restoring
 from bot.store.database import open_database
 from bot.store.engines import database_url

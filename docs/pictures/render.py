@@ -15,9 +15,9 @@ from discord.ext import commands
 from playwright.async_api import BrowserType
 
 from bot.console.session import Session
+from bot.engine.reply import Reply
+from bot.games import GAMES
 from bot.gateway import rendering
-from bot.play.core.reply import Reply
-from bot.play.games import GAMES
 from bot.store.database import open_database
 
 PHONE = {"width": 400, "height": 1400}

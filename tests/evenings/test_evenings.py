@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from bot.play.games import GAMES
+from bot.games import GAMES
 from tests.e2e.tapping import labels
 from tests.evenings.group import ANA, BEN, GM, Group, title
 

@@ -7,9 +7,9 @@ just as an empty database would answer.
 from dataclasses import replace
 
 from bot.console.printing import text_of
-from bot.play.core.context import Context
-from bot.play.core.request import Member, Place
-from bot.play.runner import Runner
+from bot.engine.context import Context
+from bot.engine.request import Member, Place
+from bot.engine.runner import Runner
 from bot.store.kinds import CHARACTER
 from tests.stored import differing, stored
 from tests.table import SeededSource, Watched

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from discord import AppCommandOptionType as OptionType
 
-from bot.play.games import GAMES
+from bot.games import GAMES
 
 SET_UP = """
 :channel other

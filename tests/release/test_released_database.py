@@ -6,8 +6,8 @@ import json
 import pytest
 
 from bot.console.printing import text_of
+from tests.features.files.coming_back import assert_campaigns_come_back
 from tests.permissions.intruders import Rehearsal
-from tests.play.files.coming_back import assert_campaigns_come_back
 from tests.release.sample import CASTS, SAMPLES
 
 pytestmark = pytest.mark.parametrize("game", CASTS)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.play.games import GAMES
+from bot.games import GAMES
 from rules.homebrew import cell_names
 from rules.homebrew_cells import cells
 from rules.rulebook import rulebook

@@ -3,9 +3,9 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers
-from bot.play.edrpg import actions, boarding, divide, emp, grenades, searches, treating
-from bot.play.edrpg import completers as edrpg_completers
+from bot.games.edrpg import actions, boarding, divide, emp, grenades, searches, treating
+from bot.games.edrpg import completers as edrpg_completers
+from bot.kit import completers
 from rules.edrpg.sheet import EdrpgRules
 
 _MODS, _WHO = completers.mods("check", EdrpgRules), completers.own_character

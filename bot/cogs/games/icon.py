@@ -3,9 +3,9 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers
-from bot.play.icon import attacks, defence, initiative, moving, opposed, paying
-from bot.play.icon import completers as icon_completers
+from bot.games.icon import attacks, defence, initiative, moving, opposed, paying
+from bot.games.icon import completers as icon_completers
+from bot.kit import completers
 from rules.icon.sheet import IconRules
 
 _ATTRIBUTE, _EDGE, _SKILL = (icon_completers.trait(table) for table in ("attributes", "edges", "skills"))

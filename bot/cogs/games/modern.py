@@ -5,9 +5,9 @@ from typing import Literal
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers
-from bot.play.modern import actions, attacks, handling, initiative, stationary, vehicles
-from bot.play.modern.completers import direction, vehicle
+from bot.games.modern import actions, attacks, handling, initiative, stationary, vehicles
+from bot.games.modern.completers import direction, vehicle
+from bot.kit import completers
 from rules.modern.sheet import ModernRules
 
 _WHO, _WEAPON, _TARGETS = completers.own_character, completers.weapon, completers.listing(completers.any_character)

@@ -5,9 +5,9 @@ from typing import Literal
 from discord import Interaction, app_commands
 
 from bot.cogs.base import Cog, completes
-from bot.play import completers
-from bot.play.suns import buying, fencing, moving, psi, resting, surviving
-from bot.play.suns import completers as own
+from bot.games.suns import buying, fencing, moving, psi, resting, surviving
+from bot.games.suns import completers as own
+from bot.kit import completers
 from rules.suns.sheet import SunsRules
 
 _TARGETS = completers.listing(completers.any_character)

@@ -1,0 +1,1 @@
+"""What every use case stands on: commands, requests, replies, the context and the runner."""

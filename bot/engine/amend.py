@@ -1,0 +1,109 @@
+"""Choices made after the dice are seen: the roll is reversed, and replayed on the same dice with the choice added."""
+
+import zlib
+
+import msgspec
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import writes
+from bot.store.changes import Moved
+from bot.store.journal import Basis, Entry
+from bot.store.kinds import CHARACTER
+from rules.dice.source import Draw, Recorder
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+WINDOW_SECONDS = 15 * 60
+_CHANGED = "That roll can no longer be changed"
+
+
+def offer(reply: Reply, label: str, choice: str, by: Sheet | None) -> None:
+    """Adds a button for whoever controls `by`, or else for the roller. The replay asks `ctx.amended(choice)`."""
+    reply.buttons.append(Button(label, amend(choice, ref(by) if by else None)))
+
+
+@writes("amend")
+def amend(ctx: Context, choice: str, by: str | None = None) -> Reply:
+    """A menu may supply the choice too, which the replay then finds last in `ctx.entry.detail.choices`."""
+    origin = ctx.origin()
+    chooser = ctx.cast.actor(by) if by else None
+    if not chooser and origin.user_id != ctx.user.id:
+        raise Refusal(f"That roll is {origin.user_name}'s, so only they can change it.")
+    return replay(ctx, origin, choice, chooser)
+
+
+def replay(ctx: Context, entry: Entry, choice: str, chooser: Sheet | None = None) -> Reply:
+    versions = ctx.journal.versions(entry)
+    latest, first = versions[0], versions[-1]
+    _require_open(ctx, latest, first)
+    if chooser and (settled := ctx.game.choose_late(ctx, latest, choice, chooser)):
+        return settled
+    try:
+        ctx.documents.reverse(latest.detail.changes)
+    except Moved as moved:
+        raise Refusal(f"{_CHANGED}: something that it changed for {moved.name} has changed again.") from None
+    ctx.documents.rebase()
+
+    call = ctx.take_over(latest, latest.detail.options)
+    ctx.replaying, ctx.origin_id = True, latest.detail.pressed
+    if latest.user_id != ctx.request.user.id:  # only the presser's rights are known as they are now
+        ctx.manages_server = latest.detail.manages_server
+    ctx.entry.root_id, ctx.entry.origin_id, ctx.entry.claim = first.id, latest.origin_id, latest.claim
+    ctx.entry.detail.repeat, ctx.entry.detail.choices = latest.detail.repeat, latest.detail.choices
+    dice = [draw for version in reversed(versions) for draw in version.dice]
+    _require_same_result(ctx, latest, dice)
+
+    ctx.entry.detail.choices = [*latest.detail.choices, choice]
+    ctx.dice = Recorder(ctx.request.source, dice)
+    reply = call.run(ctx)
+    reply.edit = True
+    ctx.journal.retire([latest], "amended")
+    return reply
+
+
+def basis(ctx: Context, reply: Reply) -> Basis | None:
+    """What a replay must find unchanged, for a reply that offers one."""
+    if not any(control.call.use_case is amend for control in reply.controls()):
+        return None
+    sheets = sorted(sheet.id for sheet in ctx.documents.loaded(CHARACTER))
+    labels = {each.call.options["choice"]: each.label for each in reply.buttons if each.call.use_case is amend}
+    return Basis(sheets, _checksum(ctx, sheets), labels, *_round(ctx))
+
+
+def _round(ctx: Context) -> tuple[str, int]:
+    """Initiative, taken before the first turn, belongs to round 1."""
+    return (ctx.combat.id, max(ctx.combat.round, 1)) if ctx.combat else ("", 0)
+
+
+def _checksum(ctx: Context, sheet_ids: list[str]) -> int:
+    sheets = ctx.documents.many(CHARACTER, sheet_ids).values()
+    used = (ctx.settings.homebrew, [(sheet.stats, sheet.items) for sheet in sheets])
+    return zlib.crc32(msgspec.json.encode(used, order="deterministic"))
+
+
+def _require_open(ctx: Context, latest: Entry, first: Entry) -> None:
+    was = latest.detail.basis
+    if latest.state != "standing" or was is None:
+        raise Refusal(f"{_CHANGED}: it has been {'undone' if latest.state == 'undone' else 'settled'}.")
+    if was.combat and (was.combat, was.round) != _round(ctx):
+        raise Refusal(f"{_CHANGED}: its round has ended.")
+    if not was.combat and ctx.request.at - first.at > WINDOW_SECONDS:
+        raise Refusal(f"{_CHANGED}: it is more than {WINDOW_SECONDS // 60} minutes old.")
+    if ctx.journal.answers(first.id):
+        raise Refusal(f"{_CHANGED}: it has been acted on.")
+    if was.checksum != _checksum(ctx, was.sheets):
+        raise Refusal(f"{_CHANGED}: the sheets, gear or rules that it used have changed.")
+
+
+def _require_same_result(ctx: Context, latest: Entry, dice: list[Draw]) -> None:
+    """A rehearsal without the new choice. A wound or an effect gained since would otherwise rewrite the roll."""
+    assert ctx.call is not None
+    ctx.dice = Recorder(ctx.request.source, dice)
+    reply = ctx.call.run(ctx)
+    told = reply.journalled or reply
+    facts = msgspec.json.decode(msgspec.json.encode(told.facts | told.gm_facts))
+    if ctx.dice.drawn or any(latest.detail.facts.get(name, value) != value for name, value in facts.items()):
+        raise Refusal(f"{_CHANGED}: things have happened since that would alter it.")
+    ctx.documents.reset()

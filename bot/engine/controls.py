@@ -1,0 +1,46 @@
+"""A control's custom_id: `use case|interaction|index|option picked|options`.
+
+It holds all that a press needs, so controls outlive restarts. Options too long for it go in the journal row.
+"""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bot.engine.reply import Menu, Reply
+from bot.engine.use_case import USE_CASES, UseCase
+from rules.refusal import Refusal
+
+LONGEST = 100
+GONE = "That button no longer works here. Run the command again."
+
+
+class Pressed(NamedTuple):
+    use_case: UseCase[...]
+    origin_id: int
+    place: int
+    picked_option: str
+    options: dict[str, Any] | None  # None: they are in the journal
+
+
+def seal(reply: Reply, interaction_id: int) -> dict[int, dict[str, Any]]:
+    """Gives each control its custom_id, and returns the options that did not fit."""
+    overflow = {}
+    for place, control in enumerate(reply.controls()):
+        picked = control.option if isinstance(control, Menu) else ""
+        options = {name: value for name, value in control.call.options.items() if name != picked}
+        start = f"{control.call.use_case.name}|{interaction_id:x}|{place}|{picked}|"
+        control.custom_id = start + msgspec.json.encode(options).decode()
+        if len(control.custom_id.encode("utf-16-le")) > 2 * LONGEST:
+            control.custom_id, overflow[place] = start, options
+    return overflow
+
+
+def unseal(custom_id: str) -> Pressed:
+    try:
+        name, origin, place, picked, options = custom_id.split("|", 4)
+        return Pressed(
+            USE_CASES[name], int(origin, 16), int(place), picked, msgspec.json.decode(options) if options else None
+        )
+    except (KeyError, ValueError):
+        raise Refusal(GONE) from None

@@ -1,0 +1,191 @@
+"""The one reader for files as people save them: bytes to text, and text to rows of cells."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import NamedTuple
+
+from bot.engine.files.cells import unguarded
+from rules.markup import clean, code, quoted
+from rules.refusal import Refusal
+
+SEPARATORS = "\t;,|"
+MOST_ROWS = 20_000
+_SAMPLED_LINES = 200
+_MARKS = (  # UTF-32's mark starts as UTF-16's does
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook, document or archive. Save it as CSV, and attach that",
+    (b"\x1f\x8b",): f"compressed. If it is a campaign, use {code('/campaign import')}",
+    (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "a picture or a PDF. Attach plain text or CSV",
+    (b"{\\rtf",): "rich text. Save it as plain text, and attach that",
+}
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', re.IGNORECASE)
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how other programs keep a spreadsheet from reformatting a cell
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # round what was copied out of a chat
+_RULE = re.compile(r":?[-=]{3,}:?")
+_MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[ T][\d:]+)?|\d\d?[-/. ]+{_MONTH}(?:[- ]\d+)?|{_MONTH}[-/ ]\d+", re.IGNORECASE
+)
+
+
+class Line(NamedTuple):
+    number: int  # as a spreadsheet counts rows
+    cells: list[str]
+
+    @property
+    def place(self) -> str:
+        return f"Row {self.number}"
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Says where in the file a refusal arose."""
+    try:
+        yield
+    except Refusal as refusal:
+        cause = str(refusal)
+        raise Refusal(f"{place}: {cause}" if place else cause[:1].upper() + cause[1:]) from None
+
+
+def refuse_date(cell: str, wanted: str) -> None:
+    if _DATE.fullmatch(cell):
+        raise Refusal(
+            f"{quoted(cell)} is a date, which a spreadsheet may have made of two numbers. "
+            f"Write it as {code(wanted)}, which it leaves alone."
+        )
+
+
+def decoded(data: bytes) -> str:
+    """With plain line ends, and no control characters."""
+    for starts, what in _NOT_TEXT.items():
+        if data.startswith(starts):
+            raise Refusal(f"That file is {what}.")
+    try:
+        encoding = _wide_encoding(data)
+        text = data.decode(encoding) if encoding else _narrow_text(data)
+    except UnicodeDecodeError:
+        raise Refusal("That file is damaged, or in an encoding that cannot be told. Save it as UTF-8.") from None
+    if "\0" in text.rstrip("\0"):
+        raise Refusal("That file is not text. Attach CSV, JSON or plain text.")
+    text = _FENCE.sub("", clean(text.replace("\ufeff", "")))
+    if not text.strip():
+        raise Refusal("That file is empty.")
+    return text
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    start = data[:200]
+    even, odd = start[::2].count(0), start[1::2].count(0)
+    if marked or max(even, odd) <= len(start) // 4:
+        return marked
+    return "utf-16-be" if even > odd else "utf-16-le"
+
+
+def _narrow_text(data: bytes) -> str:
+    """Line by line where it is not all UTF-8, since an old editor may have added to a newer file."""
+    with suppress(UnicodeDecodeError):
+        return data.decode()
+    lines = []
+    for line in data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True):
+        try:
+            lines.append(line.decode())
+        except UnicodeDecodeError:
+            lines.append(line.decode("cp1252"))
+    return "".join(lines)
+
+
+def separator_of(text: str) -> str:
+    """The one that the file names, or else that splits most rows, or else that comes soonest in them."""
+    if named := _SEPARATOR_LINE.match(text):
+        return named[1]
+    sample = list(islice((line[:10_000] + "\n" for line in text.split("\n") if line.strip()), _SAMPLED_LINES))
+
+    def merit(separator: str) -> tuple[int, int]:
+        try:
+            rows = list(csv.reader(sample, delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            return 0, 0
+        return sum(len(row) > 1 for row in rows), -sum(len(row[0]) for row in rows if row)
+
+    return max(SEPARATORS, key=merit)
+
+
+def grid(text: str) -> list[Line]:
+    """Without empty rows, comments, ruled lines or the empty columns at the left."""
+    separator = separator_of(text)
+    if separator in '" ':
+        raise Refusal(f"Row 1: cells cannot be separated by {code(repr(separator))}. Use commas, semicolons or tabs.")
+    named = _SEPARATOR_LINE.match(text)
+    rows = _rows(text[named.end() if named else 0 :], separator)
+    lines = _kept(Line(number, [_cell(cell) for cell in row]) for number, row in rows)
+    margin = min((line.cells.index(line.filled[0]) for line in lines), default=0)
+    return [Line(line.number, line.cells[margin:]) for line in lines]
+
+
+def text_lines(text: str) -> list[Line]:
+    """As `grid`, with each line as one cell."""
+    return _kept(Line(number, [_cell(line)]) for number, line in enumerate(text.split("\n"), 1))
+
+
+def _kept(lines: Iterator[Line]) -> list[Line]:
+    kept = list(islice((line for line in lines if not _is_decoration(line.filled)), MOST_ROWS + 1))
+    if len(kept) > MOST_ROWS:
+        raise Refusal(f"A file holds at most {MOST_ROWS:,} rows.")
+    return kept
+
+
+def _is_decoration(filled: list[str]) -> bool:
+    return all(map(_RULE.fullmatch, filled)) or (len(filled) == 1 and filled[0].startswith("# "))
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    source = [line + "\n" for line in text.split("\n")] + ["\n"]
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    number = start = 0
+    try:
+        for row in reader:
+            if reader.line_num > start + 1:  # a stray quote would swallow the rows after it
+                list(
+                    csv.reader(source[start : reader.line_num], delimiter=separator, skipinitialspace=True, strict=True)
+                )
+            number, start = number + 1, reader.line_num
+            yield number, row
+    except csv.Error as error:
+        cause = "a cell is far too long" if "limit" in str(error) else "a quote is left open"
+        raise Refusal(f"Row {number + 1}: {cause}.") from None
+
+
+def _cell(raw: str) -> str:
+    text = raw.strip().strip("\u200b")
+    formula = _TEXT_FORMULA.fullmatch(text)
+    return (formula[1] if formula else unguarded(text)).strip()
+
+
+def under(header: Line, lines: list[Line]) -> list[Line]:
+    """The rows below a header, less its repeats. Every filled cell must have a heading."""
+    rows = [line for line in lines if line.number > header.number and line.filled != header.filled]
+    for line in rows:
+        for column, cell in enumerate(line.cells):
+            if cell and not header.cell(column):
+                raise Refusal(
+                    f"{line.place}: {quoted(cell)} has no heading in row {header.number}. "
+                    "Name its column, or put quotes round a cell that holds the separator."
+                )
+    return rows

@@ -1,0 +1,44 @@
+"""Files on their way in and out."""
+
+import asyncio
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from bot.engine.request import Upload
+from bot.engine.worker import in_worker
+from rules.markup import quoted
+from rules.refusal import Refusal
+
+T = TypeVar("T")
+
+MIB = 2**20
+LARGEST_UPLOAD = MIB
+LARGEST_SENT = 10 * MIB  # Discord's limit
+_SMALL = 4 * 2**10
+_READING_SECONDS, _READING_MEBIBYTES = 60, 768
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+
+
+async def fetched(upload: Upload, most: int = LARGEST_UPLOAD, advice: str = "") -> bytes:
+    if upload.size > most or len(data := await upload.read()) > most:
+        raise Refusal(f"{quoted(upload.filename)} is over the limit of {most // MIB} MiB. {advice}".strip())
+    return data
+
+
+async def parsed(upload: Upload, read: Callable[..., T], *args: Any) -> T:
+    """`read(data, *args)`. A thread can still hold up the event loop, so only a small file is spared a worker."""
+    data = await fetched(upload)
+    if len(data) <= _SMALL:
+        return await asyncio.to_thread(read, data, *args)
+    return await in_worker(read, data, *args, seconds=_READING_SECONDS, mebibytes=_READING_MEBIBYTES)
+
+
+def file_name(text: str, fallback: str, suffix: str) -> str:
+    """Plain letters and digits, so that it is the same in Discord and on any disk, and is never a path."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    stem = re.sub(r"[^a-z0-9]+", "-", letters.replace("'", ""))[:60].strip("-")
+    if not stem or _WINDOWS_DEVICES.fullmatch(stem):
+        stem = f"{fallback}-{stem}".rstrip("-")
+    return f"{stem}.{suffix}"

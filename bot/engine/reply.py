@@ -1,0 +1,124 @@
+"""What a use case answers. All text is plain, with emphasis from rules.markup; the gateway escapes and fits it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from bot.engine.use_case import Call
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+MOST_CHOICES = 25
+
+Tone = Literal["plain", "good", "bad", "dramatic", "refused"]
+
+
+@dataclass
+class Button:
+    label: str
+    call: Call  # it checks for itself who pressed
+    style: Literal["plain", "primary", "danger"] = "plain"
+    custom_id: str = ""  # filled in by the runner
+
+
+class Choice(NamedTuple):
+    label: str
+    value: str
+
+
+@dataclass
+class Menu:
+    """The value picked becomes the call's `option`."""
+
+    label: str
+    call: Call
+    option: str
+    choices: list[Choice]
+    custom_id: str = ""
+
+
+class Input(NamedTuple):
+    option: str
+    label: str
+    value: str = ""
+    long: bool = False
+
+
+@dataclass
+class Form:
+    """What is typed into each input becomes that option of the call."""
+
+    title: str
+    call: Call
+    inputs: list[Input]
+    custom_id: str = ""
+
+
+class File(NamedTuple):
+    name: str  # a .png is shown in the reply
+    data: bytes
+
+
+@dataclass
+class Reply:
+    title: str = ""  # the outcome, with who and what
+    lines: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)
+    tone: Tone = "plain"
+    footer: str = ""
+    buttons: list[Button] = field(default_factory=list)
+    menus: list[Menu] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)
+    picture: Callable[[], bytes] | None = None  # draws a PNG, which the runner does off the loop, after the commit
+    form: Form | None = None
+    private: bool = False  # a use case may make a reply more private than it declared, never less
+    edit: bool = False  # replaces the message whose button was pressed
+    pings: list[int] = field(default_factory=list)
+    tracker: bool = False  # retires the channel's last tracker
+    again: dict[str, Any] | None = None  # offers Roll again, with these options changed
+    gm_lines: list[str] = field(default_factory=list)  # behind a button, in a public reply
+    gm_facts: dict[str, Any] = field(default_factory=dict)  # null for a player
+    journalled: "Reply | None" = None  # what the history shows, where that is not this reply
+
+    @property
+    def ok(self) -> bool:
+        return self.tone != "refused"
+
+    def controls(self) -> Iterator[Button | Menu | Form]:
+        yield from self.buttons
+        yield from self.menus
+        if self.form:
+            yield self.form
+
+    def about(self, sheet: Sheet | None, line: str = "", **facts: Any) -> None:
+        """Adds what shows a character's stats or pools. Of an NPC, only the GMs get it."""
+        hidden = sheet is not None and sheet.npc
+        if line:
+            (self.gm_lines if hidden else self.lines).append(line)
+        (self.gm_facts if hidden else self.facts).update(facts)
+
+    def paged(self, page: int, pages: int, turn_to: Callable[[int], Call]) -> None:
+        if pages > 1:
+            self.footer = " · ".join(filter(None, [self.footer, f"page {page} of {pages}"]))
+            self.buttons += [Button("Previous page", turn_to(page - 1))] if page > 1 else []
+            self.buttons += [Button("Next page", turn_to(page + 1))] if page < pages else []
+
+    def absorb(self, other: "Reply") -> None:
+        """Takes in another reply's words, but not its facts or buttons."""
+        self.lines += filter(None, [other.title, *other.lines])
+        self.gm_lines += other.gm_lines
+
+
+class RefusalWithButtons(Refusal):
+    """A refusal that offers a way on."""
+
+    def __init__(self, text: str, *buttons: Button) -> None:
+        super().__init__(text)
+        self.buttons = list(buttons)
+
+
+def menus(label: str, call: Call, option: str, choices: list[Choice], most: int = 4) -> list[Menu]:
+    """As many menus as the choices need, up to `most`."""
+    starts = range(0, min(len(choices), most * MOST_CHOICES), MOST_CHOICES)
+    pages = (choices[start : start + MOST_CHOICES] for start in starts)
+    return [Menu(f"{label}, from {page[0].label}" if n else label, call, option, page) for n, page in enumerate(pages)]

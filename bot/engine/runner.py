@@ -1,0 +1,191 @@
+"""Runs use cases: one transaction, one journal row, and a reply only after the commit."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from bot.engine import finishing
+from bot.engine.catalogue import CommandHelp
+from bot.engine.context import Context, Installed
+from bot.engine.controls import GONE, seal, unseal
+from bot.engine.job import Job
+from bot.engine.lengths import DISCORDS_MOST, require_short
+from bot.engine.reply import File, RefusalWithButtons, Reply
+from bot.engine.request import Request
+from bot.engine.use_case import Call
+from bot.games import GAMES
+from bot.kit.completers import Completer
+from bot.store.campaigns import swap_tracker
+from bot.store.database import Database
+from bot.store.faults import StorageFault
+from bot.store.journal import journalled
+from bot.store.transaction import Transaction
+from bot.store.turns import Turns
+from rules.markup import clean, code
+from rules.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MOST_JOBS = 10
+
+
+class _Dropped(Exception):
+    """The interaction has been answered already, or no longer can be."""
+
+
+class _Deferring(Exception):
+    """The command reached the writer while its defer was on the way."""
+
+
+class Runner:
+    def __init__(self, database: Database, commands: Sequence[CommandHelp]) -> None:
+        self.database = database
+        self.installed = Installed(GAMES, commands)
+        self._reads, self._jobs, self._pictures = Turns(), Turns(), Turns()
+
+    async def run(self, request: Request, call: Call) -> Reply | None:
+        """None means that nothing ran and nothing is to be sent."""
+        return await self._guarded(request, call.use_case.name, self._typed(request, call))
+
+    async def press(
+        self, request: Request, custom_id: str, picked: str = "", typed: Mapping[str, str] | None = None
+    ) -> Reply | None:
+        """A button, a menu with the value `picked`, or a form with what was `typed`."""
+        return await self._guarded(
+            request, custom_id.partition("|")[0], self._press(request, custom_id, picked, typed or {})
+        )
+
+    async def complete(
+        self, request: Request, completer: Completer, typed: str, options: Mapping[str, Any]
+    ) -> list[str]:
+        try:
+            require_short({"": typed, **options})
+            return list(
+                dict.fromkeys(await self._read(request, lambda ctx: completer(ctx, clean(typed), _cleaned(options))))
+            )
+        except (Refusal, StorageFault):
+            return []
+
+    async def has_run(self, interaction_id: int) -> bool:
+        return bool(await self.database.read(lambda transaction: journalled(transaction, [interaction_id])))
+
+    async def swap_tracker(self, channel_id: int, message_id: int) -> int | None:
+        return await self.database.write(
+            partial(swap_tracker, channel_id=channel_id, message_id=message_id), locks=[channel_id]
+        )
+
+    async def _guarded(self, request: Request, name: str, running: Awaitable[Reply]) -> Reply | None:
+        try:
+            reply = await running
+            if reply.picture:
+                async with self._pictures.of(request.user.id):
+                    await _illustrate(reply, reply.picture, name)
+            return reply
+        except _Dropped:
+            return None
+        except Refusal as refusal:
+            return refused(refusal, request.id)
+        except StorageFault as fault:
+            log.error("The database failed during %s: %s", name, fault)
+            return refused(
+                Refusal(
+                    f"The bot cannot use its database ({fault.cause}), so that did not happen. Try again shortly, "
+                    "and tell the host if it goes on."
+                )
+            )
+        except Exception:
+            reference = secrets.token_hex(3)
+            log.exception("Error %s in %s", reference, name)
+            return refused(
+                Refusal(
+                    "Something went wrong in the bot, and nothing has changed. "
+                    f"The host's log has it as {code(reference)}."
+                )
+            )
+
+    async def _typed(self, request: Request, call: Call) -> Reply:
+        require_short(call.options)
+        return await self._run(request, call)
+
+    async def _press(self, request: Request, custom_id: str, picked: str, typed: Mapping[str, str]) -> Reply:
+        require_short(typed, at_least=DISCORDS_MOST)
+        pressed = unseal(custom_id)
+        request.origin_id = pressed.origin_id
+        options = pressed.options
+        if options is None:
+            options = await self._read(request, lambda ctx: ctx.origin().detail.offers.get(pressed.place))
+        if options is None:
+            raise Refusal(GONE)
+        chosen = {pressed.picked_option: picked} if pressed.picked_option else {}
+        return await self._run(request, Call(pressed.use_case, {**options, **chosen, **typed}))
+
+    async def _run(self, request: Request, call: Call) -> Reply:
+        call = Call(call.use_case, _cleaned(call.options))
+        if call.use_case.kind == "write":
+            return await self._write(request, call, call.run)
+        reply: Reply
+        if call.use_case.kind == "read":
+            reply = await self._read(request, lambda ctx: finishing.shown(call.run(ctx), call.private, ctx.is_gm))
+        else:
+            reply = await self._job(request, call)
+        if not all(control.custom_id for control in reply.controls()):
+            overflow = seal(reply, request.id)
+            assert not overflow, f"with no journal row, {call.use_case.name} cannot offer {overflow}"
+        return reply
+
+    async def _job(self, request: Request, call: Call) -> Reply:
+        """A user's jobs run one at a time, so that they take at most one of the workers."""
+        if self._jobs.in_hand(request.user.id) >= MOST_JOBS:
+            raise Refusal(
+                f"You have {MOST_JOBS} slow commands in hand, which is the limit. Try again when one is done."
+            )
+        async with self._jobs.of(request.user.id):
+            job = Job(self.database, request, self.installed, partial(self._write, request, call))
+            reply: Reply = await call.use_case.body(job, **call.options)
+        reply.private |= call.private
+        return reply
+
+    async def _read(self, request: Request, work: Callable[[Context], T]) -> T:
+        async with self._reads.of(request.user.id):
+            return await self.database.read(lambda transaction: work(Context(transaction, request, self.installed)))
+
+    async def _write(self, request: Request, call: Call, body: Callable[[Context], Reply]) -> Reply:
+        def work(transaction: Transaction) -> Reply:
+            if request.deferral and not request.deferral.done():
+                raise _Deferring
+            if request.id in transaction.journalled or (request.deferral and not request.deferral.result()):
+                raise _Dropped
+            ctx = Context(transaction, request, self.installed, call)
+            return finishing.recorded(ctx, body(ctx))
+
+        while True:
+            if request.deferral:
+                await request.deferral
+            try:
+                user_id = request.user.id
+                return await self.database.write(work, request.id, (request.place.server_id, user_id), user_id)
+            except _Deferring:
+                continue
+
+
+async def _illustrate(reply: Reply, picture: Callable[[], bytes], name: str) -> None:
+    try:
+        reply.files.append(File(f"{name}.png", await asyncio.to_thread(picture)))
+    except Exception:  # the command has been committed, so its words must still go out
+        log.exception("Could not draw the picture for %s", name)
+
+
+def refused(refusal: Refusal, interaction_id: int = 0) -> Reply:
+    buttons = refusal.buttons if isinstance(refusal, RefusalWithButtons) else []
+    reply = Reply(lines=[str(refusal)], tone="refused", private=True, buttons=buttons)
+    seal(reply, interaction_id)
+    return reply
+
+
+def _cleaned(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: clean(value).strip() if isinstance(value, str) else value for name, value in options.items()}

@@ -1,0 +1,1 @@
+"""Campaigns, their channels and their GMs."""

@@ -1,0 +1,258 @@
+"""/campaign: starting campaigns, tying them to channels, and their GMs."""
+
+from copy import deepcopy
+from functools import partial
+
+from bot.engine.cast import MOST_NAMED
+from bot.engine.context import Context
+from bot.engine.job import Job
+from bot.engine.reply import Button, RefusalWithButtons, Reply
+from bot.engine.request import Member
+from bot.engine.use_case import Call, job, reads, writes
+from bot.features import helping
+from bot.store.campaigns import Campaign, clear_some
+from bot.store.documents import Documents
+from bot.store.kinds import CHARACTER, SETTINGS
+from rules.markup import bold, channel, code, counted, mention
+from rules.names import Names, fold, listed, new_name
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+MOST_GMS = 25
+CONFIRM_SECONDS = 5 * 60
+
+
+def require_manager(ctx: Context, doing: str) -> None:
+    if not (ctx.request.manages_channels or ctx.manages_server):
+        raise Refusal(f"{doing} takes the Manage Channels or Manage Server permission.")
+    ctx.managing = True
+
+
+def free_name(ctx: Context, text: str) -> str:
+    name = new_name(text)
+    if any(fold(campaign.name) == fold(name) for campaign in ctx.campaigns.all()):
+        raise Refusal(f"This server has a campaign called {name}. Pick another name, or use {code('/campaign link')}.")
+    return name
+
+
+def ask_to_take(playing: Campaign, confirmed: Call, place: str = "channel") -> Reply:
+    lines = [f"{playing.name} keeps everything, and {code('/campaign link')} brings it back."]
+    buttons = [Button(f"Take this {place}", confirmed, "danger")]
+    return Reply(
+        f"This {place} plays {playing.name}. Take it?", lines, {"linked": False}, buttons=buttons, private=True
+    )
+
+
+def settle(ctx: Context, campaign: Campaign, gms: list[int]) -> None:
+    """Makes the campaign, in this channel, and enters it."""
+    ctx.campaigns.add(campaign)
+    ctx.campaigns.link(ctx.place.channel_id, campaign)
+    ctx.enter(campaign)
+    ctx.settings.gms, ctx.permanent = gms, True
+
+
+@writes("campaign.start")
+def start(ctx: Context, name: str, game: str, gm: Member | None = None) -> Reply:
+    return _start(ctx, name, game, (gm or ctx.user).id, taking=ctx.default_campaign.id)
+
+
+@writes("campaign.take")
+def start_anyway(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply:
+    return _start(ctx, name, game, gm_id, taking)
+
+
+def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply:
+    require_manager(ctx, "Starting a campaign")
+    chosen = Names("game", (((each.id, each.name), each) for each in ctx.installed.games.values())).find(game)
+    name, earlier = free_name(ctx, name), ctx.campaign
+    if not earlier.default and earlier.id != taking:
+        return ask_to_take(earlier, start_anyway(name, chosen.id, gm_id, earlier.id))
+    left_behind = len(_made_here(ctx)) if earlier.game == chosen.id else 0
+    settle(ctx, Campaign(ctx.request.id, ctx.place.server_id, name, chosen.id), [gm_id])
+    lines = [
+        f"{chosen.name}, with {mention(gm_id)} as GM.",
+        f"Each player picks a character below, or makes one with {code('/sheet new')}. Then {code('/help')} "
+        "leads to a first roll and a first fight.",
+    ]
+    reply = Reply(f"{name} begins in this channel", lines, {"name": name, "game": chosen.id, "linked": True}, "good")
+    reply.menus.append(helping.character_menu(ctx))
+    reply.buttons += _forum_button(ctx)
+    if left_behind:
+        reply.buttons.append(
+            Button(f"Bring {counted(left_behind, 'sheet')} along", bring(earlier.id, ctx.campaign.id), "primary")
+        )
+    return reply
+
+
+def _made_here(ctx: Context) -> list[Sheet]:
+    """Another campaign's NPCs are for its own GMs to hand over."""
+    here = ctx.documents.mentioning(CHARACTER, f'"made_in":{ctx.place.channel_id},', MOST_NAMED)
+    return [sheet for sheet in ctx.documents.many(CHARACTER, here).values() if not sheet.npc or ctx.is_gm]
+
+
+@writes("campaign.bring")
+def bring(ctx: Context, source: int, into: int) -> Reply:
+    here = ctx.campaign
+    earlier = next((each for each in (ctx.default_campaign, *ctx.campaigns.all()) if each.id == source), None)
+    if here.id != into or earlier is None:
+        raise Refusal("That offer has lapsed: the campaigns have changed since.")
+    if not ctx.is_gm:
+        require_manager(ctx, "Unless you are the GM, bringing sheets along")
+    ctx.claim("bring", "Those sheets have been brought along already.")
+    ctx.enter(earlier)
+    sheets = deepcopy(_made_here(ctx))
+    ctx.enter(here)
+    taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER)}
+    brought = [sheet for sheet in sheets if fold(sheet.name) not in taken]
+    ctx.cast.require_room(len(brought), own=False)
+    for sheet in brought:
+        ctx.documents.put(CHARACTER, sheet.id, sheet)
+        if sheet.owner:
+            ctx.cast.activate(sheet, sheet.owner, unless_playing=True)
+    names = [sheet.name for sheet in brought if not sheet.npc]
+    lines = [*filter(None, [listed(names, "and")]), f"{earlier.name} keeps its own copies."]
+    if len(brought) < len(sheets):
+        lines.append(f"Left out, their names being taken here: {counted(len(sheets) - len(brought), 'sheet')}.")
+    return Reply(f"Brought {counted(len(brought), 'sheet')} into {here.name}", lines, {"brought": len(brought)}, "good")
+
+
+def _forum_button(ctx: Context) -> list[Button]:
+    """No command can be typed in a forum itself, only in its posts."""
+    return [Button("Link the whole forum", link(ctx.campaign.name, forum=True))] if ctx.request.in_forum else []
+
+
+def _forum(ctx: Context) -> int:
+    if not (ctx.request.in_forum and ctx.place.parent_id):
+        raise Refusal("This is not a post in a forum.")
+    return ctx.place.parent_id
+
+
+@writes("campaign.link")
+def link(ctx: Context, name: str, taking: int = 0, forum: bool = False) -> Reply:
+    require_manager(ctx, "Linking a channel")
+    campaign = Names("campaign", (([each.name], each) for each in ctx.campaigns.all())).find(name)
+    channel_id, place = (_forum(ctx), "forum") if forum else (ctx.place.channel_id, "channel")
+    playing = ctx.campaigns.linked_to(channel_id) or ctx.default_campaign if forum else ctx.campaign
+    if campaign == playing:
+        raise Refusal(f"This {place} plays {campaign.name} already.")
+    if not playing.default and playing.id != taking:
+        return ask_to_take(playing, link(campaign.name, playing.id, forum), place)
+    ctx.campaigns.link(channel_id, campaign)
+    ctx.enter(campaign)
+    facts = {"name": campaign.name, "linked": True}
+    buttons = [] if forum else _forum_button(ctx)
+    return Reply(f"This {place} now plays {campaign.name}", [ctx.game.name], facts, "good", buttons=buttons)
+
+
+@writes("campaign.unlink")
+def unlink(ctx: Context, forum: bool = False) -> Reply:
+    require_manager(ctx, "Unlinking a channel")
+    channel_id, place = (_forum(ctx), "forum") if forum else (ctx.place.channel_id, "channel")
+    campaign = ctx.campaigns.linked_to(channel_id)
+    if campaign is None:
+        if forum or ctx.campaign.default:
+            raise Refusal(f"This {place} is not linked to a campaign.")
+        if ctx.request.in_forum:
+            raise RefusalWithButtons("This post follows its forum.", Button("Unlink the whole forum", unlink(True)))
+        raise Refusal("This thread follows its channel. Unlink that.")
+    ctx.campaigns.link(channel_id, None)
+    lines = [f"The campaign keeps everything. {code(f'/campaign link {campaign.name}')} brings it back."]
+    return Reply(f"This {place} no longer plays {campaign.name}", lines, {"name": campaign.name, "linked": False})
+
+
+def known_campaigns(ctx: Context) -> list[Campaign]:
+    """Managers know of them all, and others of this channel's and those that they run."""
+    manager = ctx.request.manages_channels or ctx.manages_server
+    return [
+        each
+        for each in ctx.campaigns.all()
+        if manager
+        or each == ctx.campaign
+        or ctx.user.id in Documents(ctx.transaction, each.id, ctx.user.id).implied(SETTINGS).gms
+    ]
+
+
+@reads("campaign.list")
+def list_campaigns(ctx: Context) -> Reply:
+    campaigns = known_campaigns(ctx)
+    reply = Reply("Campaigns", facts={"names": [each.name for each in campaigns]})
+    for each in campaigns:
+        places = " ".join(map(channel, ctx.campaigns.channels(each))) or "no channel"
+        reply.lines.append(f"{bold(each.name)} · {ctx.installed.games[each.game].name} · {places}")
+    default = ctx.installed.games[ctx.default_campaign.game]
+    reply.lines.append(f"Other channels share the default campaign, which plays {default.name}.")
+    return reply
+
+
+@reads("campaign.show")
+def show(ctx: Context) -> Reply:
+    campaign, settings = ctx.campaign, ctx.settings
+    gms = [*map(mention, settings.gms), *(["anyone with Manage Server"] if campaign.default else [])]
+    players = [each.name for each in ctx.documents.listing(CHARACTER) if each.owner]
+    places = " ".join(map(channel, ctx.campaigns.channels(campaign))) or "every channel with no campaign of its own"
+    lines = [
+        f"{bold('GM')} {', '.join(gms)}",
+        f"{bold('Played in')} {places}",
+        f"{bold('Characters')} {listed(players, 'and', most=20) or 'none yet'}",
+        f"{bold('House rules')} {counted(len(settings.homebrew), 'change')}",
+    ]
+    facts = {
+        "name": campaign.name,
+        "game": campaign.game,
+        "gms": len(settings.gms),
+        "characters": len(players),
+        "is_gm": ctx.is_gm,
+    }
+    return Reply(f"{campaign.name} · {ctx.game.name}", lines, facts)
+
+
+@writes("campaign.gm")
+def appoint(ctx: Context, member: Member, remove: bool = False) -> Reply:
+    if not ctx.manages_server:
+        ctx.require_gm("change its GMs, unless you have Manage Server")
+    gms = ctx.settings.gms
+    if (member.id in gms) != remove:
+        raise Refusal(f"{member.name} is {'not' if remove else 'already'} a GM of {ctx.campaign.name}.")
+    if remove and len(gms) == 1 and not ctx.campaign.default:
+        raise Refusal("A campaign needs a GM. Appoint another first.")
+    if not remove and len(gms) >= MOST_GMS:
+        raise Refusal(f"A campaign has at most {MOST_GMS} GMs.")
+    ctx.settings.gms = [gm for gm in gms if gm != member.id] if remove else [*gms, member.id]
+    ctx.permanent = True  # or a GM who had been removed could undo their way back in
+    title = f"{member.name} is {'no longer' if remove else 'now'} a GM of {ctx.campaign.name}"
+    return Reply(title, [f"By {mention(ctx.user.id)}."], {"gms": len(ctx.settings.gms)})
+
+
+@reads("campaign.delete")
+def ask_to_delete(ctx: Context) -> Reply:
+    ctx.require_gm("delete it")
+    sheets = counted(ctx.documents.count(CHARACTER), "sheet")
+    lines = [
+        f"Its {sheets}, tables and history go for good: this cannot be undone.",
+        f"{code('/campaign export')} saves a copy first.",
+    ]
+    button = Button("Delete for good", delete(ctx.campaign.id, int(ctx.request.at)), "danger")
+    return Reply(f"Delete {ctx.campaign.name}?", lines, {"deleted": False}, buttons=[button])
+
+
+@job("campaign.deleted")
+async def delete(work: Job, campaign: int, asked_at: int) -> Reply:
+    """In short steps, of which the last takes its name and GMs. Asking again finishes one that was cut short."""
+
+    def confirmed(ctx: Context) -> Campaign:
+        if ctx.campaign.id != campaign or ctx.request.at - asked_at > CONFIRM_SECONDS:
+            raise Refusal(f"That question has lapsed. Use {code('/campaign delete')} again.")
+        ctx.require_gm("delete it")
+        return ctx.campaign
+
+    def finish(ctx: Context) -> Reply:
+        ctx.campaigns.delete(doomed)
+        ctx.enter(ctx.default_campaign)
+        journalled = Reply("Deleted a campaign", private=True)
+        return Reply(f"{ctx.user.name} deleted {doomed.name}", facts={"deleted": True}, journalled=journalled)
+
+    doomed = await work.read(confirmed)
+    await work.database.in_steps(partial(clear_some, campaign_id=campaign), work.request.user.id)
+    reply = await work.write(finish)
+    await work.database.scrub()
+    return reply

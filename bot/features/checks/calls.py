@@ -1,0 +1,129 @@
+"""/call: the GM asks for a check, each player taps once, and one message gathers the results."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from bot.engine import amend
+from bot.engine.cast import MOST_NAMED
+from bot.engine.context import Context
+from bot.engine.reply import Button, Reply
+from bot.engine.request import Member
+from bot.engine.use_case import reads, writes
+from bot.kit.game import Check
+from bot.store.journal import Entry
+from bot.store.kinds import CHARACTER
+from rules.markup import bold, plain, shorten
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+MOST_DETAILED, MOST_TRIED = 8, 12
+
+
+@writes("call")
+def call(ctx: Context, what: str, vs: str | None = None, mods: str | None = None, hidden: bool = False) -> Reply:
+    ctx.require_gm("call for a check")
+    asked = Check(what, vs, mods)
+    _require_playable(ctx, asked)
+    reply = _gathered(ctx.request.id, asked, hidden, [])
+    reply.pings = sorted(
+        {each.owner for each in ctx.documents.listing(CHARACTER, owned=True) if each.owner} - {ctx.user.id}
+    )
+    reply.journalled = Reply(reply.title, private=hidden)
+    return reply
+
+
+def _require_playable(ctx: Context, asked: Check) -> None:
+    """A custom skill may be on one sheet only."""
+    refusals = []
+    for sheet in islice(_likely_rollers(ctx, asked), MOST_TRIED):
+        try:
+            ctx.game.odds(ctx, sheet, asked)
+            return
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def _likely_rollers(ctx: Context, asked: Check) -> Iterator[Sheet]:
+    yield Sheet("", "A character", 0)
+    keys = [each.key for each in ctx.documents.listing(CHARACTER, owned=True, most=MOST_NAMED)]
+    typed, known = fold(asked.what), ctx.rules.fields.by_id
+    yield from sorted(
+        ctx.documents.many(CHARACTER, keys).values(),
+        key=lambda sheet: not any(fold(stat)[:3] in typed for stat in sheet.stats.keys() - known.keys()),
+    )
+
+
+@writes("call.roll")
+def answer(ctx: Context, call_id: int) -> Reply:
+    sheet = ctx.cast.actor(None)
+    ctx.origin_id = call_id
+    origin = ctx.claim(f"roll {ctx.user.id}", "You have rolled for this check already.")
+    asked, hidden = _asked(origin)
+    result = ctx.game.check(ctx, sheet, asked)
+    result.facts["who"] = sheet.name
+    others = [entry for entry in reversed(ctx.journal.answers(call_id)) if entry.claim != ctx.entry.claim]
+    if hidden:
+        # Journalled as the GM's private roll, or the player would find it in their own history.
+        ctx.user, result.private = Member(origin.user_id, origin.user_name), True
+        reply = _gathered(call_id, asked, hidden, [f"{name} has rolled." for name in [*map(_who, others), sheet.name]])
+        reply.facts = dict.fromkeys(result.facts)
+    else:
+        results = [(entry.title, entry.detail.lines) for entry in others] + [(result.title, result.lines)]
+        reply = _gathered(call_id, asked, hidden, _result_lines(results))
+        reply.facts = result.facts
+        bases = [*(entry.detail.basis for entry in others), amend.basis(ctx, result)]
+        labels = {choice: label for basis in bases if basis for choice, label in basis.labels.items()}
+        reply.buttons += [Button(label, amend_answer(call_id, choice)) for choice, label in labels.items()]
+    reply.journalled, reply.edit = result, True
+    return reply
+
+
+@writes("call.amend")
+def amend_answer(ctx: Context, call_id: int, choice: str) -> Reply:
+    ctx.origin_id = call_id
+    ctx.origin()
+    own = next((entry for entry in ctx.journal.answers(call_id) if entry.user_id == ctx.user.id), None)
+    if own is None:
+        raise Refusal("Press Roll first: that button changes your own result.")
+    if own.detail.basis is None or choice not in own.detail.basis.labels:
+        raise Refusal("That does not apply to your result.")
+    return amend.replay(ctx, own, choice)
+
+
+@reads("call.results")
+def results(ctx: Context, call_id: int) -> Reply:
+    ctx.require_gm("see these results")
+    ctx.origin_id = call_id
+    title = ctx.origin().title
+    rolls = [(entry.title, entry.detail.lines) for entry in reversed(ctx.journal.answers(call_id))]
+    return Reply(title, _result_lines(rolls) or ["No one has rolled yet."], {"rolled": len(rolls)})
+
+
+def _asked(origin: Entry) -> tuple[Check, bool]:
+    options = origin.detail.options
+    return Check(options["what"], options.get("vs"), options.get("mods")), options.get("hidden", False)
+
+
+def _who(entry: Entry) -> str:
+    return str(entry.detail.facts["who"])
+
+
+def _result_lines(rolls: Sequence[tuple[str, list[str]]]) -> list[str]:
+    detailed = len(rolls) <= MOST_DETAILED
+    return [line for title, lines in rolls for line in (bold(plain(title)), *(lines if detailed else ()))]
+
+
+def _gathered(call_id: int, asked: Check, hidden: bool, lines: list[str]) -> Reply:
+    against = f" against {asked.vs}" if asked.vs and not hidden else ""
+    reply = Reply(
+        shorten(f"The GM calls for {asked.what}{against}", 200), buttons=[Button("Roll", answer(call_id), "primary")]
+    )
+    if hidden:
+        reply.lines.append("Only the GM sees the results.")
+        reply.buttons.append(Button("Results", results(call_id)))
+    elif asked.mods:
+        reply.lines.append(f"With {asked.mods}")
+    reply.lines += lines or ["Each player taps Roll once."]
+    return reply

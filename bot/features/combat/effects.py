@@ -1,0 +1,124 @@
+"""/effect: conditions on a character, or on the whole scene."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from bot.engine.cast import SCENE
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import writes
+from bot.features.combat.verbs import checked_amount
+from rules.markup import code, counted, shorten
+from rules.modifiers import LARGEST_BONUS, ModSet
+from rules.names import Names, fold, new_name
+from rules.refusal import Refusal
+from rules.sheet import Effect
+
+MOST_EFFECTS = 40
+LONGEST_DURATION = 1000
+
+
+def brief(effects: Mapping[str, Effect]) -> str:
+    names = (f"{each.name} ({each.duration})" if each.duration else each.name for each in effects.values())
+    return shorten(", ".join(names), 100)
+
+
+def described(effect: Effect, lasts: str = "") -> str:
+    parts = [
+        effect.mods and f"counts as {effect.mods}",
+        effect.modifier and f"{effect.modifier:+} to checks",
+        effect.damage and f"{effect.damage} damage a turn",
+        (lasts or "until removed")
+        if effect.duration is None
+        else f"{counted(effect.duration, effect.clock[:-1])} left",
+    ]
+    return ", ".join(str(part) for part in parts if part)
+
+
+def bearers(ctx: Context, who: str | None) -> list[tuple[str, dict[str, Effect]]]:
+    if who and fold(who) == SCENE:
+        ctx.require_gm("change the scene")
+        return [("The scene", ctx.scene.effects)]
+    sheets = ctx.cast.several(who) if who else [ctx.cast.actor(None)]
+    for sheet in sheets:
+        ctx.cast.require_control(sheet)
+    return [(sheet.name, sheet.effects) for sheet in sheets]
+
+
+def standing_modifiers(ctx: Context) -> ModSet:
+    sets = (ctx.game.modifiers(ctx.book, roll) for roll in ("check", "attack", "move"))
+    return ModSet(each for accepted in sets for each in accepted.by_id.values() if not each.spends)
+
+
+@writes("effect.add")
+def add(
+    ctx: Context,
+    name: str,
+    who: str | None = None,
+    duration: int | None = None,
+    damage: str | None = None,
+    modifier: int = 0,
+) -> Reply:
+    targets = bearers(ctx, who)
+    if duration is not None and not 1 <= duration <= LONGEST_DURATION:
+        raise Refusal(
+            f"A duration is 1 to {LONGEST_DURATION:,} turns. Leave it out for an effect that lasts until removed."
+        )
+    if abs(modifier) > LARGEST_BONUS:
+        raise Refusal(f"A modifier goes from -{LARGEST_BONUS:,} to +{LARGEST_BONUS:,}.")
+    name = new_name(name)
+    named = "" if modifier else _named_modifier(ctx, name, typo_matters=not damage)
+    on_scene = bool(who) and fold(who or "") == SCENE
+    reply = Reply(facts={"effect": name, "duration": duration, "mods": named or None})
+    for _, effects in targets:
+        if len(effects) >= MOST_EFFECTS and fold(name) not in effects:
+            raise Refusal(f"A character or scene holds at most {MOST_EFFECTS} effects.")
+        effect = Effect(
+            name, duration, "rounds" if on_scene else "turns", checked_amount(damage) if damage else "", modifier, named
+        )
+        reply.lines = [f"Replaces {rival.name}." for rival in _displace(ctx, effects, effect)]
+        effects[fold(name)] = effect
+    reply.title = shorten(f"{', '.join(bearer for bearer, _ in targets)}: {name}", 200)
+    reply.lines.insert(0, described(effect).capitalize() + ".")
+    return reply
+
+
+def _named_modifier(ctx: Context, name: str, *, typo_matters: bool) -> str:
+    accepted = standing_modifiers(ctx)
+    with suppress(Refusal):
+        return str(accepted.choose(name, exact=True))
+    if typo_matters and accepted.names.typos(name):
+        raise accepted.names.unknown(name)
+    return ""
+
+
+def _displace(ctx: Context, effects: dict[str, Effect], effect: Effect) -> list[Effect]:
+    """Darkness takes the place of dim light."""
+    if not effect.mods:
+        return []
+    accepted = standing_modifiers(ctx)
+    new = accepted.choose(effect.mods).modifier
+    rivals = []
+    for key, other in list(effects.items()):
+        with suppress(Refusal):
+            old = accepted.choose(other.mods, exact=True).modifier
+            if old is new or (new.group and old.group == new.group):
+                rivals.append(effects.pop(key))
+    return rivals
+
+
+@writes("effect.remove")
+def remove(ctx: Context, name: str, who: str | None = None) -> Reply:
+    if who is None and fold(name) in ctx.scene.effects:
+        who = SCENE
+    reply = Reply()
+    for bearer, effects in bearers(ctx, who):
+        if not effects:
+            raise Refusal(f"{bearer} has no effects. Name someone else with {code('who')}.")
+        effect = effects.pop(
+            Names(f"effect on {bearer}", (([each.name], key) for key, each in effects.items())).find(name)
+        )
+        reply.lines.append(f"{bearer}: {effect.name} ends")
+        reply.facts["effect"] = effect.name
+    reply.title = reply.lines.pop(0)
+    return reply

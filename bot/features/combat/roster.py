@@ -1,0 +1,132 @@
+"""Starting and ending a combat, and who is in it."""
+
+from collections.abc import Sequence
+
+from bot.engine.context import Context
+from bot.engine.reply import Button, Choice, Reply, menus
+from bot.engine.use_case import reads, writes
+from bot.features.combat.tracker import board, next_turn, running
+from bot.store.kinds import CHARACTER, COMBAT
+from rules.combat import MOST_FIGHTERS, Combat, Fighter
+from rules.markup import code, counted
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+_EVERY_NPC = "#all"
+
+
+@writes("combat.start")
+def start(ctx: Context) -> Reply:
+    return tracker_with_joining(ctx, begin(ctx))
+
+
+def begin(ctx: Context) -> Combat:
+    ctx.require_gm("start a combat")
+    if ctx.combat:
+        raise Refusal(
+            f"This channel has a combat already. See it with {code('/combat show')}, or use {code('/combat end')}."
+        )
+    combat = Combat(f"{ctx.request.id:x}"[-10:])
+    ctx.documents.put(COMBAT, str(ctx.place.channel_id), combat)
+    return combat
+
+
+@writes("combat.show")
+def show(ctx: Context) -> Reply:
+    return tracker_with_joining(ctx, running(ctx))
+
+
+def tracker_with_joining(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
+    reply = board(ctx, combat, events)
+    if not combat.round:
+        reply.buttons += [
+            *ctx.game.tracker_buttons(ctx, combat),
+            *_joining_buttons(),
+            Button("Next turn", next_turn(combat.id, combat.turn)),
+        ]
+    return reply
+
+
+def _joining_buttons() -> list[Button]:
+    return [Button("Join", join(), "primary"), Button("Add NPCs", choose_npcs())]
+
+
+@reads("combat.npcs")
+def choose_npcs(ctx: Context) -> Reply:
+    ctx.require_gm("add NPCs")
+    waiting = _waiting_npcs(ctx)
+    choices = [Choice(f"All {len(waiting)}", _EVERY_NPC)] * (len(waiting) > 1) + waiting
+    return Reply("Who joins the combat?", menus=menus("NPC", join(), "who", choices))
+
+
+def _waiting_npcs(ctx: Context) -> list[Choice]:
+    fighters = running(ctx).fighters
+    npcs = [each for each in ctx.documents.listing(CHARACTER) if each.owner is None and each.key not in fighters]
+    if not npcs:
+        raise Refusal(
+            f"No NPC is left to add. Make one with {code('/npc add')}, where {code('like')} offers ready-made foes."
+        )
+    return [Choice(each.name, f"#{each.key}") for each in npcs]
+
+
+@writes("combat.join")
+def join(ctx: Context, who: str | None = None, mods: str | None = None) -> Reply:
+    combat = running(ctx)
+    if who == _EVERY_NPC and ctx.is_gm:
+        who = ", ".join(choice.value for choice in _waiting_npcs(ctx))
+    sheets = ctx.cast.several(who) if who else [ctx.cast.actor(None)]
+    for sheet in sheets:
+        ctx.cast.require_control(sheet)
+    joining = [sheet for sheet in sheets if sheet.id not in combat.fighters]
+    if not joining:
+        raise Refusal(f"Already in this combat: {listed([sheet.name for sheet in sheets], 'and')}.")
+    reply = enlist(ctx, combat, joining, mods)
+    if not combat.round:
+        reply.buttons += _joining_buttons()
+    return reply
+
+
+def enlist(ctx: Context, combat: Combat, sheets: Sequence[Sheet], mods: str | None = None) -> Reply:
+    if len(combat.fighters) + len(sheets) > MOST_FIGHTERS:
+        raise Refusal(f"A combat holds at most {MOST_FIGHTERS} fighters.")
+    replies = []
+    for sheet in sheets:
+        joined = max((fighter.joined for fighter in combat.fighters.values()), default=0) + 1
+        fighter = combat.fighters[sheet.id] = Fighter(sheet.id, joined)
+        replies.append(ctx.game.join(ctx, sheet, fighter, mods))
+    if len(replies) == 1:
+        return replies[0]
+    together = Reply(f"{len(sheets)} join the combat", facts={"joined": [sheet.name for sheet in sheets]})
+    for reply in replies:
+        together.absorb(reply)
+    return together
+
+
+@writes("combat.remove")
+def remove(ctx: Context, who: str) -> Reply:
+    combat, sheet = running(ctx), ctx.cast.actor(who)
+    if sheet.id not in combat.fighters:
+        raise Refusal(f"{sheet.name} is not in this combat.")
+    ctx.game.leave(ctx, sheet)
+    del combat.fighters[sheet.id]
+    return Reply(f"{sheet.name} leaves the combat", facts={"fighters": len(combat.fighters)})
+
+
+@writes("combat.end")
+def end(ctx: Context) -> Reply:
+    combat = running(ctx)
+    ctx.require_gm("end a combat")
+    reply = Reply(
+        f"The combat ends after {counted(combat.round, 'round')}", facts={"round": combat.round}, tracker=True
+    )
+    sheets = ctx.cast.fighters().values()
+    for sheet in sheets:
+        ctx.game.leave(ctx, sheet)
+    for effects in (*(sheet.effects for sheet in sheets), ctx.scene.effects):
+        for key in [key for key, effect in effects.items() if effect.duration is not None]:
+            del effects[key]  # nothing would count it down any more
+    if lasting := [sheet.name for sheet in sheets if sheet.effects]:
+        reply.lines.append(f"Timed effects end with it. Lasting ones stay on {listed(lasting, 'and')}.")
+    ctx.documents.put(COMBAT, str(ctx.place.channel_id), None)
+    return reply

@@ -1,0 +1,148 @@
+"""The tracker message, and the taps on it that move the fight."""
+
+from collections.abc import Iterable
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import MOST_CHOICES, Button, Menu, Reply, menus
+from bot.engine.use_case import reads, writes
+from bot.features.combat import verbs
+from bot.features.combat.effects import brief
+from bot.features.combat.turns import advance, round_order
+from bot.kit.tapping import choices, tappers
+from rules.combat import Combat
+from rules.markup import bold, code, shorten
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+ROSTER_LINES = 20
+
+
+def running(ctx: Context, combat_id: str | None = None) -> Combat:
+    """This channel's combat. A button names its own, so that it does nothing in a later one."""
+    combat = ctx.combat
+    if combat_id and (combat is None or combat.id != combat_id):
+        raise Refusal("That combat has ended.")
+    if combat is None:
+        raise Refusal(f"There is no combat in this channel. A GM starts one with {code('/combat start')}.")
+    return combat
+
+
+def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
+    """The tracker as it stands, under what has just happened."""
+    reply = events or Reply()
+    sheets = ctx.cast.fighters()
+    up = [sheets[actor] for actor in combat.up if actor in sheets]
+    ranked = [actor for turn in round_order(ctx, combat) for actor in turn.actors if actor in sheets]
+    order = [sheets[key] for key in dict.fromkeys([*ranked, *sheets])]
+    names = listed([sheet.name for sheet in up], "and", most=3)
+    whose = ": ".join(filter(None, [combat.label, names])) if combat.label or not up else f"{names} is up"
+    reply.title = (
+        " · ".join(filter(None, [f"Round {combat.round}", whose])) if combat.round else "Combat: take initiative"
+    )
+    if reply.lines:
+        reply.lines.append("")
+    if ctx.scene.effects:
+        reply.lines.append(f"Scene: {brief(ctx.scene.effects)}")
+    reply.lines += _roster(ctx, combat, order) or ["No one has joined yet."]
+    reply.facts = {
+        "round": combat.round,
+        "up": [sheet.name for sheet in up],
+        "order": [sheet.name for sheet in order],
+        "turn": combat.label,
+    }
+    reply.tracker, reply.footer = True, ctx.campaign.name
+    if combat.round:
+        reply.buttons += [*ctx.game.tracker_buttons(ctx, combat), _next_button(combat)]
+        _offer_targets(reply, combat, _targets(up, order))
+    return reply
+
+
+def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> list[str]:
+    current = next((place for place, sheet in enumerate(order) if sheet.id in combat.up), 0)
+    start = max(0, min(current - 2, len(order) - ROSTER_LINES))
+    lines = []
+    for sheet in order[start : start + ROSTER_LINES]:
+        name = shorten(sheet.name, 32)
+        notes = [ctx.game.tracker_note(ctx, sheet, combat.fighters[sheet.id]), brief(sheet.effects)]
+        lines.append(" · ".join(filter(None, [f"▶ {bold(name)}" if sheet.id in combat.up else name, *notes])))
+    hidden = len(order) - len(lines)
+    return [*lines, f"… and {hidden} more"] if hidden else lines
+
+
+def _targets(attackers: list[Sheet], fighters: Iterable[Sheet]) -> list[Sheet]:
+    """The other side comes first, where a thumb lands."""
+    npcs_attack = bool(attackers) and all(sheet.npc for sheet in attackers)
+    return sorted((sheet for sheet in fighters if attackers != [sheet]), key=lambda sheet: sheet.npc == npcs_attack)
+
+
+def _offer_targets(reply: Reply, combat: Combat, targets: list[Sheet]) -> None:
+    if len(targets) > MOST_CHOICES:
+        reply.buttons.insert(0, Button("Attack", choose_target(combat.id)))
+    elif targets:
+        reply.menus.append(Menu("Attack", tap_attack(combat.id, ""), "target", choices(targets)))
+
+
+def _next_button(combat: Combat) -> Button:
+    return Button("Next turn", next_turn(combat.id, combat.turn), "primary")
+
+
+def foot_buttons(ctx: Context) -> list[Button]:
+    """Every public reply in a fight carries these, so the tracker's controls are always at the foot of the channel."""
+    combat = ctx.combat
+    if combat is None or not combat.fighters:
+        return []
+    return (
+        [Button("Attack", choose_target(combat.id)), _next_button(combat)] if combat.round else [_next_button(combat)]
+    )
+
+
+@writes("combat.next")
+def next_turn(ctx: Context, fight: str | None = None, turn: int | None = None) -> Reply:
+    combat = running(ctx, fight)
+    if turn is not None and turn != combat.turn:
+        raise Refusal("That turn has ended already. Use the newest tracker.")
+    sheets = ctx.cast.fighters()
+    if not sheets:
+        raise Refusal(f"No one has joined yet. Use {code('/combat join')}.")
+    if not ctx.is_gm and not any(sheets[actor].owner == ctx.user.id for actor in combat.up if actor in sheets):
+        raise Refusal("Only whoever is up, or a GM, ends a turn." if combat.round else "A GM begins the first round.")
+    return next_board(ctx, combat)
+
+
+def next_board(ctx: Context, combat: Combat) -> Reply:
+    """Moves on a turn, and pings whoever is then up."""
+    reply = board(ctx, combat, advance(ctx, combat))
+    reply.pings = sorted(
+        {sheet.owner for key, sheet in ctx.cast.fighters().items() if key in combat.up and sheet.owner}
+    )
+    return reply
+
+
+@reads("combat.targets")
+def choose_target(ctx: Context, fight: str) -> Reply:
+    attackers = tappers(ctx, running(ctx, fight))
+    targets = _targets(attackers, ctx.cast.fighters().values())
+    if not targets:
+        raise Refusal("There is no one else in this combat.")
+    title = f"Whom does {attackers[0].name} attack?" if len(attackers) == 1 else "Attack whom?"
+    if len(targets) > 5:
+        return Reply(title, menus=menus("Target", tap_attack(fight, ""), "target", choices(targets)))
+    return Reply(title, buttons=[Button(sheet.name, tap_attack(fight, ref(sheet))) for sheet in targets])
+
+
+@writes("combat.attack")
+def tap_attack(ctx: Context, fight: str, target: str) -> Reply:
+    victim = ctx.cast.find(target)
+    attackers = [sheet for sheet in tappers(ctx, running(ctx, fight)) if sheet is not victim]
+    if not attackers:
+        raise Refusal(f"{victim.name} cannot attack themselves. Pick another target.")
+    if len(attackers) > 1:
+        return Reply(
+            f"Who attacks {victim.name}?",
+            menus=menus("Attacker", verbs.attack(target), "who", choices(attackers)),
+            private=True,
+        )
+    ctx.call = verbs.attack(target, who=ref(attackers[0]))  # so that an amendment finds the same attacker
+    return ctx.call.run(ctx)

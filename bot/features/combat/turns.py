@@ -1,0 +1,118 @@
+"""Moving a combat on by one turn."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from rules.combat import Combat, Turn
+from rules.dice import parse, roll_amount
+from rules.dice.source import MOST_DICE
+from rules.dice.tree import Dice, Number, walk
+from rules.markup import code
+from rules.modifiers import Mods
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Effect, Sheet
+
+_TICK_LENGTH = 10  # playing an effect costs about as much as reading this much notation
+LONGEST_TICKING = 5500
+
+
+def round_order(ctx: Context, combat: Combat) -> list[Turn]:
+    """Without anyone whose sheet has gone."""
+    sheets = ctx.cast.fighters()
+    turns = (turn for turn in ctx.game.turns(ctx, combat) if not turn.actors or sheets.keys() & set(turn.actors))
+    return sorted(turns, key=lambda turn: turn.rank, reverse=True)
+
+
+def ticks_for(ctx: Context, sheet: Sheet) -> bool:
+    """Whether an effect needs its turn to come, even if it cannot act."""
+    timed = any(effect.damage or effect.duration for effect in sheet.effects.values())
+    return timed or any(effect.damage for effect in ctx.scene.effects.values())
+
+
+def advance(ctx: Context, combat: Combat) -> Reply:
+    """Ends the turn in progress and starts the next. The reply has what happened in between."""
+    events = Reply()
+    sheets = ctx.cast.fighters()
+    ending = [sheets[actor] for actor in combat.up if actor in sheets]
+    for sheet in ending:
+        ctx.game.end_turn(ctx, sheet, events)
+    later = [turn for turn in round_order(ctx, combat) if turn.rank < combat.rank] if combat.round else []
+    for sheet in ending:
+        if not any(sheet.id in turn.actors for turn in later):
+            _expire(sheet.effects, sheet.name, events)
+    if not later:
+        _new_round(ctx, combat, events)
+        later = round_order(ctx, combat)
+    if not later:
+        raise Refusal("No one in this combat can take a turn. Add someone, or end it.")
+    combat.rank, combat.up, combat.label = later[0]
+    combat.turn += 1
+    starting = [sheets[actor] for actor in combat.up if actor in sheets]
+    _require_rollable(ctx, [sheet for sheet in starting if combat.fighters[sheet.id].ticked < combat.round])
+    for sheet in starting:
+        fighter = combat.fighters[sheet.id]
+        if fighter.ticked < combat.round:
+            fighter.ticked = combat.round
+            _tick(ctx, sheet, events)
+        ctx.game.start_turn(ctx, sheet, events)
+    return events
+
+
+def _new_round(ctx: Context, combat: Combat, events: Reply) -> None:
+    bearers = [(sheet.effects, sheet.name) for sheet in ctx.cast.fighters().values()] + [
+        (ctx.scene.effects, "The scene")
+    ]
+    for effects, name in bearers if combat.round else ():
+        for effect in effects.values():
+            if effect.clock == "rounds" and effect.duration:
+                effect.duration -= 1
+        _expire(effects, name, events)
+    combat.round += 1
+    ctx.game.start_round(ctx, combat, events)
+
+
+def _require_rollable(ctx: Context, sheets: list[Sheet]) -> None:
+    """Names the effects that take a turn past its limits, so that the GM can remove them."""
+    scene = ctx.scene.effects.values()
+    ticks = [(each, sheet) for sheet in sheets for each in (*sheet.effects.values(), *scene) if each.damage]
+    _require_within(ticks, lambda amount: len(amount) + _TICK_LENGTH, LONGEST_TICKING, "what the bot works out at once")
+    _require_within(ticks, _dice_in, MOST_DICE, f"{MOST_DICE:,} dice")
+
+
+def _require_within(ticks: list[tuple[Effect, Sheet]], cost: Callable[[str], int], most: int, limit: str) -> None:
+    if sum(cost(effect.damage) for effect, _ in ticks) > most:
+        raise _too_much(sorted(ticks, key=lambda tick: -cost(tick[0].damage)), f"One turn would pass {limit}.")
+
+
+@lru_cache(maxsize=256)
+def _dice_in(amount: str) -> int:
+    terms = (node for node in walk(parse(amount).lines[0].root) if isinstance(node, Dice))
+    return sum(term.count.value for term in terms if isinstance(term.count, Number))
+
+
+def _too_much(ticks: list[tuple[Effect, Sheet]], cause: str) -> Refusal:
+    names = listed([f"{effect.name} on {sheet.name}" for effect, sheet in ticks], "and", most=4)
+    return Refusal(f"{names} cannot be rolled. {cause} Use {code('/effect remove')}.")
+
+
+def _tick(ctx: Context, sheet: Sheet, events: Reply) -> None:
+    for effect in sheet.effects.values():
+        if effect.clock == "turns" and effect.duration:
+            effect.duration -= 1
+    for effect in [*sheet.effects.values(), *ctx.scene.effects.values()]:
+        if effect.damage:
+            try:
+                rolled = roll_amount(effect.damage, ctx.dice, f"{effect.name} on {sheet.id}")
+            except Refusal as refusal:  # explosions cannot be counted beforehand
+                raise _too_much([(effect, sheet)], str(refusal)) from None
+            harm = Reply(f"{effect.name} hurts {sheet.name}: {rolled.shown}")
+            ctx.game.damage(ctx, sheet, max(0, rolled.total), Mods(), harm, direct=True)
+            events.absorb(harm)
+
+
+def _expire(effects: dict[str, Effect], bearer: str, events: Reply) -> None:
+    for key in [key for key, effect in effects.items() if effect.duration == 0]:
+        events.lines.append(f"{bearer}: {effects.pop(key).name} ends.")

@@ -1,0 +1,147 @@
+"""Checking every document of an imported campaign."""
+
+import re
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from bot.engine.cast import CAMPAIGN, MOST_CHARACTERS, PARTY
+from bot.engine.cast import SCENE as SCENE_WORD
+from bot.engine.files.reading import located
+from bot.features.campaigns.starting import MOST_GMS
+from bot.features.files import checking
+from bot.features.files.checking import check_name, check_text, require
+from bot.features.homebrew.table_checks import LONGEST_ROW, MOST_TABLES, check_table, table_name
+from bot.store.kinds import CHARACTER, COMBAT, KINDS, MET, SCENE, SEAT, SETTINGS, TABLE, OwnTable, Settings
+from rules.combat import MOST_FIGHTERS, Combat
+from rules.editing import MOST_STATS
+from rules.homebrew import check_book
+from rules.homebrew_cells import cell_at
+from rules.markup import clean, quoted
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.rulebook import rulebook
+from rules.sheet import Sheet
+from rules.sheet_rules import SheetRules
+from rules.tables import Column, Row, Table
+
+HERE = "here"
+PER_CHANNEL = (COMBAT.id, SCENE.id)
+_MOST = {CHARACTER.id: MOST_CHARACTERS, TABLE.id: MOST_TABLES}
+_MOST_OTHERS = 10_000
+
+
+def checked_documents(game: type[SheetRules], raw: Mapping[str, Mapping[str, Raw]]) -> Iterator[tuple[str, str, Any]]:
+    """Each with its kind and key, one at a time, so that a large campaign is never all in memory as objects."""
+    for kind, bodies in raw.items():
+        require(kind in KINDS and not KINDS[kind].personal, f"A campaign holds nothing called {quoted(clean(kind))}.")
+        most = _MOST.get(kind, _MOST_OTHERS)
+        require(len(bodies) <= most, f"A campaign holds at most {most:,} {kind}s, and that one has {len(bodies):,}.")
+    rules, names = game.of(rulebook(game.game)), set[str]()
+    for kind in sorted(raw, key=lambda kind: kind != SETTINGS.id):  # the rest is checked by its house rules
+        for key, body in raw[kind].items():
+            with located(f"{kind.capitalize()} {quoted(clean(key))}" if key else kind.capitalize()):
+                document = _decoded(kind, body)
+            name = quoted(clean(getattr(document, "name", key)))
+            with located(f"{kind.capitalize()} {name}" if key else kind.capitalize()):
+                if kind == SETTINGS.id:
+                    require(not key, "a campaign has only one.")
+                    rules = _checked_rules(game, document)
+                elif kind == CHARACTER.id:
+                    _check_character(rules, key, document, names)
+                elif kind == TABLE.id:
+                    _check_own_table(key, document)
+                elif kind == MET.id:
+                    require(not key and len(document.ids) <= _MOST_OTHERS, "a campaign has only one, of its NPCs.")
+                    for sheet_id in document.ids:
+                        checking.check_key(sheet_id)
+                else:
+                    _check_by_id(rules, kind, key, document)
+            yield kind, key, document
+
+
+def _decoded(kind: str, body: Raw) -> Any:
+    try:
+        return msgspec.json.decode(body, type=KINDS[kind].type)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Refusal(f"{clean(str(error))[:200]}.") from None
+
+
+def _checked_rules(game: type[SheetRules], settings: Settings) -> SheetRules:
+    """A change to a value that this release lacks is kept, and passed over in play."""
+    require(len(set(settings.gms)) == len(settings.gms) <= MOST_GMS, f"it lists at most {MOST_GMS} GMs, once each.")
+    checking.check_ids(settings.gms)
+    require(len(settings.counters) <= MOST_STATS, f"it has over {MOST_STATS} counters.")
+    checking.check_pools(settings.counters)
+    checking.check_values({key: value for key, value in settings.homebrew.items() if not cell_at(game.game, key)})
+    for key, value in settings.homebrew.items():
+        if (cell := cell_at(game.game, key)) and not cell.holds(value):
+            raise Refusal(f"{quoted(key.replace('|', ' '))} takes {cell.accepted}, not {quoted(clean(repr(value)))}.")
+    book = rulebook(game.game, settings.homebrew)
+    check_book(game, book)
+    checking.check_notes(game.of(book), settings.state)
+    return game.of(book)
+
+
+def _check_character(rules: SheetRules, key: str, sheet: Sheet, names: set[str]) -> None:
+    require(key == sheet.id, "it is filed under another id.")
+    reserved = fold(sheet.name) in (PARTY, SCENE_WORD, CAMPAIGN) or sheet.name.startswith("#")
+    require(not reserved, "its name has a meaning of its own in commands.")
+    require(fold(sheet.name) not in names, "another character has that name.")
+    names.add(fold(sheet.name))
+    try:
+        checking.check_sheet(rules, deepcopy(sheet))
+    except Refusal:  # it may be older than a house rule that narrowed a limit
+        checking.check_sheet(rules.of(rulebook(rules.game)), deepcopy(sheet))
+
+
+def _check_own_table(key: str, own: OwnTable) -> None:
+    table = own.table
+    check_name(table.name)
+    require(key == fold(table_name(table.name)), "it is filed under another name.")
+    for label in table.columns:
+        check_name(label)
+    rows = tuple(Row(row.name, row.name, text=row.text, roll=row.roll, values=row.values) for row in table)
+    plain = Table(key, table.name, rows, dice=table.dice, columns={key: Column(label=key) for key in table.columns})
+    require(table == plain, "it holds what only a game's tables may.")
+    check_text(table.dice)
+    places = [f"Row {number}" for number in range(1, len(rows) + 1)]
+    for place, row in zip(places, rows, strict=True):
+        with located(place):
+            require(row.values.keys() <= table.columns.keys(), "it has a value in no column.")
+            check_text("".join(map(str, [row.name, row.text, *row.values.values()])), LONGEST_ROW)
+    check_table(table, places)
+
+
+def _check_by_id(rules: SheetRules, kind: str, key: str, document: Any) -> None:
+    """What is filed under a member or a channel."""
+    require(re.fullmatch("[1-9][0-9]{0,18}", key) or (key == HERE and kind in PER_CHANNEL), "that is not a Discord id.")
+    if kind == SCENE.id:
+        checking.check_effects(rules, document.effects)
+    elif kind == COMBAT.id:
+        _check_combat(rules, document)
+    elif kind == SEAT.id:
+        require(len(document.given) <= MOST_CHARACTERS, "it lists too many characters.")
+        for sheet_id in (document.active or "none", *document.given):
+            checking.check_key(sheet_id)
+
+
+def _check_combat(rules: SheetRules, combat: Combat) -> None:
+    """A fighter whose sheet has gone is passed over in play, so it may be here too."""
+    require(max(len(combat.fighters), len(combat.up)) <= MOST_FIGHTERS, f"it has over {MOST_FIGHTERS} fighters.")
+    require(min(combat.round, combat.turn) >= 0, "its round or turn is negative.")
+    checking.check_figures([combat.round, combat.turn])
+    check_text(combat.label)
+    checking.check_notes(rules, combat.state)
+    for key in (combat.id, *combat.up, *combat.fighters):
+        checking.check_key(key)
+    for key, fighter in combat.fighters.items():
+        require(key == fighter.id, "a fighter is filed under another id.")
+        checking.check_figures([fighter.joined, fighter.ticked])
+        checking.check_notes(rules, fighter.state)
+    for order in (combat.rank, *(fighter.initiative for fighter in combat.fighters.values())):
+        require(len(order) <= MOST_FIGHTERS, "an initiative is far too long.")
+        checking.check_figures(order, checking.LARGEST_ID)

@@ -1,0 +1,148 @@
+"""Sheets as JSON. Unlike CSV, it also holds effects and the game's own notes."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import msgspec
+
+from bot.engine.files.reading import located
+from bot.features.files.drafts import NPC, Cell, Draft, Gear
+from bot.features.files.stat_cells import cell_of, gear_line, heading_of, own_maximum, pool_cell, read_yes, text_of
+from bot.features.files.versions import CAMPAIGN_FORMAT, SHEET_FORMAT, check_version
+from rules.fields import whole_number
+from rules.markup import clean, code, quoted
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.sheet import Effect, Item, Sheet
+from rules.sheet_rules import SheetRules
+from rules.tables import Value
+
+T = TypeVar("T")
+
+VERSION = 1
+
+
+def sheet_json(rules: SheetRules, sheet: Sheet) -> bytes:
+    return _encoded(rules, {"name": sheet.name, NPC: sheet.npc} | _plain(rules, sheet))
+
+
+def party_json(rules: SheetRules, sheets: Sequence[Sheet]) -> bytes:
+    characters = [
+        {"name": sheet.name, "player": NPC if sheet.npc else f"<@{sheet.owner}>"} | _plain(rules, sheet)
+        for sheet in sheets
+    ]
+    return _encoded(rules, {"characters": characters})
+
+
+def _encoded(rules: SheetRules, content: dict[str, Any]) -> bytes:
+    whole = {"format": SHEET_FORMAT, "version": VERSION, "game": rules.game} | content
+    return msgspec.json.format(msgspec.json.encode(whole)) + b"\n"
+
+
+def _plain(rules: SheetRules, sheet: Sheet) -> dict[str, Any]:
+    fields = rules.fields
+    return {
+        "stats": {heading_of(fields, key): cell_of(fields, key, value) for key, value in sheet.stats.items()},
+        "pools": {
+            heading_of(fields, gauge.rule.id): {"value": gauge.value, "max": own_maximum(gauge)}
+            for gauge in rules.gauges(sheet)
+        },
+        "gear": [_plain_item(rules, item) for item in sorted(sheet.items.values(), key=lambda item: item.added)],
+        "effects": sheet.effects,
+        "state": sheet.state,
+    }
+
+
+def _plain_item(rules: SheetRules, item: Item) -> dict[str, Any]:
+    stats = gear_line(rules.item_fields, item.stats)
+    return {"name": item.name, "stats": stats, "equipped": item.equipped, "state": item.state}
+
+
+def read_json(text: str) -> list[Draft]:
+    """One character, a list of them, or an object that lists them as `characters`."""
+    try:
+        whole = json.loads(text, object_pairs_hook=_object, parse_constant=_no_number)
+    except json.JSONDecodeError as error:
+        raise Refusal(f"Line {error.lineno}, column {error.colno}: that is not valid JSON ({error.msg}).") from None
+    except (RecursionError, ValueError):
+        raise Refusal("That JSON is nested too deeply, or holds a number that is far too long.") from None
+    top = _keyed(whole, "The file") if isinstance(whole, dict) else {"characters": whole}
+    kind = top.pop("format", None)
+    if kind not in (None, SHEET_FORMAT):
+        advice = f" Use {code('/campaign import')}." if kind == CAMPAIGN_FORMAT else ""
+        raise Refusal(f"That file holds {quoted(_text(kind))}, not sheets.{advice}")
+    check_version(whole_number(_text(top.pop("version", VERSION))), VERSION)
+    if "characters" not in top:
+        return [_draft("", top)]
+    characters = _converted(top.pop("characters"), list[Any], "characters")
+    return [
+        _draft(f"Character {number}", top | _keyed(each, f"Character {number}"))
+        for number, each in enumerate(characters, 1)
+    ]
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise Refusal(f"{quoted(clean(key))} is given twice, with different values.")
+    return found
+
+
+def _no_number(word: str) -> None:
+    raise Refusal(f"{word} is not a number that a sheet can hold.")
+
+
+def _keyed(value: Any, what: str) -> dict[str, Any]:
+    return _object(
+        [(clean(key).strip().lower(), each) for key, each in _converted(value, dict[str, Any], what).items()]
+    )
+
+
+def _converted(value: Any, shape: type[T], what: str) -> T:
+    try:
+        return msgspec.convert(value, shape, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Refusal(f"{what} has the wrong shape: {clean(str(error))}.") from None
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise Refusal("it takes one value, not a list or an object.")
+    return clean(text_of(value)).strip()
+
+
+def _draft(place: str, character: dict[str, Any]) -> Draft:
+    draft = Draft(place, whole="effects" in character or "state" in character)
+    with located(place):
+        draft.effects = _converted(character.pop("effects", None) or {}, dict[str, Effect], "effects")
+        draft.state = _converted(character.pop("state", None) or {}, dict[str, Value], "state")
+        groups = [_keyed(character.pop(key), key) for key in ("stats", "pools") if isinstance(character.get(key), dict)]
+        gear = character.pop("gear") if isinstance(character.get("gear"), list) else []
+    for key, value in (pair for group in (character, *groups) for pair in group.items()):
+        at = ", ".join(filter(None, [place, quoted(key)]))
+        with located(at):
+            draft.cells.append(Cell(at, key, _pool(value) if isinstance(value, dict) else _text(value)))
+    for number, item in enumerate(gear, 1):
+        at = f"{place}, gear {number}" if place else f"Gear {number}"
+        with located(at):
+            draft.gear.append(_gear(at, _keyed(item, "it") if isinstance(item, dict) else {"name": item}))
+    return draft
+
+
+def _pool(figures: dict[str, Any]) -> str:
+    numbers = {fold(key): whole_number(_text(value)) for key, value in figures.items() if value is not None}
+    if None in numbers.values() or numbers.keys() not in ({"value"}, {"value", "max"}):
+        raise Refusal(f"a pool has a whole number for {code('value')}, and may have one for {code('max')}.")
+    return pool_cell(numbers["value"], numbers.get("max"))
+
+
+def _gear(place: str, item: dict[str, Any]) -> Gear:
+    name, equipped, stats = item.pop("name", None), item.pop("equipped", None), item.pop("stats", None)
+    state = _converted(item.pop("state", None) or {}, dict[str, Value], "state")
+    if isinstance(stats, dict):
+        item, stats = item | _keyed(stats, "stats"), ""
+    pairs = [f'{key}: "{text}"' if "," in text else f"{key}: {text}" for key in item if (text := _text(item[key]))]
+    line = None if stats is None and not pairs else ", ".join([_text(stats), *pairs])
+    return Gear(place, _text(name), line, None if equipped is None else read_yes(_text(equipped), "equipped"), state)

@@ -1,0 +1,192 @@
+"""/sheet export and import."""
+
+import asyncio
+from collections.abc import Container, Sequence
+
+import msgspec
+
+from bot.engine.cast import MOST_CHARACTERS, PARTY
+from bot.engine.context import Context
+from bot.engine.files.reading import decoded, located
+from bot.engine.files.uploads import LARGEST_SENT, LARGEST_UPLOAD, MIB, file_name, parsed
+from bot.engine.job import Job
+from bot.engine.reply import File, Reply
+from bot.engine.request import Upload
+from bot.engine.use_case import job
+from bot.features.files.drafts import NPC, Drafted, drafted
+from bot.features.files.sheet_csv import party_csv, read_csv, sheet_csv
+from bot.features.files.sheet_json import party_json, read_json, sheet_json
+from bot.features.sheets import cards
+from bot.features.sheets.changing import custom_note
+from bot.store import transfer
+from bot.store.kinds import CHARACTER, SEAT
+from rules.fields import Entry, Field
+from rules.markup import code, counted, quoted
+from rules.names import fold, listed
+from rules.refusal import Refusal
+from rules.rulebook import rulebook
+from rules.sheet import Sheet
+from rules.sheet_rules import SheetRules
+from rules.tables import Value
+
+
+@job("sheet.export", private=True)
+async def export(work: Job, who: str | None = None, form: str | None = None, npcs: bool = False) -> Reply:
+    if who and npcs:
+        raise Refusal(f"Give {code('who')} or {code('npcs')}, not both.")
+    if npcs or fold(who or "") == PARTY:
+        return await _export_several(work, form or "csv", npcs)
+    rules, sheet = await work.read(lambda ctx: (ctx.rules, ctx.cast.visible(who)))
+    form = form or "json"
+    data = await asyncio.to_thread(sheet_csv if form == "csv" else sheet_json, rules, sheet)
+    return _exported(sheet.name, [sheet], File(file_name(sheet.name, "sheet", form), data))
+
+
+async def _export_several(work: Job, form: str, npcs: bool) -> Reply:
+    def read(ctx: Context) -> tuple[SheetRules, str, list[transfer.Stored]]:
+        if npcs:
+            ctx.require_gm("export the NPCs")
+        return ctx.rules, ctx.campaign.name, transfer.stored(ctx.transaction, ctx.campaign.id, CHARACTER)
+
+    def write() -> Reply:
+        everyone = (msgspec.json.decode(each.body, type=Sheet) for each in stored)
+        sheets = [sheet for sheet in everyone if sheet.npc == npcs]
+        if not sheets:
+            raise Refusal(f"{campaign} has no {'NPCs' if npcs else 'characters'} to export.")
+        data = (party_csv if form == "csv" else party_json)(rules, sheets)
+        name = file_name(f"{campaign} {'npcs' if npcs else PARTY}", PARTY, form)
+        return _exported(counted(len(sheets), "NPC" if npcs else "character"), sheets, File(name, data))
+
+    rules, campaign, stored = await work.read(read)
+    return await asyncio.to_thread(write)
+
+
+def _exported(what: str, sheets: Sequence[Sheet], file: File) -> Reply:
+    if len(file.data) > LARGEST_SENT:
+        raise Refusal(
+            f"That passes Discord's limit of {LARGEST_SENT // MIB} MiB. A GM can use {code('/campaign export')}."
+        )
+    line = f"{code('/sheet import')} reads it back; with {code('replace')}, over the same names."
+    if len(file.data) > LARGEST_UPLOAD:
+        line = f"To import it, split it into files of {LARGEST_UPLOAD // MIB} MiB or less."
+    facts = {"names": [sheet.name for sheet in sheets], "file": file.name}
+    return Reply(f"Exported {what}", [line], facts, files=[file])
+
+
+@job("sheet.import")
+async def bring_in(work: Job, file: Upload, name: str | None = None, replace: bool = False, npc: bool = False) -> Reply:
+    def read(ctx: Context) -> tuple[type[SheetRules], dict[str, Value]]:
+        if npc:
+            ctx.require_gm("import NPCs")
+        return ctx.game.rules, ctx.settings.homebrew
+
+    def write(ctx: Context) -> Reply:
+        if not ctx.plays(game):
+            raise Refusal("This channel plays another game now.")
+        return _imported(ctx, [each._replace(player=NPC) for each in read_in] if npc else read_in, replace)
+
+    game, homebrew = await work.read(read)
+    read_in = await parsed(file, _read_upload, game, homebrew, name)
+    return await work.write(write)
+
+
+def _read_upload(data: bytes, game: type[SheetRules], homebrew: dict[str, Value], name: str | None) -> list[Drafted]:
+    return read_sheets(game.of(rulebook(game.game, homebrew)), data, name)
+
+
+def read_sheets(rules: SheetRules, data: bytes, name: str | None = None) -> list[Drafted]:
+    text = decoded(data)
+    drafts = read_json(text) if text.lstrip().startswith(("{", "[")) else read_csv(rules, text)
+    if not 1 <= len(drafts) <= MOST_CHARACTERS:
+        raise Refusal(f"That file has {len(drafts) or 'no'} characters. It may have 1 to {MOST_CHARACTERS:,}.")
+    if name and len(drafts) > 1:
+        raise Refusal(f"That file has {len(drafts):,} characters, so leave out {code('name')}.")
+    by_name: dict[str, Drafted] = {}
+    for each in (drafted(rules, draft, name) for draft in drafts):
+        with located(each.place):
+            if (first := by_name.setdefault(fold(each.sheet.name), each)) is not each:
+                raise Refusal(f"{quoted(each.sheet.name)} is in {first.place.lower() or 'the file'} already.")
+    return list(by_name.values())
+
+
+def _imported(ctx: Context, read_in: Sequence[Drafted], replace: bool) -> Reply:
+    known = {fold(each.name): each.key for each in ctx.documents.listing(CHARACTER)}
+    keys = [known.get(fold(each.sheet.name)) for each in read_in]
+    old = ctx.documents.many(CHARACTER, filter(None, keys))
+    ctx.cast.require_room(len(read_in) - len(old))
+    before, sheets = _snapshot(old), []
+    for each, key in zip(read_in, keys, strict=True):
+        with located(each.place):
+            sheets.append(_replaced(ctx, old[key], each, replace) if key else _added(ctx, each, known))
+    firsts = {sheet.owner: sheet for sheet in reversed(sheets) if sheet.owner and sheet.id not in old}
+    ctx.documents.many(SEAT, map(str, firsts))
+    for owner, sheet in firsts.items():
+        ctx.cast.activate(sheet, owner, unless_playing=len(sheets) > 1 or owner != ctx.user.id)
+    reply = _told(ctx, sheets, read_in)
+    reply.facts |= {"added": len(sheets) - len(old), "replaced": len(old)}
+    if old:
+        same = _snapshot(old) == before
+        reply.lines.append(
+            f"{counted(len(old), 'sheet')} matched the file already."
+            if same
+            else f"Replaced {counted(len(old), 'sheet')}. {code('/undo')} goes back."
+        )
+    players = {each.player for each, key in zip(read_in, keys, strict=True) if not key} - {"", NPC}
+    if any(isinstance(player, str) for player in players):
+        reply.lines.append(f"A player's name cannot be looked up. Hand those sheets on with {code('/sheet give')}.")
+    return reply
+
+
+def _snapshot(sheets: dict[str, Sheet]) -> bytes:
+    return msgspec.json.encode(sheets, order="deterministic")
+
+
+def _told(ctx: Context, sheets: Sequence[Sheet], read_in: Sequence[Drafted]) -> Reply:
+    """Where a file has both, everyone hears of the players' characters, and only GMs of the NPCs."""
+    private = all(sheet.npc for sheet in sheets)
+    shown = [(sheet, each) for sheet, each in zip(sheets, read_in, strict=True) if private or not sheet.npc]
+    names = [sheet.name for sheet, _ in shown]
+    if len(shown) == 1:
+        reply, what = cards.card(ctx, shown[0][0]), names[0]
+    else:
+        reply = Reply(lines=[listed(names, "and", most=30)])
+        what = counted(len(names), "NPC" if private else "character")
+    reply.title, reply.tone, reply.private = f"Imported {what} into {ctx.campaign.name}", "good", private
+    reply.facts["names"] = names
+    custom = dict.fromkeys(key for _, each in shown for key in each.custom)
+    reply.lines += custom_note([Entry(Field(key), True, new=True) for key in custom])
+    if len(shown) < len(sheets):
+        reply.gm_lines.append(f"NPCs: {listed([sheet.name for sheet in sheets if sheet.npc], 'and', most=30)}")
+    return reply
+
+
+def _added(ctx: Context, each: Drafted, taken: Container[str]) -> Sheet:
+    """Only a GM hands characters to others by a file."""
+    if each.player == NPC:
+        ctx.require_gm("import NPCs")
+    owner = None if each.player == NPC else each.player if ctx.is_gm and isinstance(each.player, int) else ctx.user.id
+    sheet = ctx.cast.create(ctx.cast.free_name(each.sheet.name, taken), owner)
+    return _filled(sheet, each)
+
+
+def _replaced(ctx: Context, sheet: Sheet, each: Drafted, allowed: bool) -> Sheet:
+    """It keeps its player and its place in any combat."""
+    if not allowed:
+        way = f"Add {code('replace:True')} to overwrite it, or" if ctx.cast.may_change(sheet) else "To import this one,"
+        raise Refusal(f"{ctx.campaign.name} already has a character called {sheet.name}. {way} give another name.")
+    ctx.cast.require_control(sheet)
+    if each.player == NPC and not sheet.npc:
+        raise Refusal(f"{sheet.name} is a player's character here, and an NPC in the file. Give another name.")
+    notes = {key: item.state for key, item in sheet.items.items()}
+    _filled(sheet, each)
+    for key in () if each.whole else notes.keys() & sheet.items.keys():
+        sheet.items[key].state = notes[key]
+    return sheet
+
+
+def _filled(sheet: Sheet, each: Drafted) -> Sheet:
+    new = msgspec.json.decode(msgspec.json.encode(each.sheet), type=Sheet)  # a copy, as a write may run twice
+    sheet.name, sheet.stats, sheet.pools, sheet.items = new.name, new.stats, new.pools, new.items
+    if each.whole:
+        sheet.effects, sheet.state = new.effects, new.state
+    return sheet

@@ -1,0 +1,155 @@
+"""/help, which leads to a first roll, a first character and a first fight."""
+
+from bot.engine.catalogue import CommandHelp
+from bot.engine.context import Context
+from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply
+from bot.engine.use_case import reads, writes
+from bot.features.combat import roster, tracker, verbs
+from bot.features.sheets import making
+from bot.kit.game import Game
+from bot.store.kinds import CHARACTER
+from rules.combat import MOST_FIGHTERS
+from rules.markup import bold, code
+from rules.names import Names, fold
+from rules.refusal import Refusal
+
+DICE = "dice"
+_DICE_GUIDE = (
+    ("1d20+5 vs 15", "a check, with its margin"),
+    ("1d20+5 adv", "the better of two d20"),
+    ("4d6kh3", "keep the highest 3"),
+    ("3d6!", "explode on the top face"),
+    ("2d6r1", "reroll 1s"),
+    ("10d10>=8", "count successes"),
+    ("6x4d6kh3", "six times"),
+    ("1d20+@athletics", "a value from your sheet"),
+    ("2d6 # fire", "a comment"),
+)
+
+
+def topics(ctx: Context) -> Names[str]:
+    commands = [command.name for command in ctx.installed.commands]
+    plain = dict.fromkeys([DICE, *(name.partition(" ")[0] for name in commands), *commands])
+    games = {game.id: (game.id, game.name) for game in ctx.installed.games.values()}
+    return Names(
+        "help topic",
+        ((names, key) for key, names in (games | {key: (key,) for key in plain if key not in games}).items()),
+    )
+
+
+@reads("help")
+def show_help(ctx: Context, topic: str | None = None) -> Reply:
+    if not topic:
+        return _first_steps(ctx)
+    key = topics(ctx).find(topic.lstrip("/"))
+    commands = [command for command in ctx.installed.commands if key in (command.name, command.name.partition(" ")[0])]
+    reply = Reply(f"/{key}", facts={"topic": key})
+    if key == DICE:
+        reply.title, reply.lines = (
+            "Dice for /roll and /odds",
+            [f"{code(dice)} {meaning}" for dice, meaning in _DICE_GUIDE],
+        )
+    elif game := ctx.installed.games.get(key):
+        reply.title, reply.lines = game.name, [line for advice in game.guide for line in (advice, "")]
+    if len(commands) == 1 and commands[0].name == key:
+        reply.lines += _in_full(commands[0])
+    elif commands:
+        reply.lines += [f"{code('/' + command.name)} {command.description}" for command in commands]
+        reply.menus.append(
+            Menu("More on a command", show_help(), "topic", [Choice(f"/{each.name}", each.name) for each in commands])
+        )
+    return reply
+
+
+def _in_full(command: CommandHelp) -> list[str]:
+    options = [
+        f"{bold(option.name)}{'' if option.required else ' (optional)'}: {option.description}"
+        for option in command.options
+    ]
+    return [command.description, *([code(command.example)] if command.example else []), *options]
+
+
+def _first_steps(ctx: Context) -> Reply:
+    game = ctx.game
+    check = game.sample_check
+    reply = Reply(
+        f"Drama Die · this channel plays {game.name}", facts={"topic": None, "game": game.id}, footer=ctx.campaign.name
+    )
+    reply.lines = [
+        (
+            f"{bold('1. Roll.')} Tap First roll, or type {code(f'/check what:{check.what} vs:{check.vs}')}. "
+            f"{code('/roll 2d6+1')} rolls any dice."
+        ),
+        "",
+        (
+            f"{bold('2. Take a character.')} Pick one below, "
+            f"or type {code(f'/sheet new name:Ash stats:{game.sample_stats}')}."
+        ),
+        "",
+        (
+            f"{bold('3. Fight.')} Once everyone has a character, the GM picks a foe below, "
+            f"or uses {code('/combat start')}."
+        ),
+        "",
+        f"A mistake? {code('/undo')}. A rule? {code('/table')}. Another game? {code('/campaign start')}.",
+    ]
+    reply.buttons = [
+        Button("First roll", first_roll(), "primary"),
+        Button(f"How to play {game.name}", show_help(game.id)),
+    ]
+    reply.menus.append(character_menu(ctx))
+    if ctx.is_gm:
+        reply.menus.append(Menu("Start a fight against…", first_fight(""), "like", _models(ctx, making.FOES)))
+    reply.menus.append(Menu("Help on…", show_help(), "topic", _main_topics(ctx, game)))
+    return reply
+
+
+def character_menu(ctx: Context) -> Menu:
+    return Menu("Take a ready-made character", take_character(""), "like", _models(ctx, making.HEROES))
+
+
+def _models(ctx: Context, table_id: str) -> list[Choice]:
+    return [Choice(f"{row.name} · {row.prose}", row.id) for row in ctx.book[table_id]][:MOST_CHOICES]
+
+
+def _main_topics(ctx: Context, game: Game) -> list[Choice]:
+    groups = dict.fromkeys(command.name.partition(" ")[0] for command in ctx.installed.commands)
+    names = [name for name in groups if name != "help" and (name == game.id or name not in ctx.installed.games)]
+    return [Choice("Dice notation", DICE), *(Choice(f"/{name}", name) for name in names)][:MOST_CHOICES]
+
+
+@writes("help.roll")
+def first_roll(ctx: Context) -> Reply:
+    ctx.call = verbs.check(ctx.game.sample_check.what, ctx.game.sample_check.vs)
+    return ctx.call.run(ctx)
+
+
+@writes("help.character")
+def take_character(ctx: Context, like: str) -> Reply:
+    model = making.ready_made(ctx.book, making.HEROES).find(like)
+    return making.new(_unused(ctx, model.name), like=model.id).run(ctx)
+
+
+def _unused(ctx: Context, name: str) -> str:
+    taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER, name)}
+    return making.numbered(ctx, name, 1, first=2)[0] if fold(name) in taken else name
+
+
+@writes("help.fight")
+def first_fight(ctx: Context, like: str) -> Reply:
+    """One foe for each character of the party."""
+    combat = roster.begin(ctx)
+    model = making.ready_made(ctx.book, making.FOES).find(like)
+    party = ctx.cast.party(MOST_FIGHTERS // 2)
+    if not party:
+        raise Refusal(f"No one has a character yet. Each player takes one from {code('/help')} first.")
+    foes, _ = making.make_npcs(
+        ctx, _unused(ctx, model.name) if len(party) == 1 else model.name, None, len(party), model.id
+    )
+    events = Reply()
+    events.gm_lines = roster.enlist(ctx, combat, [*party, *foes]).gm_lines
+    events.lines.append("Everyone has taken initiative. The GM taps Next turn to begin.")
+    reply = roster.tracker_with_joining(ctx, combat, events)
+    for button in reply.buttons:
+        button.style = "primary" if button.call.use_case is tracker.next_turn else "plain"
+    return reply

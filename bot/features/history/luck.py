@@ -1,0 +1,121 @@
+"""/luck: each player's faces against fair dice."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from bot.engine.job import Job
+from bot.engine.reply import Reply
+from bot.engine.use_case import job
+from bot.features.history.luck_chart import MOST_PANELS, Panel, chart
+from bot.features.history.reader import Reader, batches
+from bot.store.history import Record
+from rules.dice.limits import MOST_SIDES
+from rules.luck import FALSE_ALARMS, FEWEST_DICE, Luck, fair_mean, judge, mean
+from rules.markup import bold, code, counted, percent
+from rules.refusal import Refusal
+
+MOST_ROLLS, MOST_DICE, MOST_PLAYERS = 20_000, 500_000, 12
+ORDINARY = 0.1  # a run this far from either end is nothing to remark on
+
+
+@dataclass
+class _Player:
+    name: str
+    faces: defaultdict[int, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    dice: int = 0
+
+
+@job("luck")
+async def luck(work: Job, player: int | None = None, sides: int | None = None, secret: bool = False) -> Reply:
+    if sides is not None and not 2 <= sides <= MOST_SIDES:
+        raise Refusal(f"A die has from 2 to {MOST_SIDES:,} sides, as in {code('/luck sides:20')}.")
+    reader = await work.read(lambda ctx: Reader.of(ctx, player, alone=secret))
+    tally = _Tally(reader, sides)
+    async for records in batches(work, reader.scope._replace(dice_only=True)):
+        await asyncio.to_thread(tally.add, records)
+        if tally.full:
+            break
+    return await asyncio.to_thread(_report, tally, reader)
+
+
+class _Tally:
+    def __init__(self, reader: Reader, sides: int | None) -> None:
+        self._reader, self._sides = reader, sides
+        self.players: dict[int, _Player] = {}
+        self.rolls = self.dice = 0
+        self.full = False
+
+    def add(self, records: Sequence[Record]) -> None:
+        scope = self._reader.scope
+        for record in records:
+            self.full = self.rolls >= MOST_ROLLS or self.dice >= MOST_DICE
+            if self.full:
+                return
+            self.rolls += 1
+            # Players choose which secret rolls to reveal, so those alone would be no fair sample.
+            if record.secret and not (scope.all_private or record.user_id == scope.secrets_of):
+                continue
+            for _, sides, faces in self._reader.draws(record, record.told()):
+                self.dice += len(faces)
+                if sides > 1 and faces and self._sides in (None, sides):
+                    player = self.players.setdefault(record.user_id, _Player(record.user_name))
+                    player.faces[sides].update(faces)
+                    player.dice += len(faces)
+
+
+def _report(tally: _Tally, reader: Reader) -> Reply:
+    players = sorted(tally.players.values(), key=lambda player: -player.dice)[:MOST_PLAYERS]
+    # Shared out, or a large table would nearly always have someone to accuse.
+    tested = max(1, sum(player.dice >= FEWEST_DICE for player in players))
+    judged = [(player, judge(player.faces, FALSE_ALARMS / tested)) for player in players]
+    odd = [(player, found) for player, found in judged if found.verdict not in ("fair", "too few")]
+    verdict = odd[0][1].verdict if odd else judged[0][1].verdict if judged else "too few"
+    reply = Reply(footer=reader.where + f" · the latest {tally.rolls:,} rolls" * tally.full)
+    reply.facts = {
+        "verdict": verdict,
+        "dice": sum(player.dice for player in players),
+        "players": [{"name": player.name, "dice": found.dice, "verdict": found.verdict} for player, found in judged],
+    }
+    for place, (player, found) in enumerate(judged, 1):
+        seen = player.faces[found.sides]
+        reply.lines += [
+            f"{bold(f'{place}. {player.name}' if len(judged) > 1 else player.name)}: {_words(found)}",
+            f"{counted(found.dice, 'die', 'dice')} · the d{found.sides} averages {mean(seen):,.2f} over "
+            f"{seen.total():,}, and a fair one {fair_mean(found.sides):,.1f}",
+        ]
+    if len(tally.players) > MOST_PLAYERS:
+        reply.lines.append(f"These are the {MOST_PLAYERS} who rolled most. For another, use {code('/luck player:')}.")
+    if odd:
+        reply.title, reply.tone = (
+            f"Luck: unusual dice for {', '.join(player.name for player, _ in odd[:3])}",
+            "dramatic",
+        )
+        reply.lines.append(f"Fair dice raise this alarm about 1 time in {1 / FALSE_ALARMS:.0f}.")
+    else:
+        reply.title = "Luck: the dice look fair" if verdict == "fair" else "Luck: too few rolls to tell"
+    if not judged:
+        reply.lines.append(f"There are no dice to count yet. A verdict takes {FEWEST_DICE}.")
+        return reply
+    panels = [
+        Panel(place, player.name, found.sides, player.faces[found.sides])
+        for place, (player, found) in enumerate(judged, 1)
+    ]
+    panels.sort(key=lambda panel: judged[panel.place - 1] not in odd)
+    reply.picture = partial(chart, panels[:MOST_PANELS])
+    return reply
+
+
+def _words(found: Luck) -> str:
+    if found.verdict == "too few":
+        return f"too few to tell; a verdict takes {FEWEST_DICE} dice"
+    if found.verdict == "uneven":
+        return f"some faces of the d{found.sides} come up more often than chance explains"
+    if found.verdict != "fair":
+        return f"rolls {found.verdict}er than chance explains"
+    if ORDINARY <= found.above <= 1 - ORDINARY:
+        return "fair, and near the average"
+    side, share = ("high", 1 - found.above) if found.above > 0.5 else ("low", found.above)
+    return f"fair, though on the {side} side: {percent(share)} of fair runs are as {side}"

@@ -1,0 +1,45 @@
+"""/history, a page at a time."""
+
+from bot.engine.context import Context
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import reads
+from bot.features.history.export import export
+from bot.features.history.reader import Reader, marks
+from bot.store import history
+from bot.store.history import Record
+from bot.store.journal import NO_DICE
+from rules.markup import bold, code, italic, moment, plain, shorten, strike
+
+PAGE = 10
+LONGEST_TITLE, LONGEST_DICE = 120, 100
+
+
+@reads("history")
+def show(ctx: Context, player: int | None = None, before: int | None = None, after: int | None = None) -> Reply:
+    reader = Reader.of(ctx, player)
+    if after:
+        following = history.newer(ctx.transaction, reader.scope, after, PAGE + 1)
+        before = following[PAGE].seq if len(following) > PAGE else None
+    found = history.older(ctx.transaction, reader.scope, before, PAGE + 1)
+    records = found[:PAGE]
+    whose = f" of {records[0].user_name}" if player and records else ""
+    reply = Reply(f"History{whose}, newest first", footer=reader.where, edit=ctx.origin_id is not None)
+    reply.facts = {"count": len(records), "titles": [each.title for each in records], "more": len(found) > PAGE}
+    if not records:
+        reply.title, reply.lines = "No history yet", [f"Rolls and changes are listed here. Try {code('/roll 2d6')}."]
+        return reply
+    reply.lines = [line for record in records for line in ("", *_lines(record))][1:]
+    reply.buttons += [Button("Newer", show(player, after=records[0].seq))] if before else []
+    reply.buttons += [Button("Older", show(player, before=records[-1].seq))] if len(found) > PAGE else []
+    reply.buttons += [Button("CSV", export("csv", player)), Button("JSON", export("json", player))]
+    return reply
+
+
+def _lines(record: Record) -> list[str]:
+    title = shorten(" ".join(record.title.split()), LONGEST_TITLE)
+    dice = list(filter(None, record.told().lines[:2])) if record.dice != NO_DICE or record.root_id else []
+    return [
+        " ".join([(bold if record.state == "standing" else strike)(title), *(f"({mark})" for mark in marks(record))]),
+        *([shorten(" ".join(plain(" · ".join(dice)).split()), LONGEST_DICE)] if dice else []),
+        f"{italic(record.user_name)} · {moment(record.at)}",
+    ]

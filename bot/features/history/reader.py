@@ -1,0 +1,66 @@
+"""What one reader may see of the journal."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from functools import partial
+
+from bot.engine.context import Context
+from bot.engine.job import Job
+from bot.store import history
+from bot.store.history import Record, Scope, Told
+from rules.dice.source import Draw
+
+BATCH = 500
+
+
+@dataclass(frozen=True)
+class Reader:
+    scope: Scope
+    campaign: str
+    gms: frozenset[int]
+    managers_are_gms: bool
+
+    @staticmethod
+    def of(ctx: Context, player_id: int | None, *, alone: bool = True) -> "Reader":
+        """`alone` means that no one else sees the reply."""
+        sees_all = alone and ctx.is_gm
+        # The default campaign spans the server, with channels that this reader may be shut out of.
+        here = ctx.place.channel_id if ctx.campaign.default and not sees_all else None
+        scope = Scope(ctx.campaign.id, player_id, here, sees_all, ctx.user.id if alone else None)
+        return Reader(scope, ctx.campaign.name, frozenset(ctx.settings.gms), ctx.campaign.default)
+
+    @property
+    def sees_all(self) -> bool:
+        return self.scope.all_private
+
+    @property
+    def where(self) -> str:
+        return self.campaign + " · this channel only" * (self.scope.channel_id is not None)
+
+    def draws(self, record: Record, told: Told) -> list[Draw]:
+        """The dice that are known not to be an NPC's, whose faces and number would give its figures away.
+
+        Whether a die is given must not depend on its face, or /luck would be skewed. A hit on an NPC has lines for
+        the GM where a miss has none, so an attack's first dice are given or withheld by who attacked.
+        """
+        draws = record.draws()
+        if self.sees_all:
+            return draws
+        if "target" not in told.options:
+            return [] if told.gm_lines else draws
+        if record.user_id in self.gms or (self.managers_are_gms and told.manages_server):
+            return []
+        return draws[: 0 if record.root_id else 1] if told.gm_lines else draws
+
+
+def marks(record: Record) -> list[str]:
+    secrecy = ("secret" if record.private else "revealed") if record.secret else "private" * record.private
+    state = record.state if record.state != "standing" else "amendment" * bool(record.root_id)
+    return [mark for mark in (state, secrecy) if mark]
+
+
+async def batches(work: Job, scope: Scope, before: int | None = None) -> AsyncIterator[list[Record]]:
+    """Newest first, in reads so short that none holds up a roll."""
+    while records := await work.database.read(partial(history.older, scope=scope, before=before, most=BATCH)):
+        yield records
+        before = records[-1].seq

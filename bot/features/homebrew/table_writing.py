@@ -1,0 +1,56 @@
+"""A table as CSV or as text, which `read_table` reads back."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from bot.engine.files.cells import csv_bytes, guarded, joined
+from bot.features.homebrew.spans import written
+from bot.features.homebrew.table_reading import read_table
+from rules.refusal import Refusal
+from rules.tables import RemappedTable, Row, Table, Value
+
+
+def as_csv(table: Table) -> bytes:
+    return csv_bytes(_cells(_as_played(table)))
+
+
+def as_text(table: Table) -> str:
+    """The plainest form that loses nothing."""
+    table = _as_played(table)
+    lines = "\n".join(map(_line, table))
+    for text in (lines, f"{table.dice}\n{lines}"):
+        with suppress(Refusal):
+            read = read_table(table.name, text).table
+            if (read.dice, list(map(_content, read))) == (table.dice, list(map(_content, table))):
+                return text
+    return "\n".join(joined(row, " | ").rstrip() for row in _cells(table))
+
+
+def _as_played(table: Table) -> Table:
+    """A row for each run of results, as a campaign may have moved some."""
+    if not isinstance(table, RemappedTable):
+        return table
+    spans = sorted(span for row in table for span in table.spans(row))
+    return replace(table, rows=tuple(replace(table.rolled(span[0]), roll=span) for span in spans))
+
+
+def _content(row: Row) -> tuple[object, ...]:
+    return row.roll, row.name, row.prose, row.values
+
+
+def _line(row: Row) -> str:
+    roll = f"{written(*row.roll, '-')} " if row.roll else ""
+    return guarded(roll + ": ".join(filter(None, [row.name, row.prose])))
+
+
+def _cells(table: Table) -> list[list[object]]:
+    rows: list[list[object]] = [[table.dice, "name", "text", *table.columns]]
+    for row in table:
+        values = (_shown(row.values.get(key, "")) for key in table.columns)
+        rows.append([written(*row.roll) if row.roll else "", row.name, row.prose, *values])
+    return [row if table.dice else row[1:] for row in rows]
+
+
+def _shown(value: Value) -> Value:
+    return ("yes" if value else "no") if isinstance(value, bool) else value

@@ -1,0 +1,177 @@
+"""/homebrew table, export and remove."""
+
+import asyncio
+
+from bot.engine.context import Context
+from bot.engine.files.uploads import file_name, parsed
+from bot.engine.job import Job
+from bot.engine.reply import Button, File, Form, Input, Reply
+from bot.engine.request import Upload
+from bot.engine.use_case import job, opens_form, writes
+from bot.features.homebrew.table_checks import MOST_TABLES, table_name
+from bot.features.homebrew.table_reading import Reading, read_file, read_table
+from bot.features.homebrew.table_writing import as_csv, as_text
+from bot.features.tables import layout, lookup, shelf
+from bot.store.kinds import TABLE, OwnTable
+from rules.markup import code, counted, italic, plain, quoted, shorten
+from rules.names import Names, fold, listed
+from rules.refusal import Refusal
+
+FORM_UNITS = 4000
+PREVIEWED = 6
+_CHANGING = "change its tables"
+
+
+@opens_form("rows", "file")
+@job("homebrew.table", private=True)
+async def put(
+    work: Job,
+    name: str,
+    rows: str | None = None,
+    file: Upload | None = None,
+    dice: str | None = None,
+    shared: bool | None = None,
+) -> Reply:
+    """With neither rows nor a file it opens a form, unless it is only to share a table or hide it."""
+    name = table_name(name)
+    old = await work.read(lambda ctx: _existing(ctx, name))
+    if rows and file:
+        raise Refusal(f"Give {code('rows')} or a {code('file')}, not both.")
+    if file or rows:
+        reading = await (
+            parsed(file, read_file, file.filename, name, dice or "")
+            if file
+            else asyncio.to_thread(read_table, name, rows or "", dice or "")
+        )
+        return await work.write(lambda ctx: _stored(ctx, reading, shared))
+    if old and shared is not None and not dice:
+        return await work.write(lambda ctx: _share(ctx, name, shared))
+    text = await asyncio.to_thread(as_text, old.table) if old else ""
+    return await work.write(lambda ctx: edit(old.name if old else name, text, dice or "", shared).run(ctx))
+
+
+def _existing(ctx: Context, name: str) -> OwnTable | None:
+    ctx.require_gm(_CHANGING)
+    old = ctx.documents.get(TABLE, fold(name))
+    if old is None and ctx.documents.count(TABLE) >= MOST_TABLES:
+        raise Refusal(f"A campaign holds at most {MOST_TABLES} tables. Make room with {code('/homebrew remove')}.")
+    return old
+
+
+@opens_form()
+@writes("homebrew.edit_table", private=True)
+def edit(ctx: Context, name: str, rows: str, dice: str, shared: bool | None) -> Reply:
+    ctx.require_gm(_CHANGING)
+    if len(rows.encode("utf-16-le")) > 2 * FORM_UNITS:
+        raise Refusal(f"{name} is too long for a form. Use {code('/homebrew export')}, and attach the changed file.")
+    inputs = [
+        Input("rows", "One row a line: 1-3 Rain, or Ale: 2 coins", rows, long=True),
+        Input("dice", "Dice, if the rolls do not make them plain", shorten(dice, 100)),
+    ]
+    return Reply(f"Edit the table {name}", form=Form(shorten(name, 45), save(name, ctx.campaign.id, shared), inputs))
+
+
+@writes("homebrew.save_table", private=True)
+def save(ctx: Context, name: str, campaign: int, shared: bool | None, rows: str = "", dice: str = "") -> Reply:
+    """A refusal keeps what was typed, which takes a journal row."""
+    _require_same(ctx, campaign)
+    try:
+        return _stored(ctx, read_table(name, rows, dice), shared)
+    except Refusal as refusal:
+        button = Button("Fix it", edit(name, rows, dice, shared), "primary")
+        return Reply(f"{name} is not saved", [str(refusal)], tone="refused", buttons=[button])
+
+
+def _require_same(ctx: Context, campaign: int) -> None:
+    ctx.require_gm(_CHANGING)
+    if campaign != ctx.campaign.id:
+        raise Refusal("This channel plays another campaign now. Run the command again.")
+
+
+def _stored(ctx: Context, reading: Reading, shared: bool | None) -> Reply:
+    table = reading.table
+    old = _existing(ctx, table.name)
+    own = OwnTable(table, bool(old and old.shared) if shared is None else shared)
+    ctx.documents.put(TABLE, table.id, own)
+    reply = _told(ctx, own, "Replaced" if old else "Added")
+    reply.facts["replaced"] = bool(old)
+    more = len(table.rows) - PREVIEWED
+    preview = [shorten(plain(layout.row_line(table, row)), 200) for row in table.rows[:PREVIEWED]]
+    reply.lines[:0] = [*preview, *([f"… and {more:,} more"] if more > 0 else [])]
+    if reading.passed_over:
+        above = [quoted(", ".join(line.filled)) for line in reading.passed_over]
+        reply.lines.append(italic(f"Read as a title or header: {listed(above, 'and', most=3)}."))
+    if any(table.id in map(fold, printed.names) for printed in ctx.book.tables.values()):
+        reply.lines.append(
+            f"The game has a table of this name, which its rolls still use: {code('/homebrew set')} changes that."
+        )
+    if old and old != own:
+        reply.lines.append(f"{code('/undo')} brings the old one back.")
+    return reply
+
+
+def _share(ctx: Context, name: str, shared: bool) -> Reply:
+    own = _own(ctx, name)
+    own.shared = shared
+    return _told(ctx, own, "Shared" if shared else "Hid")
+
+
+def _told(ctx: Context, own: OwnTable, verb: str) -> Reply:
+    table, ref = own.table, shelf.own_ref(own)
+    facts = {
+        "table": own.name,
+        "rows": len(table.rows),
+        "dice": table.dice or None,
+        "shared": own.shared,
+        "replaced": False,
+    }
+    reply = Reply(
+        f"{verb} {own.name}: {counted(len(table.rows), 'row')}, "
+        + (f"rolled on {table.dice}" if table.dice else "to look up"),
+        ["Players can see it." if own.shared else "Only GMs see it until it is shared."],
+        facts,
+        "good",
+        ctx.campaign.name,
+    )
+    reply.buttons += [Button("Roll", lookup.roll(ref), "primary")] if table.dice else []
+    reply.buttons += [] if own.shared else [Button("Share", lookup.share(ref))]
+    return reply
+
+
+def _own(ctx: Context, name: str) -> OwnTable:
+    ctx.require_gm(_CHANGING)
+    names = Names(
+        f"table of {ctx.campaign.name}'s own", (([each.name], each.key) for each in ctx.documents.listing(TABLE))
+    )
+    return ctx.documents.implied(TABLE, names.find(name))
+
+
+@writes("homebrew.remove", private=True)
+def ask_to_remove(ctx: Context, name: str) -> Reply:
+    own = _own(ctx, name)
+    lines = [f"It has {counted(len(own.table.rows), 'row')}. {code('/undo')} brings it back."]
+    button = Button("Remove table", remove(own.name, ctx.campaign.id), "danger")
+    return Reply(f"Remove {own.name} from {ctx.campaign.name}?", lines, {"removed": False}, buttons=[button])
+
+
+@writes("homebrew.removed", private=True)
+def remove(ctx: Context, name: str, campaign: int) -> Reply:
+    _require_same(ctx, campaign)
+    ctx.claim("remove", "That table has been removed already.")
+    if ctx.documents.get(TABLE, fold(name)) is None:
+        raise Refusal("That table has been removed already.")
+    ctx.documents.put(TABLE, fold(name), None)
+    return Reply(f"Removed {name} from {ctx.campaign.name}", facts={"removed": True})
+
+
+@job("homebrew.export", private=True)
+async def export(work: Job, name: str, form: str = "csv") -> Reply:
+    """Any table that the caller can look up."""
+    table = (await work.read(lambda ctx: shelf.find(ctx, name))).table
+    if form == "csv":
+        file = File(file_name(table.name, "table", "csv"), await asyncio.to_thread(as_csv, table))
+    else:
+        file = File(file_name(table.name, "table", "txt"), (await asyncio.to_thread(as_text, table) + "\n").encode())
+    lines = [f"A GM reads it back with {code('/homebrew table')}."]
+    facts = {"table": table.name, "rows": len(table.rows), "file": file.name}
+    return Reply(f"Exported {table.name}: {counted(len(table.rows), 'row')}", lines, facts, files=[file])

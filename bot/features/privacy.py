@@ -1,0 +1,47 @@
+"""/forget."""
+
+from functools import partial
+
+from bot.engine.context import Context
+from bot.engine.job import Job
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import job, reads
+from bot.features.campaigns.starting import CONFIRM_SECONDS
+from bot.store import forgetting
+from bot.store.campaigns import Campaigns, clear_some
+from rules.markup import code, counted
+from rules.refusal import Refusal
+
+
+@reads("forget")
+def ask(ctx: Context) -> Reply:
+    lines = [
+        "In every server, your characters, macros and rolls go, and you stop being a GM. So does all that is in your "
+        "DM with the bot. This cannot be undone.",
+        f"To keep a character, use {code('/sheet export')} or {code('/sheet give')} first.",
+    ]
+    button = Button("Delete all my data", forget(ctx.user.id, int(ctx.request.at)), "danger")
+    return Reply("Delete everything that the bot keeps of yours?", lines, {"deleted": False}, buttons=[button])
+
+
+@job("forget.confirmed", private=True)
+async def forget(work: Job, user_id: int, asked_at: int) -> Reply:
+    """Leaves no journal row, which would name the user. Running it again finishes one that was cut short."""
+    if user_id != work.request.user.id or work.request.at - asked_at > CONFIRM_SECONDS:
+        raise Refusal(f"That question has lapsed. Use {code('/forget')} again.")
+    database, characters = work.database, 0
+    rows = await database.in_steps(partial(forgetting.delete_some_rows, user_id=user_id), user_id)
+    for campaign_id, server_id in (await database.read(partial(forgetting.campaigns_with, user_id=user_id))).items():
+        leave = partial(forgetting.leave_campaign, campaign_id=campaign_id, user_id=user_id)
+        characters += await database.in_steps(leave, user_id, locks=[server_id])
+    for campaign in await database.read(lambda transaction: Campaigns(transaction, user_id).all()):
+        await database.in_steps(partial(clear_some, campaign_id=campaign.id), user_id)
+    await database.in_steps(partial(clear_some, campaign_id=user_id), user_id)
+    macros = await database.write(partial(forgetting.delete_personal, user_id=user_id), locks=[user_id])
+    await database.scrub()
+    lines = [
+        f"{counted(characters, 'character')}, {counted(macros, 'macro')} and {counted(rows, 'line')} of history.",
+        "Messages already posted, other people's history and the host's backups stay as they are.",
+    ]
+    facts = {"deleted": True, "characters": characters, "macros": macros, "history": rows}
+    return Reply("Your data is deleted", lines, facts)

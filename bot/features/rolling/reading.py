@@ -1,0 +1,97 @@
+"""What was typed for `dice`: notation, or one of the caller's macros."""
+
+import re
+from typing import NamedTuple
+
+from bot.engine.context import Context
+from bot.store.kinds import MACRO, Macro
+from rules.dice import Expression, parse
+from rules.dice.limits import LONGEST_TEXT
+from rules.dice.scanner import DIE, FUNCTION
+from rules.markup import code, quoted
+from rules.names import LONGEST_NAME, Names, fold
+from rules.refusal import Refusal
+
+_REPEAT = re.compile(r"(?:[0-9]+ ?[x#] ?)?", re.IGNORECASE)
+_NAME_END = re.compile(r"(?<=\S)(?:(?=[\s+\-−*×/;#<>=])|$)")
+_MINUS = re.compile(r"[-−]\s*[0-9]")
+_COMMENT_MARK = re.compile(r"(?:[#＃]|\s[!！])?\s*$")
+_NOTATION = re.compile(rf"[^\w]|[0-9]|d$|{DIE}|{FUNCTION}", re.IGNORECASE)
+
+
+class Reading(NamedTuple):
+    expression: Expression
+    macro: str | None
+    from_sheet: bool
+
+
+def read(ctx: Context, text: str) -> Reading:
+    """No macro has a name that is notation, so plain dice need no look-up."""
+    try:
+        return _parsed(ctx, text)
+    except Refusal:
+        if not text or len(text) > LONGEST_TEXT:
+            raise
+        if found := _called(ctx, text):
+            return found
+        if _NOTATION.match(text):
+            raise
+    unknown = macro_names(ctx).unknown(text)
+    raise Refusal(f"{unknown} For dice, write them first, as in {code('/roll 1d20+5 stealth')}.")
+
+
+def macro_names(ctx: Context, prefix: str = "") -> Names[str]:
+    """The key of each of the caller's macros."""
+    return Names("macro of yours", (([each.name], each.key) for each in ctx.documents.listing(MACRO, prefix)))
+
+
+def _parsed(ctx: Context, text: str, macro: Macro | None = None) -> Reading:
+    used = []
+
+    def stat(name: str) -> int:
+        used.append(name)
+        return ctx.rules.lookup(ctx.cast.actor(None), name)
+
+    return Reading(parse(text, stat), macro.name if macro else None, bool(used))
+
+
+def _called(ctx: Context, text: str) -> Reading | None:
+    """A macro by its name, by the start of its name, or with more around it, as in `3x sword +2`."""
+    repeat = _REPEAT.match(text)
+    assert repeat
+    ends = [end.start() for end in _NAME_END.finditer(text) if end.start() <= 2 * LONGEST_NAME]
+    places = [(start, end) for start in sorted({0, repeat.end()}) for end in reversed(ends) if end > start]
+    saved = ctx.documents.many(MACRO, {fold(text[start:end]) for start, end in places})
+    found = [(start, end, saved[key]) for start, end in places if (key := fold(text[start:end])) in saved]
+    # Names ignore hyphens, but `sword -2` is a penalty even where there is a macro called "sword 2".
+    found.sort(key=lambda each: bool(_MINUS.search(text[each[0] : each[1]])) and not _MINUS.search(each[2].name))
+    if not (found and (found[0][1] == len(text) or _MINUS.search(text))):
+        begun = macro_names(ctx, text).get(text) if fold(text) else None
+        if begun and (macro := ctx.documents.get(MACRO, begun)):
+            found = [(0, len(text), macro)]
+    if not found:
+        return None
+    start, end, macro = found[0]
+    return _extended(ctx, macro, text[:start], text[end:].strip())
+
+
+def _extended(ctx: Context, macro: Macro, before: str, after: str) -> Reading:
+    alone = _parsed(ctx, macro.dice, macro)
+    if not before and not after:
+        return alone
+    saved = alone.expression
+    dice = _COMMENT_MARK.sub("", saved.text.removesuffix(saved.comment)).strip()
+    arithmetic = after.startswith(tuple("+-−*×/"))
+    # Joined as text, these would reach only one of the rolls, or change the target.
+    if not after.startswith(("#", ";")) or before:
+        if len(saved.lines) > 1 or (arithmetic and saved.lines[0].check):
+            raise Refusal(
+                f"{quoted(macro.name)} has {'several rolls' if len(saved.lines) > 1 else 'a target'}, so that cannot "
+                f"be joined to it. A bonus goes in {code('mods')}, and a comment after {code('#')}."
+            )
+        if after.startswith(tuple("*×/")):
+            dice = f"({dice})"
+    joined = _parsed(ctx, f"{before}{dice} {after}", macro)
+    if saved.comment and not joined.expression.comment:
+        return _parsed(ctx, f"{before}{dice} {after} # {saved.comment}", macro)
+    return joined

@@ -1,0 +1,84 @@
+"""/roll."""
+
+from bot.engine.context import Context
+from bot.engine.reply import File, Reply, Tone
+from bot.engine.use_case import writes
+from bot.features.rolling.reading import Reading, read
+from rules.dice import Result, Roll, evaluate, render
+from rules.dice.rendering import natural_d20
+from rules.markup import italic, shorten
+
+LONGEST_LABEL = 80
+MOST_TITLE_TOTALS = 10
+
+
+@writes("roll")
+def roll(ctx: Context, dice: str, mods: str | None = None, secret: bool = False) -> Reply:
+    reading, sheet = read(ctx, dice), ctx.cast.active()
+    accepted = ctx.game.modifiers(ctx.book, "roll")
+    reply = Reply(again={"mods": accepted.without_spends(mods)} if mods else {})
+    # Effects are left out: free dice are as often damage or a random table as a check.
+    totals = sum(line.repeats for line in reading.expression.lines)
+    bonuses = ctx.game.roll_bonuses(ctx, sheet, accepted.parse(mods), totals, reply)
+    result = evaluate(reading.expression, ctx.dice, "roll")
+    for name, amount in bonuses:
+        result = result.with_bonus(name, amount) if amount else result
+
+    guarded = bool(sheet and sheet.npc and reading.from_sheet)
+    shown = render(result)
+    (reply.gm_lines if guarded else reply.lines)[:0] = [*shown.lines, *_notes(result)]
+    if shown.full and (secret or not guarded):
+        reply.files.append(File("roll.txt", shown.full.encode()))
+        reply.footer = "Every die is in the file."
+    only = result.rolls[0] if len(result.rolls) == 1 else None
+    outcome = _outcome(only, guarded) if only else _outcomes(result)
+    reply.title = f"{sheet.name if sheet else ctx.user.name} · {_label(reading)}: {outcome}"
+    reply.tone = _tone(result)
+    reply.facts |= {
+        "total": result.total,
+        "totals": result.totals,
+        "success": only.success if only else None,
+        "margin": only.margin if only else None,
+        "comment": result.comment or None,
+        "macro": reading.macro,
+    }
+    return reply
+
+
+def _label(reading: Reading) -> str:
+    named = " · ".join(filter(None, [reading.macro, reading.expression.comment]))
+    return shorten(" ".join((named or reading.expression.text).split()), LONGEST_LABEL)
+
+
+def _notes(result: Result) -> list[str]:
+    """A comment that the title may have cut short, and how the notation was read."""
+    readings = shorten("; ".join(result.readings), 400)
+    comment = [result.comment] if len(result.comment) > LONGEST_LABEL // 2 else []
+    return [*comment, *([italic(f"{readings[0].upper()}{readings[1:]}.")] if readings else [])]
+
+
+def _outcome(only: Roll, guarded: bool) -> str:
+    words = [str(only.total)]
+    if only.margin is not None:
+        verdict = "success" if only.success else "failure"
+        words.append(f"{verdict} by {abs(only.margin)}" if only.margin else f"{verdict} on the number")
+    if not guarded and (natural := natural_d20(only)) in (1, 20):
+        words.append(f"natural {natural}")
+    return ", ".join(words)
+
+
+def _outcomes(result: Result) -> str:
+    checked = [each.success for each in result.rolls if each.success is not None]
+    listed = ", ".join(map(str, result.totals))
+    if len(result.rolls) > MOST_TITLE_TOTALS or len(listed) > LONGEST_LABEL:
+        listed = f"{len(result.rolls)} rolls"
+    if len(checked) > 1:
+        return f"{listed} ({sum(checked)} of {len(checked)} succeed)"
+    if checked:
+        return f"{listed} ({'success' if checked[0] else 'failure'})"
+    return f"{listed} ({result.total} in all)" if len(result.expression.lines) == 1 else listed
+
+
+def _tone(result: Result) -> Tone:
+    verdicts = {each.success for each in result.rolls} - {None}
+    return "good" if verdicts == {True} else "bad" if verdicts == {False} else "plain"

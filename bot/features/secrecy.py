@@ -1,0 +1,35 @@
+"""The buttons that show what a reply held back."""
+
+from contextlib import suppress
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import reads, writes
+from rules.markup import counted, moment
+from rules.refusal import Refusal
+
+
+@writes("reveal")
+def reveal(ctx: Context) -> Reply:
+    """Says how many secret rolls came just before, so that no one can roll until it is good."""
+    if ctx.origin().user_id != ctx.user.id and not ctx.is_gm:
+        raise Refusal("Only its roller or a GM can reveal a secret roll.")
+    origin = ctx.claim("reveal", "That roll has been revealed already.")
+    versions = ctx.journal.versions(origin)
+    count = ctx.journal.secret_rolls_before(versions[-1])
+    with suppress(Refusal):  # so that an NPC who rolled it counts as met
+        ctx.cast.find(origin.detail.options.get("who") or f"#{origin.detail.active}")
+    ctx.journal.publish(versions)
+    note = (
+        f"{origin.user_name} rolled this in secret at {moment(versions[-1].at)}, "
+        f"with {counted(count, 'secret roll')} just before it."
+    )
+    facts = {"secret_before": count, "at": versions[-1].at}
+    return Reply(origin.title, [*origin.detail.lines, note], facts, gm_lines=origin.detail.gm_lines)
+
+
+@reads("gm.details")
+def gm_details(ctx: Context) -> Reply:
+    ctx.require_gm("see an NPC's figures")
+    origin = ctx.origin()
+    return Reply(origin.title, origin.detail.gm_lines)

@@ -1,0 +1,109 @@
+"""Changing, handing over and deleting a sheet."""
+
+from collections.abc import Sequence
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, Reply
+from bot.engine.request import Member
+from bot.engine.use_case import reads, writes
+from bot.store.kinds import CHARACTER, COMBAT
+from rules.editing import apply_entries, custom_fields
+from rules.fields import Entry
+from rules.markup import code, mention
+from rules.names import fold, listed, new_name
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+
+@writes("sheet.set")
+def set_stats(ctx: Context, stats: str, who: str | None = None) -> Reply:
+    sheet = ctx.cast.actor(who)
+    entries = ctx.rules.fields.parse(stats, custom_fields(ctx.rules, sheet))
+    if not entries:
+        raise Refusal(f"Name a stat and its value: {code(f'/sheet set {ctx.game.sample_stats}')}.")
+    return changed(ctx, sheet, entries)
+
+
+def changed(ctx: Context, sheet: Sheet, entries: Sequence[Entry]) -> Reply:
+    before = _figures(ctx, sheet)
+    apply_entries(ctx.rules, sheet, entries)
+    after = _figures(ctx, sheet)
+    named = [entry.field.id for entry in entries]
+    moved = [key for key in dict.fromkeys([*named, *after]) if before.get(key) != after.get(key)]
+    lines = [f"{key.capitalize()}: {before.get(key, 'none')} → {after.get(key, 'none')}" for key in moved]
+    title = f"{sheet.name}: sheet changed" if moved else f"{sheet.name}: nothing to change"
+    return Reply(title, lines + custom_note(entries), {"changed": moved}, footer=ctx.campaign.name, private=sheet.npc)
+
+
+def _figures(ctx: Context, sheet: Sheet) -> dict[str, str]:
+    defaults = {field.id: field.default for field in ctx.rules.fields.by_id.values() if field.default is not None}
+    stats = {key: "yes" if value is True else str(value) for key, value in (defaults | sheet.stats).items()}
+    return stats | {
+        each.rule.id: str(each.value) + (f"/{each.max}" if each.max is not None else "")
+        for each in ctx.rules.gauges(sheet)
+    }
+
+
+def custom_note(entries: Sequence[Entry]) -> list[str]:
+    custom = [entry.field.id for entry in entries if entry.new and entry.value is not None]
+    if not custom:
+        return []
+    return [f"Kept as a custom stat: {listed(custom, 'and')}. To remove one, set it to {code('none')}."]
+
+
+@writes("sheet.use")
+def use(ctx: Context, name: str) -> Reply:
+    sheet = ctx.cast.actor(name)
+    ctx.cast.activate(sheet, ctx.user.id)
+    return Reply(
+        f"{ctx.user.name} now plays {sheet.name} in {ctx.campaign.name}", facts={"name": sheet.name}, private=sheet.npc
+    )
+
+
+@writes("sheet.rename")
+def rename(ctx: Context, name: str, who: str | None = None) -> Reply:
+    sheet = ctx.cast.actor(who)
+    old, sheet.name = sheet.name, new_name(name) if fold(name) == fold(sheet.name) else ctx.cast.free_name(name)
+    return Reply(
+        f"{old} is now called {sheet.name}", facts={"name": sheet.name}, footer=ctx.campaign.name, private=sheet.npc
+    )
+
+
+@writes("sheet.give")
+def give(ctx: Context, to: Member, who: str | None = None) -> Reply:
+    sheet = ctx.cast.actor(who)
+    if sheet.owner == to.id:
+        raise Refusal(f"{sheet.name} is {to.name}'s already.")
+    sheet.owner = to.id
+    ctx.cast.note_given(sheet)
+    playing = ctx.cast.activate(sheet, to.id, unless_playing=True)
+    line = f"{mention(to.id)} " + (
+        "plays this character now." if playing else f"can switch with {code(f'/sheet use {sheet.name}')}."
+    )
+    return Reply(f"{sheet.name} now belongs to {to.name}", [line], {"name": sheet.name}, footer=ctx.campaign.name)
+
+
+@reads("sheet.delete")
+def ask_to_delete(ctx: Context, who: str | None = None, npc: bool = False) -> Reply:
+    if npc:
+        ctx.require_gm("remove an NPC")
+    sheet = ctx.cast.actor(who)
+    if npc and not sheet.npc:
+        raise Refusal(f"{sheet.name} is a player's character. Use {code('/sheet delete')}.")
+    lines = [f"The sheet goes, with its gear and points. {code('/undo')} brings it back."]
+    return Reply(
+        f"Delete {sheet.name} from {ctx.campaign.name}?",
+        lines,
+        {"deleted": False},
+        buttons=[Button(f"Delete {sheet.name}", delete(ref(sheet)), "danger")],
+    )
+
+
+@writes("sheet.deleted")
+def delete(ctx: Context, who: str) -> Reply:
+    sheet = ctx.cast.actor(who)
+    for combat in ctx.documents.many(COMBAT, ctx.documents.mentioning(COMBAT, sheet.id)).values():
+        combat.fighters.pop(sheet.id, None)
+    ctx.documents.put(CHARACTER, sheet.id, None)
+    return Reply(f"Deleted {sheet.name} from {ctx.campaign.name}", facts={"deleted": True}, private=sheet.npc)

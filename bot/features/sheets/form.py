@@ -1,0 +1,45 @@
+"""/sheet edit: a form that applies only the lines that were changed, so it never puts back points spent meanwhile."""
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Form, Input, Reply
+from bot.engine.use_case import opens_form, writes
+from bot.features.sheets.changing import changed
+from rules.editing import custom_fields, stat_lines
+from rules.fields import Entry
+from rules.markup import shorten
+
+INPUTS = ("stats", "stats2", "stats3", "stats4", "stats5")
+INPUT_UNITS = 3600  # of Discord's 4,000, which leaves room to type
+
+
+@opens_form()
+@writes("sheet.edit", private=True)
+def edit(ctx: Context, who: str | None = None) -> Reply:
+    sheet = ctx.cast.actor(who)
+    pages = [""]
+    for line in stat_lines(ctx.rules, sheet):
+        if len((pages[-1] + line).encode("utf-16-le")) > 2 * INPUT_UNITS:
+            pages.append("")
+        pages[-1] += line + "\n"
+    pages = pages[: len(INPUTS)]
+    inputs = [
+        Input(option, "More stats" if n else "Stats, one a line", page, long=True)
+        for n, (option, page) in enumerate(zip(INPUTS, pages, strict=False))
+    ]
+    return Reply(
+        f"Edit {sheet.name}", form=Form(shorten(f"Edit {sheet.name}", 45), save(ref(sheet), "".join(pages)), inputs)
+    )
+
+
+@writes("sheet.save")
+def save(ctx: Context, /, who: str, shown: str, **pages: str) -> Reply:
+    sheet = ctx.cast.actor(who)
+    fields, custom = ctx.rules.fields, custom_fields(ctx.rules, sheet)
+    before = {entry.field.id: entry for entry in fields.parse(shown, custom)}
+    after = {entry.field.id: entry for entry in fields.parse("\n".join(pages.values()), custom)}
+    entries = [entry for key, entry in after.items() if before.get(key) != entry]
+    entries += [
+        Entry(entry.field, None) for key, entry in before.items() if key not in after and key not in ctx.rules.pools
+    ]
+    return changed(ctx, sheet, entries)

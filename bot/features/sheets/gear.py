@@ -1,0 +1,85 @@
+"""/gear."""
+
+from collections.abc import Sequence
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import writes
+from bot.features.sheets.cards import stat_words
+from bot.features.sheets.changing import custom_note
+from rules import editing
+from rules.fields import Entry
+from rules.names import fold, listed
+from rules.refusal import Refusal
+from rules.sheet import Item, Sheet
+
+
+@writes("gear.add")
+def add(ctx: Context, name: str, stats: str | None = None, who: str | None = None) -> Reply:
+    sheet = ctx.cast.actor(who)
+    item, entries = editing.add_item(ctx.rules, sheet, name, stats or "")
+    reply = _told(ctx, sheet, item, f"{sheet.name} gains {item.name}", entries, _equipped_if_possible(ctx, sheet, item))
+    ctx.game.item_changed(ctx, sheet, item, {}, reply)
+    return reply
+
+
+@writes("gear.set")
+def set_stats(ctx: Context, name: str, stats: str, who: str | None = None) -> Reply:
+    sheet = ctx.cast.actor(who)
+    item = ctx.rules.item(sheet, name)
+    kind, before = item.kind, ctx.rules.item_stats(item)
+    entries = editing.set_item_stats(ctx.rules, sheet, item, stats)
+    notes = _equipped_if_possible(ctx, sheet, item) if item.equipped or item.kind != kind else []
+    reply = _told(ctx, sheet, item, f"{sheet.name}: {item.name} changed", entries, notes)
+    ctx.game.item_changed(ctx, sheet, item, before, reply)
+    return reply
+
+
+@writes("gear.remove")
+def remove(ctx: Context, name: str, who: str | None = None) -> Reply:
+    sheet = ctx.cast.actor(who)
+    item = sheet.items.pop(fold(ctx.rules.item(sheet, name).name))
+    return Reply(
+        f"{sheet.name} no longer has {item.name}",
+        facts={"name": item.name},
+        footer=ctx.campaign.name,
+        private=sheet.npc,
+    )
+
+
+@writes("gear.equip")
+def equip(ctx: Context, name: str, who: str | None = None, off: bool = False) -> Reply:
+    sheet = ctx.cast.actor(who)
+    item = ctx.rules.item(sheet, name)
+    if item.equipped != off:
+        raise Refusal(f"{sheet.name} has {item.name} {'put away' if off else 'equipped'} already.")
+    if off:
+        item.equipped = False
+        return _told(ctx, sheet, item, f"{sheet.name} puts away {item.name}", [], [])
+    notes = _put_away(editing.equip(ctx.rules, sheet, item))
+    reply = _told(ctx, sheet, item, f"{sheet.name} equips {item.name}", [], notes)
+    ctx.game.equipped(ctx, sheet, item, reply)
+    return reply
+
+
+def _equipped_if_possible(ctx: Context, sheet: Sheet, item: Item) -> list[str]:
+    if not item.kind:
+        return []
+    if obstacle := ctx.rules.obstacle(sheet, item):
+        item.equipped = False
+        return [f"Not equipped. {obstacle}"]
+    return [f"Equipped as {item.kind}.", *_put_away(editing.equip(ctx.rules, sheet, item))]
+
+
+def _put_away(items: Sequence[Item]) -> list[str]:
+    return [f"Put away: {listed([item.name for item in items], 'and')}."] if items else []
+
+
+def _told(ctx: Context, sheet: Sheet, item: Item, title: str, entries: Sequence[Entry], notes: list[str]) -> Reply:
+    stats = ctx.rules.item_stats(item)
+    facts = {key.replace(" ", "_"): value for key, value in stats.items()} | {
+        "name": item.name,
+        "equipped": item.equipped,
+    }
+    lines = [*filter(None, [stat_words(stats)]), *notes, *custom_note(entries)]
+    return Reply(title, lines, facts, footer=ctx.campaign.name, private=sheet.npc)

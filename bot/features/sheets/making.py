@@ -1,0 +1,86 @@
+"""Making characters and NPCs, from a line of stats or ready-made."""
+
+from itertools import count as counting
+
+import msgspec
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import writes
+from bot.features.sheets import cards
+from bot.features.sheets.changing import custom_note
+from bot.store.kinds import CHARACTER
+from rules.combat import MOST_FIGHTERS
+from rules.editing import add_item, equip, set_stats
+from rules.fields import Entry, split_items
+from rules.names import Names, fold, listed, new_name
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+from rules.tables import Row
+
+# Each game has both tables. A row's `stats` is a line for /sheet new, and its `gear` names from the game's tables.
+HEROES, FOES = "ready-made characters", "ready-made foes"
+
+
+def ready_made(book: Rulebook, *table_ids: str) -> Names[Row]:
+    rows = (row for table_id in table_ids for row in book.tables.get(table_id, ()))
+    return Names("ready-made character", ((row.names, row) for row in rows))
+
+
+@writes("sheet.new")
+def new(ctx: Context, name: str, stats: str | None = None, like: str | None = None) -> Reply:
+    ctx.cast.require_room(1)
+    sheet = ctx.cast.create(ctx.cast.free_name(name), ctx.user.id)
+    entries = _fill(ctx, sheet, stats, like)
+    ctx.cast.activate(sheet, ctx.user.id)
+    reply = cards.card(ctx, sheet)
+    reply.title, reply.tone = f"{sheet.name} joins {ctx.campaign.name}", "good"
+    reply.lines += custom_note(entries)
+    return reply
+
+
+@writes("npc.add", private=True)
+def add_npc(ctx: Context, name: str, stats: str | None = None, count: int = 1, like: str | None = None) -> Reply:
+    ctx.require_gm("add an NPC")
+    sheets, entries = make_npcs(ctx, name, stats, count, like)
+    names = [sheet.name for sheet in sheets]
+    reply = cards.card(ctx, sheets[0]) if count == 1 else Reply(lines=cards.card_lines(ctx, sheets[0]))
+    reply.title, reply.facts["names"] = f"Added {listed(names, 'and', most=3)} to {ctx.campaign.name}", names
+    reply.lines += custom_note(entries)
+    return reply
+
+
+def make_npcs(
+    ctx: Context, name: str, stats: str | None, count: int, like: str | None
+) -> tuple[list[Sheet], list[Entry]]:
+    if not 1 <= count <= MOST_FIGHTERS:
+        raise Refusal(f"Add 1 to {MOST_FIGHTERS} NPCs at a time.")
+    ctx.cast.require_room(count)
+    names = [ctx.cast.free_name(name)] if count == 1 else numbered(ctx, new_name(name), count)
+    sheets = [ctx.cast.create(each, None) for each in names]
+    entries, model = _fill(ctx, sheets[0], stats, like), msgspec.json.encode(sheets[0])
+    for sheet in sheets[1:]:
+        copy = msgspec.json.decode(model, type=Sheet)
+        sheet.stats, sheet.pools, sheet.items, sheet.state = copy.stats, copy.pools, copy.items, copy.state
+    return sheets, entries
+
+
+def numbered(ctx: Context, stem: str, count: int, first: int = 1) -> list[str]:
+    """Reinforcements carry on from the numbers in use."""
+    taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER, stem)}
+    free = (f"{stem} {number}" for number in counting(first) if fold(f"{stem} {number}") not in taken)
+    return [ctx.cast.free_name(next(free), taken) for _ in range(count)]
+
+
+def _fill(ctx: Context, sheet: Sheet, stats: str | None, like: str | None) -> list[Entry]:
+    rules = ctx.rules
+    model = ready_made(ctx.book, HEROES, *([FOES] if sheet.npc else [])).find(like) if like else None
+    if model:
+        set_stats(rules, sheet, model.words("stats"), creating=True)
+    entries = set_stats(rules, sheet, stats or "", creating=True)
+    for name in split_items(str(model.values.get("gear", ""))) if model else ():
+        item, _ = add_item(rules, sheet, name, "")
+        if item.kind and not rules.obstacle(sheet, item):
+            equip(rules, sheet, item)
+    return entries

@@ -1,0 +1,191 @@
+"""/pool: a game's points, a character's own counters, and the campaign's."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from bot.engine.cast import CAMPAIGN, PARTY
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import reads, writes
+from bot.features.sheets.cards import bar
+from rules.editing import MOST_STATS
+from rules.fields import LARGEST
+from rules.markup import code, quoted
+from rules.names import Names, fold, new_name
+from rules.pools import Gauge, PoolRule
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+_Holder = Literal["look", "change"]
+
+
+def _commons(ctx: Context) -> Sheet:
+    """The campaign's counters, dressed as a sheet."""
+    return Sheet("", ctx.campaign.name, 0, pools=ctx.settings.counters)
+
+
+def pool_names(ctx: Context, sheet: Sheet | None) -> Names[Gauge]:
+    """The sheet's pools, then those of the campaign's counters that it does not hide."""
+    commons = _commons(ctx)
+    own = ctx.rules.gauges(sheet) if sheet and sheet.id else []
+    taken = {gauge.rule.id for gauge in own}
+    shared = [Gauge(commons, PoolRule(key, key.capitalize())) for key in commons.pools if key not in taken]
+    return Names("pool", (((gauge.rule.id, gauge.rule.name, *gauge.rule.aliases), gauge) for gauge in own + shared))
+
+
+def _holders(ctx: Context, who: str | None, pool: str | None, purpose: _Holder) -> list[Sheet]:
+    if who and fold(who) == CAMPAIGN:
+        return [_commons(ctx)]
+    if who and fold(who) == PARTY:
+        if purpose == "change":
+            ctx.require_gm("change the whole party's points")
+        return ctx.cast.several(PARTY)
+    if not who and pool and not ctx.cast.active() and pool_names(ctx, None).get(pool):
+        return [_commons(ctx)]
+    return [ctx.cast.actor(who) if purpose == "change" else ctx.cast.visible(who)]
+
+
+def _gauges(ctx: Context, sheets: list[Sheet], pool: str | None) -> list[Gauge]:
+    """One pool of each sheet that has it, or with no name all of them."""
+    if not pool:
+        commons = pool_names(ctx, None)
+        return [
+            gauge
+            for sheet in sheets
+            for gauge in (ctx.rules.gauges(sheet) if sheet.id else map(commons.find, sheet.pools))
+        ]
+    found = {gauge.sheet.id: gauge for sheet in sheets if (gauge := pool_names(ctx, sheet).get(pool))}
+    if not found:
+        raise pool_names(ctx, sheets[0]).unknown(pool)
+    return list(found.values())
+
+
+def _facts(gauges: list[Gauge]) -> dict[str, object]:
+    only = gauges[0] if len(gauges) == 1 else None
+    single = {"pool": only and only.rule.id, "value": only and only.value, "max": only and only.max}
+    return single | {"values": [gauge.value for gauge in gauges]}
+
+
+@reads("pool.show")
+def show(ctx: Context, pool: str | None = None, who: str | None = None) -> Reply:
+    sheets = _holders(ctx, who, pool, "look")
+    gauges = _gauges(ctx, sheets, pool)
+    several = len(sheets) > 1
+    title = f"{gauges[0].sheet.name}: {gauges[0]}" if len(gauges) == 1 else "The party" if several else sheets[0].name
+    lines = [f"{bar(gauge)} · {gauge.sheet.name}" if several else bar(gauge) for gauge in gauges]
+    return Reply(
+        title,
+        lines or [f"No counters yet. Make one with {code('/pool set')}."],
+        _facts(gauges),
+        footer=ctx.campaign.name,
+    )
+
+
+def _change(ctx: Context, gauges: list[Gauge], change: Callable[[Gauge], str]) -> Reply:
+    if any(not gauge.sheet.id for gauge in gauges):
+        ctx.require_gm("change the campaign's counters")
+    told = [f"{gauge.sheet.name} {change(gauge)}" for gauge in gauges]
+    reply = Reply(facts=_facts(gauges), footer=ctx.campaign.name, private=any(gauge.sheet.npc for gauge in gauges))
+    if len(gauges) == 1:
+        reply.title, reply.lines = told[0], [bar(gauges[0])]
+    else:
+        reply.title, reply.lines = (
+            "Points changed",
+            [f"{words}: {gauge}" for words, gauge in zip(told, gauges, strict=True)],
+        )
+    return reply
+
+
+def _require_amount(amount: int) -> None:
+    if not 1 <= amount <= LARGEST:
+        raise Refusal(
+            f"The amount is 1 to {LARGEST:,}, never negative. "
+            f"Choose {code('spend')} or {code('gain')} instead of a sign."
+        )
+
+
+@writes("pool.spend")
+def spend(ctx: Context, pool: str, amount: int = 1, who: str | None = None) -> Reply:
+    _require_amount(amount)
+
+    def change(gauge: Gauge) -> str:
+        gauge.spend(amount)
+        return f"spends {amount:,} {gauge.rule.name}"
+
+    return _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
+
+
+@writes("pool.gain")
+def gain(ctx: Context, pool: str, amount: int = 1, who: str | None = None) -> Reply:
+    _require_amount(amount)
+
+    def change(gauge: Gauge) -> str:
+        gained = gauge.gain(amount)
+        return f"gains {gained:,} {gauge.rule.name}" + (
+            f", not {amount:,}: that is the maximum" if gained < amount else ""
+        )
+
+    return _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
+
+
+@writes("pool.refill")
+def refill(ctx: Context, pool: str | None = None, who: str | None = None) -> Reply:
+    gauges = _gauges(ctx, _holders(ctx, who, pool, "change"), pool)
+    if not pool:
+        gauges = [
+            gauge for gauge in gauges if gauge.rule.harm or (gauge.max is not None and not gauge.rule.starts_empty)
+        ]
+    if not gauges:
+        raise Refusal("There is nothing with a maximum to refill.")
+
+    def change(gauge: Gauge) -> str:
+        gauge.refill()
+        return f"{'clears' if gauge.rule.harm else 'refills'} {gauge.rule.name}"
+
+    return _change(ctx, gauges, change)
+
+
+@writes("pool.set")
+def set_value(ctx: Context, pool: str, amount: int, who: str | None = None, maximum: int | None = None) -> Reply:
+    """A new name makes a counter."""
+    if max(abs(amount), abs(maximum or 0)) > LARGEST:
+        raise Refusal(f"A pool holds at most {LARGEST:,}.")
+    gauges = [
+        pool_names(ctx, sheet).get(pool) or _new_counter(ctx, sheet, pool)
+        for sheet in _holders(ctx, who, pool, "change")
+    ]
+
+    def change(gauge: Gauge) -> str:
+        new = gauge.rule.id not in gauge.sheet.pools and gauge.rule.id not in ctx.rules.pools
+        was = gauge.value
+        gauge.set(amount, maximum)
+        return f"has a new counter: {gauge}" if new else f"sets {gauge.rule.name} from {was:,} to {amount:,}"
+
+    return _change(ctx, gauges, change)
+
+
+def _new_counter(ctx: Context, sheet: Sheet, pool: str) -> Gauge:
+    names, known = pool_names(ctx, sheet), ctx.rules.fields.names.exact(pool)
+    if sheet.id and known and known.kind == "pool":
+        return ctx.rules.pool(sheet, known.id)
+    if names.typos(pool):
+        raise names.unknown(pool)
+    key = new_name(pool.replace('"', "")).lower()
+    if sheet.id and (known or any(fold(stat) == fold(key) for stat in sheet.stats)):
+        raise Refusal(f"{quoted(pool)} is a stat, not a pool. Change it with {code('/sheet set')}.")
+    if len(sheet.stats) + len(sheet.pools) >= MOST_STATS:
+        raise Refusal(f"There is room for {MOST_STATS} stats and counters, and no more.")
+    return Gauge(sheet, PoolRule(key, key.capitalize()))
+
+
+@writes("pool.remove")
+def remove(ctx: Context, pool: str, who: str | None = None) -> Reply:
+    def change(gauge: Gauge) -> str:
+        if gauge.sheet.id and gauge.rule.id in ctx.rules.pools:
+            raise Refusal(f"{gauge.rule.name} belongs to the game. Only counters can be removed.")
+        del gauge.sheet.pools[gauge.rule.id]
+        return f"no longer counts {gauge.rule.name}"
+
+    reply = _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
+    reply.lines = []
+    return reply

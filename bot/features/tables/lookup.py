@@ -1,0 +1,191 @@
+"""/table."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.engine.context import Context
+from bot.engine.job import Job
+from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply
+from bot.engine.use_case import job, writes
+from bot.features.tables import shelf
+from bot.features.tables.layout import pages, row_line
+from bot.features.tables.shelf import Shelved
+from rules.dice import is_amount, roll_amount
+from rules.fields import whole_number
+from rules.markup import counted, italic, plain, quoted
+from rules.names import Names, fold
+from rules.refusal import Refusal
+from rules.tables import Row, Table
+
+MOST_HITS = 12
+DICE_IN_TEXT = re.compile(r"(?<![\w.])\d*[dD](?:\d+|%)(?:[+\-*]\d+(?:[dD]\d+)?)*(?![\w.]\w)")
+
+
+@job("table", private=True)
+async def look_up(work: Job, name: str, row: str | None = None, page: int = 0) -> Reply:
+    found = await work.read(lambda ctx: shelf.named(ctx, name))
+    if found is None:
+        search = _Search(f"{name} {row or ''}".strip())
+        async for tables in shelf.everything(work):
+            await asyncio.to_thread(search.add, tables)
+        return search.reply()
+    reply = await asyncio.to_thread(_page, found, row, page or 1, shareable=True)
+    reply.edit = bool(page)
+    return reply
+
+
+@writes("table.share")
+def share(ctx: Context, name: str, row: str | None = None, page: int = 1) -> Reply:
+    found = shelf.named(ctx, name)
+    if found is None:
+        search = _Search(f"{name} {row or ''}".strip())
+        search.add(shelf.of_games(ctx))
+        return search.reply(public=True)
+    reply = _page(found, row, page, shareable=False)
+    if found.own and not found.own.shared and not row:
+        found.own.shared = True
+        reply.lines.append(italic("Players can look this table up from now on."))
+    return reply
+
+
+def _row(table: Table, text: str) -> Row:
+    """By its place (for buttons), its name, its roll, or words that only it has."""
+    if re.fullmatch(r"#\d{1,4}", text, re.ASCII) and int(text[1:]) < len(table.rows):
+        return table.rows[int(text[1:])]
+    number = whole_number(text)
+    rolled = (row for row in table for low, high in table.spans(row) if number is not None and low <= number <= high)
+    found = next(rolled, None) or table.by_name.get(text)
+    keys = _keys(text)
+    containing = [] if found else [row for row in table if _matches(keys, _words(table, row))]
+    if found is None and len(containing) != 1:
+        raise table.by_name.unknown(text)
+    return found or containing[0]
+
+
+def _page(found: Shelved, row: str | None, page: int, *, shareable: bool) -> Reply:
+    table = found.table
+    reply = Reply(table.name, facts={"table": table.name, "row": None, "rows": len(table.rows)}, footer=found.source)
+    place = None
+    if row:
+        chosen = _row(table, row)
+        place = f"#{table.rows.index(chosen)}"
+        reply.lines = [row_line(table, chosen), *([italic(table.note)] if table.note else [])]
+        reply.facts = (
+            {key.replace(" ", "_"): value for key, value in chosen.values.items()}
+            | reply.facts
+            | {"row": chosen.name or chosen.text}
+        )
+    else:
+        book = pages(table)
+        page = min(page, len(book))
+        reply.lines = book[page - 1]
+    if shareable:
+        reply.buttons.append(Button("Share", share(found.ref, place, page)))
+    if table.dice:
+        reply.buttons.append(Button("Roll", roll(found.ref), "primary"))
+    if row:
+        reply.buttons.append(Button("Whole table", look_up(found.ref)))
+    else:
+        reply.paged(
+            page,
+            len(book),
+            lambda number: look_up(found.ref, page=number) if shareable else share(found.ref, page=number),
+        )
+    return reply
+
+
+def _words(table: Table, row: Row) -> str:
+    return fold(" ".join([*row.names, plain(row_line(table, row))]))
+
+
+def _keys(words: str) -> set[str]:
+    return set(filter(None, map(fold, words.split())))
+
+
+def _matches(keys: set[str], folded: str) -> bool:
+    return bool(keys) and all(key in folded for key in keys)
+
+
+class _Hit(NamedTuple):
+    rank: int
+    ref: str
+    heading: str
+    line: str
+    place: str | None  # of the row, for Share
+
+
+class _Search:
+    """Takes tables a few at a time, and keeps only what its reply shows."""
+
+    def __init__(self, words: str) -> None:
+        self._words, self._keys = words, _keys(words)
+        self._count, self._best = 0, list[_Hit]()
+        self._opened: dict[str, tuple[int, str]] = {}  # by ref: the table's best rank, and its name
+        self._names: list[tuple[str, ...]] = []
+
+    def add(self, tables: list[Shelved]) -> None:
+        for found in tables:
+            table, ranked = found.table, sorted(self._ranked(found.table), key=lambda pair: pair[0])
+            self._names.append(table.names)
+            self._count += len(ranked)
+            for rank, place in ranked[:MOST_HITS]:
+                self._opened.setdefault(found.ref, (rank, table.name))
+                summary = table.note or counted(len(table.rows), "row")
+                line = summary if place is None else row_line(table, table.rows[place])
+                heading = italic(f"{table.name} · {found.source}")
+                self._best.append(_Hit(rank, found.ref, heading, line, None if place is None else f"#{place}"))
+        self._best = sorted(self._best, key=lambda hit: hit.rank)[:MOST_HITS]
+
+    def _ranked(self, table: Table) -> Iterator[tuple[int, int | None]]:
+        """A row's own name is best, then its text, then its table's name and note."""
+        keys, heading = self._keys, fold(" ".join(table.names))
+        for place, row in enumerate(table):
+            text = _words(table, row)
+            if fold(self._words) in map(fold, row.names):
+                yield 0, place
+            elif _matches(keys, text):
+                yield 1 if _matches(keys, fold(" ".join(row.names))) else 2, place
+            elif _matches(keys, heading + text) and not _matches(keys, heading):
+                yield 3, place
+        if _matches(keys, heading + fold(table.note)):
+            yield 1 if _matches(keys, heading) else 4, None
+
+    def reply(self, *, public: bool = False) -> Reply:
+        if not self._best:
+            raise Names("table or rule", ((names, names) for names in self._names)).unknown(self._words)
+        title = f"{counted(self._count, 'match', 'matches')} for {quoted(self._words)}"
+        reply = Reply(title, facts={"table": None, "row": None, "rows": self._count})
+        grouped: dict[str, list[str]] = {}
+        for hit in self._best:
+            grouped.setdefault(hit.ref, [hit.heading]).append(hit.line)
+        reply.lines = [line for lines in grouped.values() for line in lines]
+        if self._count > MOST_HITS:
+            reply.lines.append(f"… and {self._count - MOST_HITS} more. Add a word, or open a table.")
+        opened = sorted(self._opened.items(), key=lambda pair: pair[1][0])[:MOST_CHOICES]
+        reply.menus.append(Menu("Open a table", look_up(""), "name", [Choice(name, key) for key, (_, name) in opened]))
+        if not public:
+            label = "Share" if self._count == 1 else "Share the first"
+            reply.buttons.append(Button(label, share(self._best[0].ref, self._best[0].place)))
+        return reply
+
+
+@writes("table.roll")
+def roll(ctx: Context, name: str, secret: bool = False) -> Reply:
+    found = shelf.named(ctx, name)
+    if found is None or not found.table.dice:
+        raise Refusal("That table is gone, or is not one that you can roll on.")
+    if found.own and not found.own.shared:
+        ctx.call = roll(name, secret=True)
+    rolled = roll_amount(found.table.dice, ctx.dice, "table")
+    row = found.table.rolled(rolled.total)
+    line = row_line(found.table, row)
+    if found.own:
+
+        def rolled_inside(match: re.Match[str]) -> str:
+            return f"{roll_amount(match[0], ctx.dice, 'row').total} ({match[0]})" if is_amount(match[0]) else match[0]
+
+        line = DICE_IN_TEXT.sub(rolled_inside, line)
+    facts = {"table": found.table.name, "total": rolled.total, "row": row.name or row.text, "result": plain(line)}
+    return Reply(f"{ctx.user.name} rolls {rolled.total} on {found.table.name}", [line, rolled.shown], facts, again={})

@@ -1,0 +1,101 @@
+"""The tables that a caller can reach: the campaign's own, its game's, then every other game's."""
+
+import zlib
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from bot.engine.context import Context
+from bot.engine.job import Job
+from bot.store.kinds import TABLE, OwnTable
+from rules.names import Names
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook, rulebook
+from rules.tables import Table
+
+
+class Shelved(NamedTuple):
+    table: Table
+    source: str  # the game's name, or the campaign's
+    ref: str  # stands for its name, and is short enough for a button
+    own: OwnTable | None = None
+
+
+def _ref(game: str, key: str) -> str:
+    return f"#{zlib.crc32(f'{game}/{key}'.encode()):x}"
+
+
+def own_ref(own: OwnTable) -> str:
+    return _ref("", own.table.id)
+
+
+@lru_cache(maxsize=128)
+def _shelved(book: Rulebook, source: str) -> tuple[Shelved, ...]:
+    return tuple(Shelved(table, source, _ref(book.game, table.id)) for table in book.tables.values())
+
+
+@lru_cache(maxsize=128)
+def _index(*books: tuple[Rulebook, str]) -> Names[Shelved]:
+    return Names("table", ((each.table.names, each) for book in books for each in _shelved(*book)))
+
+
+def _books(ctx: Context) -> list[tuple[Rulebook, str]]:
+    others = [(rulebook(game.id), game.name) for game in ctx.installed.games.values() if game is not ctx.game]
+    return [(ctx.book, ctx.game.name), *others]
+
+
+def _own_names(ctx: Context) -> dict[str, str]:
+    """By key. Own tables may be long, so they are loaded only when opened."""
+    return {each.key: each.name for each in ctx.documents.listing(TABLE, owned=not ctx.is_gm)}
+
+
+def _own(ctx: Context, keys: list[str]) -> list[Shelved]:
+    return [
+        Shelved(each.table, ctx.campaign.name, _ref("", key), each)
+        for key, each in ctx.documents.many(TABLE, keys).items()
+    ]
+
+
+def of_games(ctx: Context) -> list[Shelved]:
+    return [each for book in _books(ctx) for each in _shelved(*book)]
+
+
+async def everything(work: Job) -> AsyncIterator[list[Shelved]]:
+    """The campaign's own come one at a time, since it may have 200,000 rows of them."""
+    for key in await work.read(_own_names):
+        yield await work.read(partial(_own, keys=[key]))
+    yield await work.read(of_games)
+
+
+def _indexes(ctx: Context, own: dict[str, str]) -> Iterator[Names[str] | Names[Shelved]]:
+    played, *others = _books(ctx)
+    yield Names("table", (([name], key) for key, name in own.items()))
+    yield _index(played)
+    yield _index(*others)
+
+
+def complete(ctx: Context, typed: str) -> list[str]:
+    return [name for index in _indexes(ctx, _own_names(ctx)) for name in index.complete(typed)]
+
+
+def named(ctx: Context, name: str) -> Shelved | None:
+    """An exact name anywhere beats a prefix. An ambiguous one names no table."""
+    own = _own_names(ctx)
+    found: str | Shelved | None = None
+    if name.startswith("#"):
+        refs: dict[str, str | Shelved] = {_ref("", key): key for key in own}
+        found = refs.get(name) or next((each for each in of_games(ctx) if each.ref == name), None)
+    indexes = list(_indexes(ctx, own))
+    with suppress(Refusal):
+        matches = (index.exact(name) if exact else index.get(name) for exact in (True, False) for index in indexes)
+        found = found or next(filter(None, matches), None)
+    return _own(ctx, [found])[0] if isinstance(found, str) else found
+
+
+def find(ctx: Context, name: str) -> Shelved:
+    """As `named`, or a refusal that suggests only what the caller can reach."""
+    found = named(ctx, name)
+    if found is None:
+        raise Names.of("table", complete(ctx, "")).unknown(name)
+    return found

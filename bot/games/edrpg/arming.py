@@ -1,0 +1,92 @@
+"""What every attack does before its dice: finding the weapon and the modifiers, and paying."""
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, RefusalWithButtons, Reply
+from bot.features.combat import verbs
+from bot.games.edrpg import actions
+from rules.edrpg.actions import Actor
+from rules.edrpg.attacks import Attack, require_applicable
+from rules.edrpg.conditions import Condition
+from rules.edrpg.modifiers import TWO_ATTACKS, TWO_WEAPONS, accepted, of_attacker, of_target
+from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, EdrpgRules, is_ship, noted
+from rules.edrpg.weapons import FIGHTING, Weapon, chosen_weapon, held, rounds_left, usable, wielded
+from rules.markup import code
+from rules.modifiers import Bonus
+from rules.sheet import Sheet
+
+
+def ready_weapon(ctx: Context, attacker: Sheet, name: str | None, target: Sheet) -> Weapon:
+    """Refuses one that cannot be used now, with the ways out as buttons."""
+    actor = actions.acting(ctx, attacker)
+    rules = actor.rules
+    actor.require_able()
+    weapon = chosen_weapon(rules, attacker, name)
+    if not name and is_ship(attacker):
+        unfired = [item for item in usable(rules, attacker) if actor.may_fire(item.name)]
+        weapon = wielded(rules, attacker, unfired[0]) if unfired and weapon.item not in unfired else weapon
+    if not name and actor.follow_up == TWO_ATTACKS and weapon.skill != FIGHTING:
+        return chosen_weapon(rules, attacker, FIGHTING)
+    if not name and actor.follow_up == TWO_WEAPONS and (not weapon.item or actor.just_used(weapon.item)):
+        weapon = other_weapon(actor, weapon) or weapon
+
+    fists = (
+        [] if is_ship(attacker) else [Button("Fight unarmed", verbs.attack(ref(target), "fists", who=ref(attacker)))]
+    )
+    if weapon.item and actor.just_used(weapon.item):
+        advice = f"Name the other with {code('weapon')}. For a matched pair, {code('/gear add')} the second."
+        raise RefusalWithButtons(f"{weapon.name} made the first of the two attacks. {advice}", *fists)
+    item = weapon.item if name or held(attacker) or actor.follow_up else next(iter(noted(attacker, DROPPED)), None)
+    if item and DROPPED in item.state:
+        fault, way_out = "has been dropped", actions.remedy("Pick it up", actions.pick_up, attacker, item)
+    elif item and JAMMED in item.state:
+        fault, way_out = "is jammed", actions.remedy("Clear the jam", actions.fix, attacker, item)
+    elif item and rounds_left(rules, item) == 0:
+        fault, way_out = "is out of ammunition", actions.remedy("Reload", actions.reload, attacker, item)
+    else:
+        return weapon
+    advice = f"Putting that right takes an action, or name another with {code('weapon')}."
+    raise RefusalWithButtons(f"{item.name} {fault}. {advice}", way_out, *fists)
+
+
+def other_weapon(actor: Actor, first: Weapon) -> Weapon | None:
+    """The second of two weapons: the newest that is ready, and a gun after a gun if there is one."""
+    ready = sorted(usable(actor.rules, actor.sheet), key=lambda item: -item.added)
+    others = (wielded(actor.rules, actor.sheet, item) for item in ready if not actor.just_used(item))
+    return min(others, key=lambda other: other.melee != first.melee, default=None)
+
+
+def planned(ctx: Context, attacker: Sheet, target: Sheet, weapon: Weapon, typed: str | None, roll: str) -> Attack:
+    """With what was typed, and the effects on either side and the scene that bear on it."""
+    rules = ctx.rules_of(EdrpgRules)
+    book, known = rules.book, accepted(rules.book, roll)
+    mods, own = known.parse(typed), ctx.mods(of_attacker(book), None, attacker)
+    follow_up = actions.acting(ctx, attacker).follow_up
+    standing = [*map(str, own), *map(str, ctx.mods(of_target(book), None, target))]
+    if follow_up and (follow_up != TWO_ATTACKS or weapon.skill == FIGHTING):
+        standing.append(follow_up)
+    require_applicable(weapon, mods)
+    known.add_standing(mods, ", ".join(standing))
+    mods.bonuses += own.bonuses
+    return Attack(rules, attacker, target, weapon, mods)
+
+
+def pay(ctx: Context, attack: Attack) -> None:
+    """The action, the aim and a round of ammunition."""
+    item = attack.weapon.item
+    actions.acting(ctx, attack.attacker).attack(attack.weapon.name, attack.mods)
+    Condition.AIMING.end(attack.attacker)
+    if item and (left := rounds_left(attack.rules, item)):
+        item.stats[AMMO] = left - 1
+
+
+def tell_ammo(attack: Attack, reply: Reply) -> None:
+    left = rounds_left(attack.rules, attack.weapon.item)
+    reply.about(attack.attacker, "" if left is None else f"Ammo {left}" if left else "Out of ammunition", ammo=left)
+
+
+def reasons(attack: Attack, figures: list[Bonus], situation: list[Bonus]) -> str:
+    """A difficulty's parts. Where they would give away an NPC's figures, they are only named."""
+    hidden = attack.attacker.npc or attack.target.npc
+    parts = [name if hidden else f"{name} {amount}" for name, amount in figures]
+    return ", ".join([*parts, *map(str, situation)])

@@ -1,0 +1,123 @@
+"""/check and its odds, and the roll and Karma behind every other EDRPG check."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.engine import amend
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.kit.game import Check, CheckOdds
+from rules.edrpg.checks import FACES, Attempt, Outcome, checked_difficulty, skill_bonuses
+from rules.edrpg.conditions import Condition
+from rules.edrpg.figures import SIDES, d10
+from rules.edrpg.modifiers import FINE_WORK, accepted
+from rules.edrpg.sheet import KARMA, EdrpgRules
+from rules.fields import whole_number
+from rules.markup import bold, by_margin, code, percent, shorten, strike
+from rules.modifiers import Bonus, itemised
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+
+def bonuses(ctx: Context, sheet: Sheet | None, skill: str, mods: str | None, score: int | None = None) -> list[Bonus]:
+    """All that is added to a check's die."""
+    rules = ctx.rules_of(EdrpgRules)
+    chosen = ctx.mods(accepted(rules.book, "check"), mods, sheet)
+    if sheet and FINE_WORK in chosen and Condition.HANDS.on(sheet):
+        raise Refusal(f"{sheet.name} has a wounded hand, which can do no fine work. See {code('/edrpg treat')}.")
+    return [*skill_bonuses(rules, sheet, skill, score), *chosen.bonuses]
+
+
+def _planned(ctx: Context, sheet: Sheet | None, asked: Check) -> tuple[str, Attempt]:
+    rules, score = ctx.rules_of(EdrpgRules), whole_number(asked.what)
+    if score is None and "+" in asked.what:
+        raise Refusal(f"An EDRPG check uses one skill or score. Put the rest in mods: {code('what:dodge mods:+2')}.")
+    skill = rules.numbers(sheet, "skill").find(asked.what) if score is None else ""
+    difficulty = checked_difficulty(asked.vs) if asked.vs else None
+    return skill, Attempt(rules.book, bonuses(ctx, sheet, skill, asked.mods, score), difficulty)
+
+
+def check(ctx: Context, sheet: Sheet | None, asked: Check) -> Reply:
+    (skill, attempt), reply = _planned(ctx, sheet, asked), Reply(again={})
+    outcome = perform(ctx, sheet, attempt, reply)
+    doing = asked.label or skill.capitalize() or f"Score {whole_number(asked.what)}"
+    reply.title = f"{subject(ctx, sheet, doing)}: {verdict(outcome)}"
+    row = attempt.book["skills"].by_id.get(skill)
+    if row and row.values.get("delicate") and Condition.HANDS.on(sheet):
+        reply.lines.append("One hand is wounded: this holds only if the other can do the fine work alone.")
+    if skill == "stealth" and Condition.STEALTH_OFF.on(sheet):
+        reply.lines.append("The stealth implant is offline.")
+    return reply
+
+
+def odds(ctx: Context, sheet: Sheet | None, asked: Check) -> CheckOdds:
+    _, attempt = _planned(ctx, sheet, asked)
+    outcomes, chance = [Outcome(attempt, die) for die in FACES], attempt.chance()
+    with_karma = None if chance is None else chance * (1 + sum(each.botched for each in outcomes) / SIDES)
+    return CheckOdds(
+        f"d10{itemised(attempt.bonuses)}{_against(attempt)}",
+        {each.total: 1 / SIDES for each in outcomes},
+        chance,
+        frozenset(each.total for each in outcomes if each.success),
+        lines=[] if with_karma is None else [f"With one Karma reroll: {bold(percent(with_karma))}"],
+        facts={"difficulty": attempt.difficulty, "with_karma": with_karma},
+    )
+
+
+def subject(ctx: Context, sheet: Sheet | None, doing: str) -> str:
+    return f"{sheet.name if sheet else ctx.user.name} · {shorten(doing, 100)}"
+
+
+def verdict(outcome: Outcome) -> str:
+    if outcome.success is None:
+        return f"{outcome.total}" + f", on a natural {outcome.die}" * (outcome.botched or outcome.sure)
+    if outcome.success != (outcome.margin >= 0):
+        return f"{'Success' if outcome.success else 'Failure'}, on a natural {outcome.die}"
+    return by_margin(outcome.margin)
+
+
+def perform(
+    ctx: Context, sheet: Sheet | None, attempt: Attempt, reply: Reply, purpose: str = "check", lead: str = ""
+) -> Outcome:
+    """Rolls it, tells it, and offers Karma on a natural 1. Each press replays the command with one more reroll."""
+    choice, price = f"karma {purpose}", attempt.book.number("edrpg checks", "karma reroll")
+    karma = ctx.rules_of(EdrpgRules).pool(sheet, KARMA) if sheet else None
+    outcome, rerolled = Outcome(attempt, d10(ctx.dice, purpose)), []
+    for _ in range(ctx.amended(choice)):
+        if not outcome.botched:
+            raise Refusal("Karma rerolls only a natural 1, and that one has been rerolled already.")
+        if karma:
+            karma.spend(price)
+        rerolled.append(outcome.die)
+        outcome = Outcome(attempt, d10(ctx.dice, purpose))
+
+    chance = attempt.chance()
+    tell(reply, sheet, outcome, lead, "" if chance is None else f" · chance was {percent(chance)}", rerolled)
+    spent = price * len(rerolled)
+    if rerolled:
+        paid = f"Spent {spent} Karma, {karma.value} left" if karma else f"No sheet to pay from: mark off {spent} Karma."
+        reply.about(sheet, paid)
+    facts: dict[str, Any] = {"total": outcome.total, "difficulty": attempt.difficulty, "success": outcome.success}
+    reply.facts |= facts | {"margin": None if attempt.difficulty is None else outcome.margin}
+    reply.about(sheet, die=outcome.die, chance=chance, karma=spent)
+    reply.tone = "plain" if outcome.success is None else "good" if outcome.success else "bad"
+    if outcome.botched and (karma is None or karma.value >= price):
+        amend.offer(reply, "Karma reroll", choice, sheet)
+    return outcome
+
+
+def tell(
+    reply: Reply, sheet: Sheet | None, outcome: Outcome, lead: str, tail: str, rerolled: Sequence[int] = ()
+) -> None:
+    """An NPC's sum would give its sheet away, so players get the result alone."""
+    attempt = outcome.attempt
+    start, result = f"{lead}: " if lead else "", f"{bold(outcome.total)}{_against(attempt)}"
+    faces = " ".join([*map(strike, rerolled), bold(outcome.die)])
+    reply.about(sheet, f"{start}d10 ({faces}){itemised(attempt.bonuses)} = {result}{tail}")
+    if sheet and sheet.npc:
+        reply.lines.append(start + result)
+
+
+def _against(attempt: Attempt) -> str:
+    reasons = f" ({attempt.reasons})" if attempt.reasons else ""
+    return "" if attempt.difficulty is None else f" against {attempt.difficulty}{reasons}"

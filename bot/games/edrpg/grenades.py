@@ -1,0 +1,59 @@
+"""/edrpg grenade."""
+
+from functools import partial
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import writes
+from bot.games.edrpg import actions, checks
+from bot.games.edrpg.grenade_picture import grenade_picture
+from rules.edrpg.grenades import Landing, landing, throw
+from rules.edrpg.sheet import EdrpgRules
+from rules.markup import bold, code
+from rules.refusal import Refusal
+
+FARTHEST = 1000
+
+
+@writes("edrpg.grenade")
+def grenade(
+    ctx: Context, distance: int, skill: int | None = None, mods: str | None = None, who: str | None = None
+) -> Reply:
+    sheet, book = ctx.cast.optional_actor(who, EdrpgRules), ctx.rules_of(EdrpgRules).book
+    if not 1 <= distance <= FARTHEST:
+        raise Refusal(f"The distance is 1 to {FARTHEST:,} m, as in {code('/edrpg grenade distance:20 skill:30')}.")
+    attempt = throw(book, distance, checks.bonuses(ctx, sheet, "grenade", mods, skill))
+    note, reply = actions.pay(ctx, sheet), Reply()
+
+    outcome = checks.perform(ctx, sheet, attempt, reply, "throw")
+    landed = landing(book, distance, outcome, ctx.dice)
+    if landed.scatter:
+        too_far = "That is too far for luck. " * (outcome.die >= book.number("edrpg checks", "natural success"))
+        reply.lines += [f"{too_far}It comes down {bold(f'{landed.lands} m')} out.", _scatter_words(landed)]
+    reply.lines += note
+    reply.title = f"{checks.subject(ctx, sheet, 'Grenade')}: {_verdict(landed)}"
+    reply.facts |= {
+        "hit": outcome.success,
+        "lands": landed.lands,
+        "dud": landed.dud,
+        "direction": landed.scatter.id if landed.scatter and landed.metres else None,
+        "scatter": landed.metres,
+        "from_target": landed.from_target,
+        "from_thrower": landed.from_thrower,
+    }
+    reply.picture = partial(grenade_picture, landed, _verdict(landed))
+    return reply
+
+
+def _scatter_words(landed: Landing) -> str:
+    assert landed.scatter
+    where = f"{landed.metres} m {landed.scatter.id}" if landed.metres else landed.scatter.id
+    return f"Scatter: {bold(where)} ({landed.working})"
+
+
+def _verdict(landed: Landing) -> str:
+    if landed.scatter is None:
+        return f"On target at {landed.distance} m"
+    if landed.dud:
+        return f"A dud, {landed.lands} m out"
+    return f"Goes off {landed.from_target} m from the target, {landed.from_thrower} m from the thrower"

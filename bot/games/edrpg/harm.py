@@ -1,0 +1,165 @@
+"""Damage and healing, for characters and ships, and the ten zones of a critical hit."""
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.kit.blows import Blow
+from rules.dice import roll_amount
+from rules.edrpg.attacks import Damage, after_armour, struck_zone
+from rules.edrpg.conditions import Condition
+from rules.edrpg.modifiers import MODULE, ZONE
+from rules.edrpg.sheet import HULL, SHIELDS, STABLE, EdrpgRules, is_ship
+from rules.edrpg.ships import exposed, split
+from rules.edrpg.weapons import drop, held
+from rules.markup import bold, code
+from rules.modifiers import Mods
+from rules.sheet import Sheet
+from rules.tables import Row
+
+UNHARMED = {
+    "taken": 0,
+    "condition": None,
+    "killed": False,
+    "shield_damage": 0,
+    "component_damage": 0,
+    "hull_damage": 0,
+}
+_LASTING = {
+    "legs": Condition.LEGS,
+    "feet": Condition.FEET,
+    "arms": Condition.ARMS,
+    "hands": Condition.HANDS,
+    "lower body": Condition.BLEEDING,
+    "lung": Condition.LUNG,
+}
+
+
+class Hit(Blow, tag="edrpg.hit"):
+    damage: int
+    zone: str | None = None
+    direct: bool = False
+
+    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+        rules = ctx.rules_of(EdrpgRules)
+        before, life = rules.condition(target), rules.life(target)
+        taken = self.damage if self.direct or self.zone == "armour" else after_armour(rules, target, self.damage)
+        working = ""
+        if taken != self.damage:
+            least = f", at least {taken}" * (taken > self.damage - rules.armour(target))
+            working = f" ({self.damage} - {rules.armour(target)} armour{least})"
+        if taken:
+            life.lose(taken)
+            target.state.pop(STABLE, None)
+        reply.about(target, f"{target.name} takes {bold(taken)}{working} · {life}", taken=taken)
+        if self.zone:
+            zone = rules.book["critical hits"][self.zone]
+            reply.lines.append(f"{bold(zone.name)}: {_wounded(ctx, target, zone, taken)}")
+        _tell_condition(rules, target, before, reply)
+
+
+class ShipHit(Blow, tag="edrpg.ship"):
+    damage: int
+    kind: str = "other"
+    component: str | None = None
+
+    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+        rules = ctx.rules_of(EdrpgRules)
+        before, kind = rules.condition(target), rules.book["ship weapons"][self.kind]
+        parts = split(rules, target, self.damage, kind, self.component)
+        lost = [(SHIELDS, parts.shields), (self.component or "", parts.component), (HULL, parts.hull)]
+        if parts.bonus:
+            reply.about(target, f"{kind.name}: {parts.bonus:+} against {'shields' if parts.shields else 'hull'}")
+        if rules.armour(target) and (parts.hull or parts.component):
+            reply.about(target, f"Armour takes off up to {rules.armour(target)}")
+        for gauge, amount in ((rules.pool(target, pool), amount) for pool, amount in lost if amount):
+            gauge.lose(amount)
+            reply.about(target, f"{bold(amount)} damage · {gauge}")
+        if self.component and not parts.shields:
+            _tell_component(rules, target, self.component, reply)
+        taken = sum(amount for _, amount in lost)
+        reply.about(
+            target, taken=taken, shield_damage=parts.shields, component_damage=parts.component, hull_damage=parts.hull
+        )
+        _tell_condition(rules, target, before, reply)
+
+
+def _tell_component(rules: EdrpgRules, ship: Sheet, component: str, reply: Reply) -> None:
+    gauge = rules.pool(ship, component)
+    if not gauge.max:
+        hint = code(f"/sheet set {component} 20")
+        reply.about(
+            ship, f"{gauge.rule.name} has no strength on the sheet, so the hull takes it all. Give it one: {hint}"
+        )
+    elif not gauge.value:
+        reply.lines.append(f"{bold(gauge.rule.name)} knocked out.")
+
+
+def blow_for(target: Sheet, damage: int, kind: str = "other", component: str | None = None) -> Blow:
+    return ShipHit(damage, kind, component) if is_ship(target) else Hit(damage)
+
+
+def _wounded(ctx: Context, target: Sheet, zone: Row, taken: int) -> str:
+    """Plays the zone, and says what it did."""
+    if zone.id in _LASTING:
+        _LASTING[zone.id].give(target)
+    elif zone.id == "upper body":
+        Condition.STAGGERED.give(target, zone.number("turns"))
+    elif zone.id == "armour":
+        return "The hit finds a gap, so armour doesn't count."
+    elif zone.id == "weapon":
+        weapon, flies = held(target), roll_amount(zone.words("distance"), ctx.dice, "zone distance").total
+        return f"{drop(weapon, flies)}." if weapon else "It has been dropped already."
+    elif 100 * taken >= ctx.rules_of(EdrpgRules).life(target).ceiling * zone.number("lethal"):
+        Condition.KILLED.give(target)
+        return "Killed outright."
+    else:
+        Condition.EYE.give(target)
+        return f"An eye is lost. Perception and attack bonuses fall to {zone.number('percent')}%."
+    return zone.prose
+
+
+def with_zone_dice(ctx: Context, damage: Damage, zone: Row | None) -> Damage:
+    if zone is None or zone.id != "upper body":
+        return damage
+    extra = roll_amount(zone.words("damage"), ctx.dice, "zone damage")
+    return damage.plus(extra.total, f"upper body {extra.shown}")
+
+
+def _tell_condition(rules: EdrpgRules, sheet: Sheet, before: str, reply: Reply) -> None:
+    now = rules.condition(sheet)
+    reply.facts |= {"condition": now, "killed": now != before and rules.is_dead(sheet)}
+    if now != before:
+        reply.lines.append(f"{sheet.name}: {bold(now)}")
+
+
+def damage(ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+    """`direct` passes armour and shields. The amount has been rolled, so what cannot apply is noted, not refused."""
+    rules, zone = ctx.rules_of(EdrpgRules), None
+    if MODULE in mods and (direct or not exposed(rules, target)):
+        reply.lines.append("No module is hit: that takes a ship with its shields down, and damage that is not direct.")
+    if ZONE in mods and is_ship(target):
+        reply.lines.append("A ship has no body zones.")
+    reply.facts |= UNHARMED
+    if is_ship(target) and not direct:
+        ShipHit(amount, component=mods.words(MODULE) or None).land(ctx, target, reply)
+        return
+    if ZONE in mods and not is_ship(target):
+        zone = struck_zone(rules, target, rules.book["critical hits"][mods.words(ZONE)])
+    dealt = with_zone_dice(ctx, Damage(amount, ()), zone)
+    reply.lines += [f"Plus {step}" for step in dealt.steps]
+    Hit(dealt.total, zone.id if zone else None, direct).land(ctx, target, reply)
+    if is_ship(target):
+        reply.about(target, hull_damage=amount)
+
+
+def heal(ctx: Context, target: Sheet, amount: int, reply: Reply) -> None:
+    """Endurance, or a ship's hull. Any healing stops the loss below 0."""
+    rules = ctx.rules_of(EdrpgRules)
+    before, life = rules.condition(target), rules.life(target)
+    dead = rules.is_dead(target) and not is_ship(target)
+    healed = 0 if dead else life.gain(amount)
+    if dead:
+        reply.title, reply.tone = f"{target.name} is dead, and past healing", "bad"
+    elif healed and life.value < 0:
+        target.state[STABLE] = True
+    reply.about(target, f"{healed:+} · {life}", healed=healed)
+    _tell_condition(rules, target, before, reply)

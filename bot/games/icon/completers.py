@@ -1,0 +1,34 @@
+"""Autocomplete for ICON's own options."""
+
+from bot.engine.context import Context
+from bot.games.icon.defence import kinds
+from bot.kit.completers import Completer, Options, among
+from rules.icon.difficulty import named_difficulties
+from rules.icon.movement import moves
+from rules.icon.sheet import IconRules
+
+
+def trait(table_id: str) -> Completer:
+    """Names where there is a sheet to read them from, and small numbers where there is not."""
+
+    def complete(ctx: Context, typed: str, options: Options) -> list[str]:
+        rules, sheet = ctx.rules_of(IconRules), ctx.cast.active(IconRules)
+        if sheet is None or any(letter.isdigit() for letter in typed):
+            return [typed] if typed else [str(number) for number in range(1, 7)]
+        custom = [key for key, value in sheet.stats.items() if key not in rules.fields.by_id and type(value) is int]
+        names = [*(custom if table_id == "skills" else []), *rules.book[table_id].by_id]
+        return among(sorted(names, key=lambda name: name not in sheet.stats), typed)
+
+    return complete
+
+
+def difficulty(ctx: Context, typed: str, options: Options) -> list[str]:
+    return [typed] if typed.isdigit() else named_difficulties(ctx.rules_of(IconRules).book).complete(typed)
+
+
+def move(ctx: Context, typed: str, options: Options) -> list[str]:
+    return moves(ctx.rules_of(IconRules).book).complete(typed)
+
+
+def defence(ctx: Context, typed: str, options: Options) -> list[str]:
+    return kinds(ctx.rules_of(IconRules).book).complete(typed)

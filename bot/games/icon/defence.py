@@ -1,0 +1,144 @@
+"""/icon defend: dodges, total defence and passive defence."""
+
+from functools import lru_cache
+
+from bot.engine import amend
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import writes
+from bot.games.icon import tests
+from bot.games.icon.paying import pay, standing
+from bot.games.icon.telling import merge
+from rules.icon.modifiers import COURAGE
+from rules.icon.rounds import Cost, Note, Standing, declaring, first_phase
+from rules.icon.sheet import IconRules
+from rules.icon.tests import Test
+from rules.icon.traits import Traits, given_or_usual
+from rules.markup import code
+from rules.names import Names
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+
+DODGE, LASTING, TOTAL, PASSIVE = "dodge", "lasting dodge", "total defence", "passive defence"
+
+
+@lru_cache(maxsize=128)
+def kinds(book: Rulebook) -> Names[str]:
+    rows = (*book["defence"], book["action options"][TOTAL])
+    return Names("defence", (((row.id, *row.aliases), row.id) for row in rows))
+
+
+@writes("icon.defend")
+def defend(
+    ctx: Context,
+    kind: str = DODGE,
+    mods: str | None = None,
+    attr: str | None = None,
+    skill: str | None = None,
+    who: str | None = None,
+) -> Reply:
+    rules, sheet = ctx.rules_of(IconRules), ctx.cast.optional_actor(who, IconRules)
+    kind = kinds(rules.book).find(kind)
+    actor = standing(ctx, sheet) if sheet else None
+    if kind != DODGE and not (actor and actor.fighter):
+        raise Refusal(
+            f"{kind.capitalize()} lasts a round, so it needs a character in a combat: {code('/combat join')}. "
+            f"A {code('dodge')} works anywhere."
+        )
+    if actor and (kind == PASSIVE or (kind == LASTING and Note.DODGE in actor.notes)):
+        if mods or attr or skill:
+            raise Refusal(f"That rolls nothing, so it takes no modifiers. Write {code(f'/icon defend kind:{kind}')}.")
+        return _passive(ctx, actor) if kind == PASSIVE else _prolonged(ctx, actor)
+    if actor and kind == TOTAL and not ctx.replaying and (obstacle := total_obstacle(actor)):
+        raise Refusal(obstacle)
+    intended = _planned(ctx, sheet, given_or_usual(rules, sheet, DODGE, attr=attr, skill=skill), mods)
+    reply = _tested(ctx, sheet, kind, intended)
+    amend.offer(reply, tests.courage_label(intended), COURAGE, sheet)
+    if actor and actor.fighter and kind == DODGE:
+        price = rules.book.number("defence", LASTING, "ap")
+        reply.buttons.append(Button(f"Make it last ({price} AP)", prolong(ref(actor.sheet))))
+    return reply
+
+
+@writes("icon.prolong")
+def prolong(ctx: Context, who: str) -> Reply:
+    actor = standing(ctx, ctx.cast.actor(who, IconRules))
+    if not actor.fighter or Note.DODGE not in actor.notes:
+        raise Refusal(f"{actor.sheet.name} has no dodge waiting: it has been used, made to last, or its round is over.")
+    return _prolonged(ctx, actor)
+
+
+def total_obstacle(actor: Standing, *, surprised: bool = False) -> str:
+    """Why it is too late for total defence, if it is. Only their own action makes it so for someone `surprised`."""
+    book, name = actor.rules.book, actor.sheet.name
+    if Note.TOTAL in actor.notes:
+        return f"{name} is on total defence already."
+    in_time = actor.combat and actor.fighter and (surprised or declaring(book, actor.combat))
+    if not in_time or Note.ACTED in actor.notes:
+        return (
+            f"It is too late: total defence is declared in phase {first_phase(book)}, before anyone acts. "
+            f"{name} can still dodge, with {code('/icon defend')}."
+        )
+    return ""
+
+
+def total_in_answer(ctx: Context, sheet: Sheet) -> Reply:
+    """Against an attack that came before the phases began, and so left no time to declare it."""
+    if obstacle := total_obstacle(standing(ctx, sheet), surprised=True):
+        raise Refusal(obstacle)
+    rolled = given_or_usual(ctx.rules_of(IconRules), sheet, DODGE)
+    return _tested(ctx, sheet, TOTAL, _planned(ctx, sheet, rolled, None, courage="defender's courage"))
+
+
+def _planned(ctx: Context, sheet: Sheet | None, rolled: Traits, mods: str | None, courage: str = COURAGE) -> Test:
+    return tests.plan(ctx, sheet, rolled, None, tests.gathered(ctx, "defence", mods, sheet), courage).contested()
+
+
+def _tested(ctx: Context, sheet: Sheet | None, kind: str, intended: Test) -> Reply:
+    book = intended.book
+    actor = standing(ctx, sheet) if sheet else None
+    if actor:
+        actor.require_defence()
+    actions = book.number(
+        "action options" if kind == TOTAL else "defence", TOTAL if kind == TOTAL else DODGE, "actions"
+    )
+    price = book.number("defence", LASTING, "ap") if kind == LASTING else 0
+    paid = pay(ctx, sheet, Cost(given_up=actions, ap=price, acts=kind != TOTAL))
+    reply = Reply(facts={"kind": kind})
+    result = tests.rolled_out(ctx, sheet, intended, reply, "defence").total
+    if actor:
+        note = Note.DODGE if kind == DODGE else Note.GUARD
+        actor.notes[note] = max(result, actor.number(note))
+        actor.notes.update({Note.TOTAL: True} if kind == TOTAL else {})
+    reply.title = f"{tests.subject(ctx, sheet, kind.capitalize())}: {result}"
+    reply.facts["defence"] = best = actor.defence if actor else result
+    attacks = "The next attack needs" if kind == DODGE else "Attacks this round need"
+    reply.lines.append(f"{attacks} at least {best}, before modifiers.")
+    merge(reply, paid)
+    return reply
+
+
+def _prolonged(ctx: Context, actor: Standing) -> Reply:
+    actor.require_defence(by_action=False)
+    paid = pay(ctx, actor.sheet, Cost(ap=ctx.book.number("defence", LASTING, "ap"), acts=False))
+    actor.notes[Note.GUARD] = max(actor.number(Note.GUARD), int(actor.notes.pop(Note.DODGE)))
+    return _unrolled(actor, LASTING, f"Attacks this round need at least {actor.defence}, before modifiers.", paid)
+
+
+def _passive(ctx: Context, actor: Standing) -> Reply:
+    row = ctx.book["defence"][PASSIVE]
+    actor.require_defence(by_action=False)
+    if Note.PASSIVE in actor.notes:
+        raise Refusal(f"{actor.sheet.name} has passive defence for this round already.")
+    paid = pay(ctx, actor.sheet, Cost(ap=row.number("ap"), acts=False))
+    actor.notes[Note.PASSIVE] = True
+    return _unrolled(actor, PASSIVE, f"Attacks this round are at {row.number('difficulty'):+} difficulty.", paid)
+
+
+def _unrolled(actor: Standing, kind: str, meaning: str, paid: Reply) -> Reply:
+    facts = {"kind": kind, "defence": actor.defence, "total": None, "dice": []}
+    reply = Reply(f"{actor.sheet.name} · {kind.capitalize()}", [meaning], facts)
+    merge(reply, paid)
+    return reply

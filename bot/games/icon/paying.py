@@ -1,0 +1,95 @@
+"""Charging actions and action points."""
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, RefusalWithButtons, Reply
+from bot.engine.use_case import writes
+from rules.icon.initiative import rolled_dice, take_initiative
+from rules.icon.modifiers import COURAGE
+from rules.icon.rounds import Cost, Note, OutOfBreath, Standing, phase_of
+from rules.icon.sheet import ROCKY, IconRules
+from rules.markup import bold, code, counted
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+
+def standing(ctx: Context, sheet: Sheet) -> Standing:
+    """An amended roll is replayed in the phase that it was made in, though the tracker may have moved on."""
+    first = ctx.journal.get(ctx.entry.root_id) if ctx.combat and ctx.entry.root_id else None
+    phase = first.detail.facts["phase"] if first and "phase" in first.detail.facts else phase_of(ctx.combat)
+    return Standing(ctx.rules_of(IconRules), sheet, ctx.combat, phase)
+
+
+def require(actor: Standing, cost: Cost) -> None:
+    try:
+        actor.require(cost)
+    except OutOfBreath as short:
+        raise RefusalWithButtons(f"{short} Get some back with {code('/icon recover')}.", *recoveries(actor)) from None
+
+
+def recoveries(actor: Standing) -> list[Button]:
+    who = ref(actor.sheet)
+    buttons = [Button("Recover by resting", recover(who=who))] if actor.actions_left else []
+    brave = actor.rules.pool(actor.sheet, COURAGE).value
+    return buttons + ([Button("Recover with Courage", recover(courage=True, who=who))] if brave else [])
+
+
+def pay(ctx: Context, sheet: Sheet | None, cost: Cost) -> Reply:
+    """The last check before the dice, since it rolls initiative for a fighter who has none yet."""
+    paid = Reply(facts={"phase": None, "actions_left": None, "ap_spent": 0, "ap": None})
+    if sheet is None:
+        return paid
+    actor = standing(ctx, sheet)
+    require(actor, cost)
+    if not actor.fighter:
+        return paid
+    if actor.unrolled and cost.actions:
+        take_initiative(actor, ctx.dice)
+        paid.about(sheet, f"Initiative: {initiative_dice(actor)}")
+    actor.pay(cost)
+    points, left = cost.points(actor.rules.book), actor.rules.pool(sheet, "ap")
+    paid.facts |= {"phase": actor.phase, "actions_left": actor.actions_left, "ap_spent": points}
+    spent = [counted(cost.actions, "action")] * bool(cost.actions) + [f"{points} AP"] * bool(points)
+    words = f"{sheet.name} spends {listed(spent, 'and')} · {left} · {actions_words(actor)}" if spent else ""
+    paid.about(sheet, words, ap=left.value)
+    return paid
+
+
+def initiative_dice(actor: Standing) -> str:
+    dice = rolled_dice(actor)
+    kept = sorted(range(len(dice)), key=lambda place: -dice[place])[: actor.number(Note.KEPT)]
+    return "  ".join(bold(die) if place in kept else str(die) for place, die in enumerate(dice))
+
+
+def actions_words(actor: Standing) -> str:
+    if actor.unrolled:
+        return "initiative to roll"
+    coming = [str(phase) for phase in actor.unused if phase <= actor.current_phase]
+    held = len(actor.unused) - len(coming)
+    words = [f"{held} held"] * bool(held) + [f"acts in {', '.join(coming)}"] * bool(coming)
+    return ", ".join(words) or "no action left"
+
+
+@writes("icon.recover")
+def recover(ctx: Context, courage: bool = False, who: str | None = None) -> Reply:
+    sheet = ctx.cast.actor(who, IconRules)
+    rules = ctx.rules_of(IconRules)
+    points, bravery = rules.pool(sheet, "ap"), rules.pool(sheet, COURAGE)
+    way = rules.book["action points"]["recover by courage" if courage else "recover by resting"]
+    given_up, spent = (0, way.number("courage")) if courage else (way.number("actions"), 0)
+    if points.value == points.ceiling:
+        raise Refusal(f"{sheet.name} has the maximum of action points already.")
+    bravery.spend(spent)
+    paid = pay(ctx, sheet, Cost(given_up=given_up, acts=False, resting=True))
+    rate = rules.book.number("traits", ROCKY, "recovery") if sheet.stats.get(ROCKY) else 1
+    gained = points.gain(way.number("ap") * rate)
+
+    actor = standing(ctx, sheet)
+    reply = Reply(f"{sheet.name} {'draws on Courage' if courage else 'takes a breather'}", tone="good")
+    reply.facts["actions_left"] = paid.facts["actions_left"]
+    reasons = ["Rocky Syndrome"] * (rate > 1) + ["up to the maximum"] * (gained < way.number("ap") * rate)
+    gain = f"+{gained} AP" + (f" ({', '.join(reasons)})" if reasons else "")
+    left = [str(bravery)] if courage else [actions_words(actor)] * bool(actor.fighter)
+    reply.about(sheet, " · ".join([gain, str(points), *left]), gained=gained, ap=points.value, courage=bravery.value)
+    return reply

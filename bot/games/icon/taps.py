@@ -1,0 +1,97 @@
+"""What ICON adds to the tracker: a note on each fighter, and buttons that play a round without typing."""
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, Choice, Menu, Reply
+from bot.engine.use_case import reads, writes
+from bot.features.combat import verbs
+from bot.features.combat.tracker import running
+from bot.games.icon import attacks, defence, moving
+from bot.games.icon.initiative import initiative, option_label
+from bot.games.icon.paying import actions_words, recoveries, standing
+from bot.kit.tapping import deeds, for_whom, others, own_fighters
+from rules.combat import Combat
+from rules.icon.movement import moves
+from rules.icon.rounds import Note, Standing, declaring, phase_of
+from rules.icon.sheet import IconRules
+from rules.sheet import Sheet
+
+_ROLL = "initiative"
+
+
+def tracker_note(actor: Standing) -> str:
+    rules, sheet, notes = actor.rules, actor.sheet, actor.notes
+    level = rules.wound_level(sheet)
+    if rules.is_out(sheet):
+        return level.name
+    words = [
+        actions_words(actor),
+        not sheet.npc and str(rules.pool(sheet, "ap")),
+        level is not rules.book["wounds"].rows[0] and level.name,
+        Note.PUSHED in notes and "pushed",
+        Note.AIM in notes and f"aim {notes[Note.AIM]}",
+        Note.ALL_OUT in notes and "all-out",
+        Note.GUARD in notes and f"{'total defence' if Note.TOTAL in notes else 'lasting dodge'} {notes[Note.GUARD]}",
+        Note.DODGE in notes and f"dodge {notes[Note.DODGE]}",
+        Note.PASSIVE in notes and "passive defence",
+    ]
+    return " · ".join(word for word in words if word)
+
+
+def tracker_buttons(ctx: Context, combat: Combat) -> list[Button]:
+    if not combat.fighters:
+        return []
+    total = [Button("Total defence", tap(combat.id, defence.TOTAL))] if declaring(ctx.book, combat) else []
+    if not combat.round:
+        return total
+    if phase_of(combat) is None:
+        options = [Button(option_label(row), tap(combat.id, row.id)) for row in ctx.book["initiative options"]]
+        return [Button("Roll initiative", tap(combat.id, _ROLL), "primary"), *options, *total]
+    return [*total, Button("Dodge", tap(combat.id, defence.DODGE)), Button("More", more())]
+
+
+def _defenders(ctx: Context) -> list[Sheet]:
+    """A defence is made on someone else's turn, so being up does not come into it."""
+    own = own_fighters(ctx)
+    return [sheet for sheet in own if not ctx.rules_of(IconRules).is_out(sheet)] or own
+
+
+@writes("icon.tap")
+def tap(ctx: Context, fight: str, choice: str) -> Reply:
+    running(ctx, fight)
+    sheets = _defenders(ctx)
+    if choice == _ROLL:
+        sheets = [sheet for sheet in sheets if standing(ctx, sheet).unrolled] or sheets[:1]
+    who = ref(sheets[0]) if len(sheets) == 1 else None
+    if choice in (defence.DODGE, defence.TOTAL):
+        call = defence.defend(choice, who=who)
+    else:
+        call = initiative(None if choice == _ROLL else choice, who)
+    if who is None:
+        return for_whom(sheets, call)
+    ctx.call = call  # so that an amendment finds the same character
+    return call.run(ctx)
+
+
+@reads("icon.more")
+def more(ctx: Context, who: str | None = None) -> Reply:
+    running(ctx)
+    sheets = [ctx.cast.actor(who, IconRules)] if who else _defenders(ctx)
+    if len(sheets) > 1:
+        return for_whom(sheets, more())
+    actor, who = standing(ctx, sheets[0]), ref(sheets[0])
+    points = actor.rules.pool(actor.sheet, "ap")
+    reply = Reply(f"What does {actor.sheet.name} do?", [f"{actions_words(actor).capitalize()} · {points}"])
+    ways = [Choice(name.capitalize(), name) for name in moves(ctx.book).complete("") if name != moving.RUSH]
+    reply.menus.append(Menu("Move", moving.move("", who=who), "kind", ways))
+    targets = others(ctx, actor.sheet)
+    reply.menus += deeds("All-out attack on", verbs.attack("", mods="all-out", who=who), "target", targets)
+    reply.menus += deeds("Bull rush on", moving.move(moving.RUSH, who=who), "target", targets)
+    reply.buttons = [
+        Button("Aim", attacks.aim(who)),
+        Button("Passive defence", defence.defend(defence.PASSIVE, who=who)),
+        Button("Lasting dodge", defence.defend(defence.LASTING, who=who)),
+        Button("Other action", moving.act(who=who)),
+        *(recoveries(actor) if points.value < points.ceiling else []),
+    ]
+    return reply

@@ -1,0 +1,168 @@
+"""/test, and the test behind every other ICON roll."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from bot.engine import amend
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import reads, writes
+from bot.features.odds.answers import of_game
+from bot.games.icon.paying import pay, standing
+from bot.games.icon.telling import difficulty_words, merge, tell, tone, verdict
+from bot.kit.game import CheckOdds
+from rules.icon.difficulty import base_difficulty
+from rules.icon.modifiers import ACTION, COURAGE, accepted, of_roller, of_target
+from rules.icon.rounds import Cost
+from rules.icon.sheet import IconRules
+from rules.icon.tests import Outcome, Test, plan_test
+from rules.icon.traits import Traits, traits
+from rules.markup import code, counted, quoted, shorten
+from rules.modifiers import Bonus, Mods, itemised
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+_PASTED_OPTION = re.compile(r"(?:^|\s)(attr|edge|skill|diff|mods|label|secret)\s*[=:]\s*", re.IGNORECASE)
+
+
+def pasted_options(given: dict[str, Any]) -> dict[str, Any]:
+    """Discord puts the whole of a pasted line into the first option."""
+    first, *rest = _PASTED_OPTION.split(re.sub(r"^/(odds )?test\s+", "", given["attr"]))
+    pairs = [*([("attr", first)] if first.strip() or not rest else []), *zip(rest[::2], rest[1::2], strict=True)]
+    options = {name: value for name, value in given.items() if value and name != "attr"}
+    for name, text in ((name.lower(), text.strip(" ,\"'“”")) for name, text in pairs):
+        if name in options:
+            raise Refusal(f"{code(name)} is given twice. Keep one.")
+        if "=" in text and name not in ("mods", "label"):
+            raise Refusal(
+                f"{quoted(text)} has an option that /test does not know. It takes attr, edge, skill, diff, "
+                "mods, label and secret."
+            )
+        options[name] = text.lower() not in ("false", "no", "0", "off") if name == "secret" else text
+    if not options.get("attr"):
+        raise Refusal(f"A test needs an attribute: {code('/test attr=3 edge=1 skill=4 diff=moderate')}.")
+    return options
+
+
+@writes("test")
+def test(
+    ctx: Context,
+    attr: str,
+    edge: str | None = None,
+    skill: str | None = None,
+    diff: str | None = None,
+    mods: str | None = None,
+    label: str | None = None,
+    secret: bool = False,
+) -> Reply:
+    options = pasted_options(
+        {"attr": attr, "edge": edge, "skill": skill, "diff": diff, "mods": mods, "label": label, "secret": secret}
+    )
+    ctx.call = test(**options)
+    sheet = ctx.cast.active(IconRules)
+    rolled = traits(ctx.rules_of(IconRules), sheet, options["attr"], options.get("edge"), options.get("skill"))
+    return simple_test(ctx, sheet, rolled, options.get("diff"), options.get("mods"), options.get("label"))
+
+
+@reads("odds.test", private=False)
+def odds_of_test(
+    ctx: Context,
+    attr: str,
+    edge: str | None = None,
+    skill: str | None = None,
+    diff: str | None = None,
+    mods: str | None = None,
+    secret: bool = False,
+) -> Reply:
+    options = pasted_options({"attr": attr, "edge": edge, "skill": skill, "diff": diff, "mods": mods})
+    sheet = ctx.cast.active(IconRules)
+    rolled = traits(ctx.rules_of(IconRules), sheet, options["attr"], options.get("edge"), options.get("skill"))
+    return of_game(ctx, sheet, lambda: odds(planned(ctx, sheet, rolled, options.get("diff"), options.get("mods"))))
+
+
+def gathered(ctx: Context, roll: str, typed: str | None, sheet: Sheet | None, target: Sheet | None = None) -> Mods:
+    """What was typed, and the effects on the roller, the target and the scene that bear on this kind of roll."""
+    book = ctx.rules_of(IconRules).book
+    mods, standing_mods = accepted(book, roll).parse(typed), ctx.mods(of_roller(book, roll), None, sheet)
+    exposed = ctx.mods(of_target(book), None, target) if target else ()
+    accepted(book, roll).add_standing(mods, ", ".join(map(str, [*standing_mods, *exposed])))
+    mods.bonuses += standing_mods.bonuses
+    return mods
+
+
+def plan(
+    ctx: Context,
+    sheet: Sheet | None,
+    rolled: Traits,
+    base: Bonus | None,
+    mods: Mods,
+    courage: str = COURAGE,
+    harder: Iterable[Bonus] = (),
+) -> Test:
+    """`courage` names the button whose presses add to this test."""
+    strain = standing(ctx, sheet).strain if sheet else []
+    rules = ctx.rules_of(IconRules)
+    return plan_test(rules, sheet, rolled, base, mods, more_courage=ctx.amended(courage), harder=[*harder, *strain])
+
+
+def planned(ctx: Context, sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None) -> Test:
+    chosen = gathered(ctx, "check", mods, sheet)
+    return plan(ctx, sheet, rolled, base_difficulty(ctx.rules_of(IconRules).book, diff), chosen)
+
+
+def simple_test(
+    ctx: Context, sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None, label: str | None
+) -> Reply:
+    reply = Reply(again={"mods": accepted(ctx.rules_of(IconRules).book, "check").without_spends(mods)})
+    intended = planned(ctx, sheet, rolled, diff, mods)
+    paid = pay_if_action(ctx, sheet, mods)
+    outcome = perform(ctx, sheet, intended, reply)
+    merge(reply, paid)
+    reply.title, reply.tone = f"{subject(ctx, sheet, label or rolled.label)}: {verdict(outcome)}", tone(outcome)
+    return reply
+
+
+def pay_if_action(ctx: Context, sheet: Sheet | None, mods: str | None) -> Reply:
+    """A test is free unless it is marked as an action, since many are only reactions."""
+    marked = ACTION in accepted(ctx.rules_of(IconRules).book, "check").parse(mods)
+    return pay(ctx, sheet, Cost(used=1)) if marked else Reply()
+
+
+def subject(ctx: Context, sheet: Sheet | None, doing: str) -> str:
+    return " · ".join(filter(None, [sheet.name if sheet else ctx.user.name, shorten(doing, 100)]))
+
+
+def perform(ctx: Context, sheet: Sheet | None, intended: Test, reply: Reply, purpose: str = "test") -> Outcome:
+    """Rolls it, tells it, pays its Courage, and offers Courage +1."""
+    outcome = rolled_out(ctx, sheet, intended, reply, purpose)
+    if outcome.rolled:
+        amend.offer(reply, courage_label(intended), COURAGE, sheet)
+    return outcome
+
+
+def rolled_out(ctx: Context, sheet: Sheet | None, intended: Test, reply: Reply, purpose: str) -> Outcome:
+    outcome = intended.roll(ctx.dice, purpose)
+    tell(reply, sheet, outcome)
+    if intended.courage and sheet:
+        courage = ctx.rules.pool(sheet, COURAGE)
+        courage.spend(intended.courage)
+        reply.about(sheet, f"Spent {intended.courage} Courage, {courage.value} left")
+    elif intended.courage:
+        reply.lines.append(f"There is no sheet here to pay from: mark off {intended.courage} Courage yourself.")
+    return outcome
+
+
+def courage_label(intended: Test) -> str:
+    return f"Courage +{intended.book.number('tests', 'courage bonus')}"
+
+
+def odds(intended: Test) -> CheckOdds:
+    results, needed = intended.results(), intended.difficulty.value
+    title = (
+        f"{counted(intended.pool, 'die', 'dice')}{itemised(intended.bonuses)}{difficulty_words(intended.difficulty)}"
+    )
+    succeeding = frozenset(
+        result for result in results if needed is not None and (result >= needed or intended.automatic)
+    )
+    return CheckOdds(title, results, intended.chance(), succeeding, facts={"difficulty": needed})

@@ -1,0 +1,42 @@
+"""Who acts, and telling what it cost them."""
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.features.combat.verbs import out_of_turn
+from rules.markup import counted
+from rules.modern.sheet import ModernRules
+from rules.modern.times import Cost
+from rules.modern.turns import Actor
+from rules.sheet import Sheet
+
+
+def actor_of(ctx: Context, sheet: Sheet) -> Actor:
+    return Actor(ctx.rules_of(ModernRules), sheet, ctx.fighter(sheet))
+
+
+def acting(ctx: Context, who: str | None) -> Actor:
+    return actor_of(ctx, ctx.cast.actor(who, ModernRules))
+
+
+def left_words(actor: Actor) -> str:
+    left = actor.left._replace(reactions=0)
+    return f"{left} left" if any(left) else "no actions left"
+
+
+def to_go(actions: int) -> str:
+    return f"{counted(actions, 'action')} to go"
+
+
+def tell_cost(actor: Actor, paid: Cost, reply: Reply) -> None:
+    fighting = actor.fighter is not None
+    reply.facts["actions_left"] = actor.left.actions if fighting else None
+    reply.facts["bonus_actions_left"] = actor.left.bonus_actions if fighting else None
+    if any(paid):
+        reply.lines.append(f"Took {paid} · {left_words(actor)}")
+
+
+def charged(ctx: Context, actor: Actor, paid: Cost, reply: Reply) -> Reply:
+    """The reply, ending with what was paid, and whether that was out of turn."""
+    tell_cost(actor, paid, reply)
+    reply.lines += out_of_turn(ctx, actor.sheet) if not paid.reactions else []
+    return reply

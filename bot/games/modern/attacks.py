@@ -1,0 +1,242 @@
+"""/attack, and the attacks that strike several targets: /modern area and /modern cone."""
+
+from bot.engine import amend
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, RefusalWithButtons, Reply
+from bot.engine.use_case import writes
+from bot.features.combat import verbs
+from bot.games.modern import handling
+from bot.games.modern.acting import actor_of, tell_cost
+from bot.games.modern.checks import sum_words
+from bot.games.modern.harm import Wound
+from bot.games.modern.inspiration import Inspiration
+from bot.games.modern.volleys import Volley, verdict
+from bot.kit import blows
+from rules.dice import is_flat, roll_amount
+from rules.markup import bold, code, counted
+from rules.modern.ammunition import Empty, Supply
+from rules.modern.attacks import Burst, Shot, pay, plan, read_approach, require_room
+from rules.modern.bearings import compass, opposite
+from rules.modern.defence import HEALTH, STRUCK
+from rules.modern.gear import MOST_SQUARES
+from rules.modern.modifiers import AKIMBO, SHOTS, SQUARES, accepted, of_attacker, of_target
+from rules.modern.sheet import FACING, INSPIRATION, ModernRules
+from rules.modern.turns import Actor
+from rules.modern.weapons import Weapon, wielded
+from rules.modifiers import Mods
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+MOST_TARGETS = 12  # each may need a button
+_ONE_MORE, _ALL = "one more shot", "full burst"
+
+
+def attack(ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, typed: str | None) -> Reply:
+    actor = actor_of(ctx, attacker)
+    actor.require_able()
+    targets = _with_those_caught(ctx, targets)
+    mods = _gathered(ctx, attacker, typed)
+    weapons = wielded(actor.rules, attacker, weapon, akimbo=AKIMBO in mods)
+    switched = not any(each.item.equipped for each in weapons)
+    try:
+        bursts = plan(actor, weapons, mods, _shots_wanted(ctx, actor, weapons, mods), len(targets))
+    except Empty as empty:
+        in_hand = [Button("Reload", handling.reload(who=ref(attacker)))] if empty.weapon.item.equipped else []
+        raise RefusalWithButtons(str(empty), *in_hand) from None
+    paid = pay(actor, bursts, mods)
+    inspired = _inspire(ctx, attacker, bursts, mods.number(INSPIRATION))
+    opened = [burst.supply.fire(burst.count) for burst in bursts]
+    fired = [burst.fire(ctx.dice) for burst in bursts]
+    shots = [shot for each in fired for shot in each]
+
+    reply = Reply(facts={"outcomes": [], "damages": [], "taken": 0, "condition": None, "hp": None, "applied": False})
+    reply.lines += [f"{attacker.name} switches to {weapons[0].name}."] * switched
+    for burst, its_shots in zip(bursts, fired, strict=True):
+        _tell_roll(burst, its_shots[0], reply)
+    for target in targets:
+        _deliver(ctx, actor, target, mods, shots, reply, alone=len(targets) == 1)
+    _conclude(attacker, targets, bursts, shots, reply)
+    for burst, package in zip(bursts, opened, strict=True):
+        handling.tell_supply(burst.supply, reply, opened=package)
+    for burst, spent in inspired:
+        spent.tell(reply, burst.weapon.name if len(inspired) > 1 else "")
+    _turn_to_target(ctx, attacker, mods, reply)
+    tell_cost(actor, paid, reply)
+    _offer_more(ctx, actor, targets, bursts, mods, reply)
+    return reply
+
+
+def _gathered(ctx: Context, attacker: Sheet, typed: str | None) -> Mods:
+    mods, standing = accepted(ctx.book, "attack").parse(typed), ctx.mods(of_attacker(ctx.book), None, attacker)
+    return Mods(standing.chosen | mods.chosen, mods.bonuses + standing.bonuses)
+
+
+def _with_those_caught(ctx: Context, named: list[Sheet]) -> list[Sheet]:
+    caught = [ctx.cast.find(choice) for choice in ctx.entry.detail.choices if choice.startswith("#")]
+    targets = list({sheet.id: sheet for sheet in [*named, *caught]}.values())
+    _require_few(targets)
+    return targets
+
+
+def _require_few(targets: list[Sheet]) -> None:
+    if len(targets) > MOST_TARGETS:
+        raise Refusal(f"One attack has at most {MOST_TARGETS} targets. Give the rest theirs with {code('/damage')}.")
+
+
+def _shots_wanted(ctx: Context, actor: Actor, weapons: list[Weapon], mods: Mods) -> int:
+    return _full_burst(actor, weapons) if ctx.amended(_ALL) else mods.number(SHOTS, 1) + ctx.amended(_ONE_MORE)
+
+
+def _full_burst(actor: Actor, weapons: list[Weapon]) -> int:
+    """As many as the fastest weapon fires, short of running any dry."""
+    dry = (
+        loaded
+        for weapon in weapons
+        if (loaded := Supply(actor, weapon).loaded) is not None and loaded < weapon.most_shots
+    )
+    return max(1, min([max(weapon.most_shots for weapon in weapons), *dry]))
+
+
+def _inspire(ctx: Context, attacker: Sheet, bursts: list[Burst], typed: int) -> list[tuple[Burst, Inspiration]]:
+    """What is typed goes on the first new roll. Each has a button of its own."""
+    fresh = [burst for burst in bursts if burst.carried is None]
+    if typed and not fresh:
+        raise Refusal(
+            f"{bursts[0].weapon.name} is still on its earlier roll, so there is none for inspiration to raise. "
+            "A fresh roll comes after a whole turn without firing it."
+        )
+    spends = [Inspiration(ctx, attacker, 0 if place else typed, f"inspire {place}") for place in range(len(fresh))]
+    for burst, spent in zip(fresh, spends, strict=True):
+        burst.add(spent.bonus)
+    return list(zip(fresh, spends, strict=True))
+
+
+def _tell_roll(burst: Burst, first: Shot, reply: Reply) -> None:
+    weapon, rolled = burst.weapon, burst.rolled
+    start = f"{weapon.name}: " if burst.akimbo.name else ""
+    recoil = f" · recoil {weapon.figure('recoil')}" if weapon.automatic and (burst.count > 1 or not rolled) else ""
+    if rolled is None:
+        reply.lines.append(
+            f"{start}No new roll, and no new modifiers: the series runs on from {bold(first.roll)}{recoil}"
+        )
+        return
+    reply.about(weapon.sheet, f"{start}{sum_words(burst.d20, rolled)}{recoil}")
+    if mishap := weapon.malfunction(rolled.natural):
+        reply.lines.append(f"{weapon.name} {bold('malfunctions')}: {mishap}")
+
+
+def _deliver(
+    ctx: Context, actor: Actor, target: Sheet, mods: Mods, shots: list[Shot], reply: Reply, *, alone: bool
+) -> None:
+    cover = ctx.mods(of_target(ctx.book), None, target)
+    approach = read_approach(ctx.book, Mods(cover.chosen | mods.chosen))
+    volley = Volley(shots, approach, actor.sheet.npc, alone)
+    if volley.strikes(actor.rules, target):
+        blows.deliver(ctx, actor.sheet, target, volley, reply)
+    else:
+        volley.land(ctx, target, reply)  # it changes nothing, so it needs no Apply
+
+
+def _conclude(attacker: Sheet, targets: list[Sheet], bursts: list[Burst], shots: list[Shot], reply: Reply) -> None:
+    facts, first = reply.facts, bursts[0]
+    outcomes, critical = facts["outcomes"], any(shot.critical for shot in shots)
+    facts |= {
+        "weapon": first.weapon.name,
+        "targets": [target.name for target in targets],
+        "rolls": [shot.roll for shot in shots],
+        "hit": HEALTH in outcomes,
+        "critical": critical,
+        "malfunction": any(burst.rolled and burst.weapon.malfunction(burst.rolled.natural) for burst in bursts),
+        "damage": sum((shot.rolled or 0) // shot.squares for shot in shots),
+    }
+    magazines = [burst.supply.loaded for burst in bursts]
+    reply.about(attacker, ammo=magazines[0], magazines=magazines, natural=first.rolled and first.rolled.natural)
+    shared_out = {"total": sum(shot.rolled or 0 for shot in shots), "each": facts["damage"]}
+    facts |= shared_out if first.weapon.spreads else dict.fromkeys(shared_out)
+    if len(outcomes) == 1:
+        words = verdict(targets[0], outcomes[0], facts["damage"], critical=critical)
+    else:
+        whom = targets[0].name if len(targets) == 1 else counted(len(targets), "target")
+        wounds = f"{counted(outcomes.count(HEALTH), 'hit')} for {facts['taken']}" if facts["hit"] else "no wounds"
+        words = f"{counted(len(shots), 'shot')} at {whom}, {wounds}" + ", critical" * critical
+    reply.title = f"{attacker.name} · {' and '.join(burst.weapon.name for burst in bursts)}: {words}"
+    grazed = any(outcome in STRUCK for outcome in outcomes)
+    reply.tone = "dramatic" if critical else "good" if facts["hit"] else "plain" if grazed else "bad"
+
+
+def _turn_to_target(ctx: Context, attacker: Sheet, mods: Mods, reply: Reply) -> None:
+    bearing = read_approach(ctx.book, mods).bearing
+    if bearing is not None and opposite(bearing) != ctx.rules_of(ModernRules).facing(attacker):
+        attacker.state[FACING] = opposite(bearing)
+        reply.lines.append(f"{attacker.name} now faces {compass(ctx.book).words(opposite(bearing))}.")
+
+
+def _offer_more(
+    ctx: Context, actor: Actor, targets: list[Sheet], bursts: list[Burst], mods: Mods, reply: Reply
+) -> None:
+    sheet, count = actor.sheet, max(burst.count for burst in bursts)
+    with_more = [burst for burst in bursts if burst.weapon.most_shots > count]
+    if SHOTS not in mods and with_more and all(burst.supply.loaded != 0 for burst in with_more):
+        amend.offer(reply, "One more shot", _ONE_MORE, sheet)
+        amend.offer(reply, "Full burst", _ALL, sheet)
+    for burst in bursts:
+        if burst.supply.loaded == 0:
+            reply.buttons += handling.reload_button(burst.weapon, short=len(bursts) == 1)
+        elif burst.weapon.has("cycle") and actor.fighter and actor.left.bonus_actions:
+            reply.buttons.append(Button("Cycle", handling.cycle(burst.weapon.name, ref(sheet))))
+    if all(burst.weapon.has("area") or burst.weapon.spreads for burst in bursts) and len(targets) < MOST_TARGETS:
+        near = [each for each in ctx.cast.fighters().values() if each is not sheet and each not in targets]
+        if choices := [Choice(each.name, ref(each)) for each in near[:MOST_CHOICES]]:
+            reply.menus.append(Menu("Also caught in it", amend.amend("", ref(sheet)), "choice", choices))
+
+
+@writes("modern.area")
+def area(
+    ctx: Context, target: str, weapon: str | None = None, mods: str | None = None, who: str | None = None
+) -> Reply:
+    """The same as /attack, but its autocomplete builds a list."""
+    ctx.require_game(ModernRules)
+    return verbs.attack(target, weapon, mods, who).run(ctx)
+
+
+@writes("modern.cone")
+def cone(
+    ctx: Context,
+    squares: int,
+    damage: str | None = None,
+    target: str | None = None,
+    weapon: str | None = None,
+    mods: str | None = None,
+    who: str | None = None,
+) -> Reply:
+    if not 1 <= squares <= MOST_SQUARES:
+        raise Refusal(f"A cone covers 1 to {MOST_SQUARES:,} squares.")
+    if damage and not (weapon or mods):
+        return _shared_out(ctx, damage, squares, target, who)
+    if damage or not target:
+        raise Refusal(
+            f"Either share out damage, as in {code('/modern cone squares:5 damage:4d6')}, or attack with a weapon, "
+            f"as in {code('/modern cone squares:5 target:Guard')}. Only an attack takes a weapon and mods."
+        )
+    return area(target, weapon, f"{SQUARES} {squares}, {mods or ''}", who).run(ctx)
+
+
+def _shared_out(ctx: Context, damage: str, squares: int, target: str | None, who: str | None) -> Reply:
+    if target:
+        ctx.require_game(ModernRules)
+    attacker, targets = ctx.cast.optional_actor(who, ModernRules), ctx.cast.several(target) if target else []
+    require_room(squares, len(targets))
+    _require_few(targets)
+    rolled = roll_amount(verbs.checked_amount(damage), ctx.dice, "damage")
+    total = max(0, rolled.total)
+    each = total // squares
+    reply = Reply(f"{attacker.name if attacker else ctx.user.name} · Cone: {each} damage to each square")
+    reply.lines += [] if is_flat(damage) else [rolled.shown]
+    reply.lines.append(
+        f"{total} over {counted(squares, 'square')} = {bold(each)}" + ", rounded down" * bool(total % squares)
+    )
+    reply.facts = {"total": total, "each": each, "taken": 0, "applied": False}
+    for sheet in targets:
+        blows.deliver(ctx, attacker, sheet, Wound(each), reply)
+    return reply

@@ -1,0 +1,80 @@
+"""Reloading, cycling and switching weapons."""
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import writes
+from bot.games.modern.acting import acting, actor_of, charged, to_go
+from rules.markup import bold, code, counted
+from rules.modern.ammunition import PACKAGES, Supply
+from rules.modern.gear import WEAPON
+from rules.modern.modifiers import accepted
+from rules.modern.times import BONUS_ACTION
+from rules.modern.turns import RELOADING, UNCYCLED, about
+from rules.modern.weapons import Weapon, choose
+from rules.refusal import Refusal
+from rules.sheet import Item, Sheet
+
+
+def reload_button(weapon: Weapon, *, short: bool) -> list[Button]:
+    call = reload(weapon.name, who=ref(weapon.sheet))
+    return [Button("Reload" if short else f"Reload {weapon.name}", call)] if weapon.has("magazine") else []
+
+
+def tell_supply(supply: Supply, reply: Reply, *, opened: bool, spare: bool = False) -> None:
+    packages = f"{counted(supply.carried(PACKAGES), 'package')} left"
+    series = supply.actor.series(supply.weapon.item) if supply.weapon.automatic else None
+    parts = [
+        supply.loaded is not None and str(supply),
+        spare and supply.spare is not None and f"{supply.spare} spare",
+        opened and f"opens an encounter package, {packages}",
+        supply.packaged and supply.spare == 0 and "no encounter package, so no reloads",
+        series is not None and f"next shot {series}",
+    ]
+    line = " · ".join(part for part in parts if part)
+    reply.about(supply.actor.sheet, line[:1].upper() + line[1:])
+
+
+@writes("modern.reload")
+def reload(ctx: Context, weapon: str | None = None, mods: str | None = None, who: str | None = None) -> Reply:
+    actor = acting(ctx, who)
+    sheet = actor.sheet
+    supply = Supply(actor, choose(actor.rules, sheet, weapon))
+    chosen = accepted(ctx.book, "reload").parse(mods)
+    if chosen.bonuses:
+        raise Refusal(f"A reload is not rolled, so it takes no number. Its one modifier is {code('prone')}.")
+    chosen = ctx.mods(accepted(ctx.book, "reload"), mods, sheet)
+    rounds, time, name = supply.wanted(), supply.reload_time(chosen), supply.weapon.name
+    paid, owed = actor.work(about(RELOADING, supply.weapon.item), time.cost, f"Reloading {name}")
+
+    reply = Reply(facts={"weapon": name, "time": time.name, "done": not owed, "to_go": owed})
+    slowed = ", ".join(each.name for each in chosen.column("steps"))
+    reply.lines.append(f"Reload time: {bold(time.name)}" + (f" ({slowed})" if slowed else ""))
+    if owed:
+        reply.title = f"{sheet.name} is reloading {name}: {to_go(owed)}"
+    else:
+        reply.title, reply.tone = f"{sheet.name} reloads {name}", "good"
+        tell_supply(supply, reply, opened=supply.load(rounds), spare=True)
+    packages = supply.carried(PACKAGES) if supply.packaged else None
+    reply.about(sheet, ammo=supply.loaded, added=0 if owed else rounds, spare=supply.spare, packages=packages)
+    if not owed and supply.loaded != supply.magazine and supply.spare != 0:
+        reply.buttons.append(Button("Load more", reload(name, mods, ref(sheet))))
+    return charged(ctx, actor, paid, reply)
+
+
+@writes("modern.cycle")
+def cycle(ctx: Context, weapon: str | None = None, who: str | None = None) -> Reply:
+    actor = acting(ctx, who)
+    used = choose(actor.rules, actor.sheet, weapon)
+    if not actor.notes.pop(about(UNCYCLED, used.item), False):
+        raise Refusal(
+            f"{used.name} needs no cycling now. That is for a {code('cycle')} weapon, after a shot in a combat."
+        )
+    paid = actor.pay(BONUS_ACTION, f"Cycling {used.name}")
+    return charged(ctx, actor, paid, Reply(f"{actor.sheet.name} cycles {used.name}", facts={"weapon": used.name}))
+
+
+def switched(ctx: Context, sheet: Sheet, item: Item, reply: Reply) -> None:
+    actor = actor_of(ctx, sheet)
+    if item.kind == WEAPON and actor.fighter:
+        charged(ctx, actor, actor.pay(actor.switch_cost, "Switching weapons"), reply)

@@ -1,0 +1,84 @@
+"""Damage to health and to gear, afterburn, and healing."""
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.games.modern.acting import actor_of
+from bot.kit.blows import Blow
+from rules.markup import bold, code
+from rules.modern.defence import wear
+from rules.modern.modifiers import AFTERBURN
+from rules.modern.sheet import HP, ModernRules
+from rules.modifiers import Mods
+from rules.sheet import Effect, Item, Sheet
+
+
+class Wound(Blow, tag="modern.wound"):
+    """Damage that comes with no attack roll to route it."""
+
+    damage: int
+
+    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+        hurt(ctx, target, [self.damage], reply)
+
+
+def hurt(ctx: Context, sheet: Sheet, hits: list[int], reply: Reply) -> None:
+    """Each hit that costs health also spoils a series of automatic fire."""
+    actor, taken = actor_of(ctx, sheet), sum(hits)
+    if HP in sheet.pools:
+        actor.rules.pool(sheet, HP).lose(taken)
+    reply.facts["taken"] = reply.facts.get("taken", 0) + taken
+    _tell_health(actor.rules, sheet, f"{sheet.name} takes {bold(taken)}", reply)
+    if jolted := sum(actor.jolt() for hit in hits if hit):
+        reply.lines.append(f"Hurt while firing: {sheet.name}'s later shots are at {jolted:+}.")
+
+
+def _tell_health(rules: ModernRules, sheet: Sheet, change: str, reply: Reply) -> None:
+    health, condition = rules.pool(sheet, HP), rules.condition(sheet)
+    reply.facts["condition"] = condition
+    if HP not in sheet.pools:
+        reply.lines.append(f"{change}, but has no hp to count it on: {code('/sheet set hp 20')}.")
+        reply.about(sheet, hp=None)
+        return
+    state = f"{change} · {bold(condition) if rules.is_down(sheet) else condition}"
+    reply.lines += [state] if sheet.npc else []
+    reply.about(sheet, f"{sheet.name}: {health}" if sheet.npc else f"{state} · {health}", hp=health.value)
+
+
+def ignite(ctx: Context, sheet: Sheet, reply: Reply) -> None:
+    row = ctx.book["weapon traits"][AFTERBURN]
+    sheet.effects[AFTERBURN] = Effect(row.name, row.number("turns"), damage=row.words("damage"))
+    reply.lines.append(
+        f"{sheet.name} is {bold('on fire')}: {row.words('damage')} a turn for {row.number('turns')} turns, "
+        "unless it is put out."
+    )
+
+
+def tell_wear(sheet: Sheet, item: Item, damage: int, left: int | None, reply: Reply) -> None:
+    if left == 0:
+        reply.lines.append(f"{sheet.name}'s {item.kind} {bold('breaks')}, and protects no more.")
+    else:
+        reply.about(sheet, f"{sheet.name}'s {item.name} takes {damage}" + ("" if left is None else f", {left} hp left"))
+
+
+def damage(ctx: Context, sheet: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+    """Only an attack roll routes damage, so it goes to health unless `mods` names the gear that it struck."""
+    rules, named = ctx.rules_of(ModernRules), None if direct else mods.of_group("gear")
+    item = rules.protection(sheet, named.modifier.id) if named else None
+    if item:
+        reply.lines.append(f"It strikes the {item.kind}.")
+        tell_wear(sheet, item, amount, wear(rules, item, amount), reply)
+        reply.facts |= {"taken": 0, "condition": rules.condition(sheet), "hp": None}
+        return
+    if named:
+        reply.lines.append(f"{sheet.name} has no {named.modifier.id} to take it.")
+    hurt(ctx, sheet, [amount], reply)
+    if AFTERBURN in mods:
+        ignite(ctx, sheet, reply)
+
+
+def heal(ctx: Context, sheet: Sheet, amount: int, reply: Reply) -> None:
+    rules = ctx.rules_of(ModernRules)
+    healed = rules.pool(sheet, HP).gain(amount) if HP in sheet.pools else 0
+    reply.about(sheet, healed=healed)
+    change = "is treated" if sheet.npc or HP not in sheet.pools else f"regains {bold(healed)}"
+    _tell_health(rules, sheet, f"{sheet.name} {change}", reply)

@@ -1,0 +1,101 @@
+"""Fixed initiative, and the GM's ordering of ties."""
+
+from collections import Counter
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, Choice, Reply, menus
+from bot.engine.use_case import reads, writes
+from bot.features.combat.tracker import running
+from bot.features.combat.turns import ticks_for
+from rules.combat import Combat, Fighter, Turn
+from rules.markup import bold
+from rules.modern.modifiers import accepted
+from rules.modern.sheet import ModernRules
+from rules.modifiers import Bonus, itemised, total
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+_ADJUSTED, _PRECEDENCE = "initiative", "precedence"
+
+
+def join(ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+    bonuses = accepted(ctx.book, "initiative").parse(mods).bonuses
+    if bonuses:
+        fighter.state[_ADJUSTED] = total(bonuses)
+    first, *rest = _place(ctx, sheet, fighter)
+    value = fighter.initiative[0]
+    reply = Reply(f"{sheet.name} joins the combat" + ("" if sheet.npc else f" at initiative {value}"))
+    working = f"{first.amount} {first.name}{itemised(rest)} = {bold(value)}"
+    reply.about(sheet, f"{sheet.name}: {working}" if sheet.npc else working, initiative=value)
+    rivals = [each.name for each in _tied_with(ctx, fighter) if each is not sheet]
+    reply.facts["tied"] = rivals
+    if rivals:
+        reply.lines.append(f"Tied with {listed(rivals, 'and', most=3)}: the GM may order them.")
+        reply.buttons.append(Button("Order ties", choose_first()))
+    return reply
+
+
+def _place(ctx: Context, sheet: Sheet, fighter: Fighter) -> list[Bonus]:
+    parts = [*ctx.rules_of(ModernRules).initiative(sheet), Bonus("", int(fighter.state.get(_ADJUSTED, 0)))]
+    fighter.initiative = [total(parts), int(fighter.state.get(_PRECEDENCE, 0))]
+    return parts
+
+
+def start_round(ctx: Context, combat: Combat) -> None:
+    """The order changes only between rounds, so that no one gains or loses a turn."""
+    for key, sheet in ctx.cast.fighters().items():
+        _place(ctx, sheet, combat.fighters[key])
+
+
+def turns(ctx: Context, combat: Combat) -> list[Turn]:
+    """Someone who is down has one only while an effect ticks for them, or while everyone is down."""
+    rules, order = ctx.rules_of(ModernRules), combat.by_initiative()
+    able = {key for key, sheet in ctx.cast.fighters().items() if not rules.is_down(sheet) or ticks_for(ctx, sheet)}
+    return [turn for turn in order if turn.actors[0] in able] or order
+
+
+def _tied_with(ctx: Context, fighter: Fighter) -> list[Sheet]:
+    fighters = running(ctx).fighters
+    return [
+        sheet for key, sheet in ctx.cast.fighters().items() if fighters[key].initiative[:1] == fighter.initiative[:1]
+    ]
+
+
+def tied(combat: Combat) -> list[str]:
+    counts = Counter(tuple(fighter.initiative[:1]) for fighter in combat.fighters.values())
+    return [key for key, fighter in combat.fighters.items() if counts[tuple(fighter.initiative[:1])] > 1]
+
+
+@reads("modern.ties")
+def choose_first(ctx: Context) -> Reply:
+    ctx.require_gm("order ties")
+    keys = tied(running(ctx))
+    choices = [Choice(sheet.name, ref(sheet)) for key, sheet in ctx.cast.fighters().items() if key in keys]
+    if not choices:
+        raise Refusal("No one is tied in this combat.")
+    return Reply("Who goes first among those tied with them?", menus=menus("Goes first", tie(""), "first", choices))
+
+
+@writes("modern.tie")
+def tie(ctx: Context, first: str) -> Reply:
+    ctx.require_game(ModernRules)
+    ctx.require_gm("order ties")
+    combat, sheets = running(ctx), ctx.cast.several(first)
+    for sheet in sheets:
+        if sheet.id not in tied(combat):
+            raise Refusal(f"{sheet.name} is tied with no one in this combat.")
+    fighters = [combat.fighters[sheet.id] for sheet in sheets]
+    highest = max(int(each.state.get(_PRECEDENCE, 0)) for each in combat.fighters.values())
+    for place, fighter in enumerate(reversed(fighters), highest + 1):
+        fighter.state[_PRECEDENCE] = place
+    under_way = any(tuple(fighter.initiative[:1]) == combat.rank[:1] for fighter in fighters)
+    for fighter in [] if under_way else fighters:
+        fighter.initiative = [*fighter.initiative[:1], int(fighter.state[_PRECEDENCE])]
+    order = sorted(
+        _tied_with(ctx, fighters[0]), key=lambda each: -int(combat.fighters[each.id].state.get(_PRECEDENCE, 0))
+    )
+    names = [sheet.name for sheet in order]
+    lines = [listed(names, "then"), *["Their turns are under way, so this starts next round."] * under_way]
+    return Reply(f"{sheets[0].name} wins the tie", lines, {"order": names})

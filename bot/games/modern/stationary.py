@@ -1,0 +1,84 @@
+"""/modern deploy, pack and aim."""
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import writes
+from bot.games.modern.acting import acting, charged, to_go
+from rules.markup import code
+from rules.modern.bearings import compass
+from rules.modern.times import Cost
+from rules.modern.turns import TURNING, Actor, about
+from rules.modern.weapons import AIM, SET_UP, Weapon, carried, choose
+from rules.refusal import Refusal
+
+
+def emplacement(actor: Actor) -> Weapon | None:
+    return next((each for each in carried(actor.rules, actor.sheet) if each.has("stationary")), None)
+
+
+def _gun(actor: Actor, name: str | None) -> Weapon:
+    gun = (None if name else emplacement(actor)) or choose(actor.rules, actor.sheet, name)
+    if not gun.has("stationary"):
+        raise Refusal(
+            f"{gun.name} is not a stationary weapon. One has the trait, with its actions: {code('stationary 2')}."
+        )
+    if obstacle := actor.rules.obstacle(actor.sheet, gun.item):
+        raise Refusal(obstacle)
+    return gun
+
+
+def _told(ctx: Context, actor: Actor, gun: Weapon, title: str, paid: Cost, owed: int) -> Reply:
+    deployed = gun.stage == gun.stages
+    reply = Reply(f"{actor.sheet.name} {title}" + (f": {to_go(owed)}" if owed else ""))
+    reply.facts = {"weapon": gun.name, "deployed": deployed, "packed": not gun.stage, "done": not owed, "to_go": owed}
+    reply.facts["aim"] = gun.aim if deployed else None
+    if deployed:
+        reply.lines.append(f"Ready to fire, in a {gun.arc}° cone toward {compass(ctx.book).words(gun.aim)}.")
+    else:
+        reply.lines.append("It can neither fire nor be moved yet." if gun.stage else "Ready to move.")
+    return charged(ctx, actor, paid, reply)
+
+
+def _change_over(actor: Actor, gun: Weapon, goal: int, doing: str) -> tuple[Cost, int]:
+    """Packing undoes deploying an action at a time, so a change of mind costs only what was done."""
+    distance = abs(goal - gun.stage)
+    steps = actor.instalment(distance)
+    paid = actor.pay(Cost(steps if gun.changeover else 0), f"{doing} {gun.name}")
+    gun.item.state[SET_UP] = gun.stage + (steps if goal else -steps)
+    return paid, distance - steps
+
+
+@writes("modern.deploy")
+def deploy(ctx: Context, direction: str | None = None, weapon: str | None = None, who: str | None = None) -> Reply:
+    actor = acting(ctx, who)
+    gun = _gun(actor, weapon)
+    if gun.stage == gun.stages:
+        raise Refusal(f"{gun.name} is deployed already. Turn it with {code('/modern aim')}.")
+    if direction or not gun.stage:
+        gun.item.state[AIM] = compass(ctx.book).degrees(direction) if direction else actor.rules.facing(actor.sheet)
+    paid, owed = _change_over(actor, gun, gun.stages, "Deploying")
+    return _told(ctx, actor, gun, f"{'is deploying' if owed else 'deploys'} {gun.name}", paid, owed)
+
+
+@writes("modern.pack")
+def pack(ctx: Context, weapon: str | None = None, who: str | None = None) -> Reply:
+    actor = acting(ctx, who)
+    gun = _gun(actor, weapon)
+    if not gun.stage:
+        raise Refusal(f"{gun.name} is packed already.")
+    paid, owed = _change_over(actor, gun, 0, "Packing")
+    return _told(ctx, actor, gun, f"{'is packing' if owed else 'packs'} {gun.name}", paid, owed)
+
+
+@writes("modern.aim")
+def aim(ctx: Context, direction: str, weapon: str | None = None, who: str | None = None) -> Reply:
+    actor = acting(ctx, who)
+    gun, bearing = _gun(actor, weapon), compass(ctx.book).degrees(direction)
+    gun.require_deployed()
+    if bearing == gun.aim:
+        raise Refusal(f"{gun.name} points {compass(ctx.book).words(bearing)} already.")
+    cost = gun.time("turning", "turning a stationary weapon").cost
+    paid, owed = actor.work(about(TURNING, gun.item), cost, f"Turning {gun.name}")
+    if not owed:
+        gun.item.state[AIM] = bearing
+    return _told(ctx, actor, gun, f"{'is turning' if owed else 'turns'} {gun.name}", paid, owed)

@@ -1,0 +1,85 @@
+"""What modern d20 adds to the tracker: a note on each fighter, and buttons that play a turn without typing."""
+
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, Choice, Reply
+from bot.engine.use_case import reads
+from bot.features.combat import verbs
+from bot.features.combat.tracker import running
+from bot.features.sheets import gear
+from bot.games.modern import actions, handling, initiative, stationary
+from bot.games.modern.acting import actor_of, left_words
+from bot.kit.tapping import deeds, others, tappers
+from rules.combat import Combat, Fighter
+from rules.markup import shorten
+from rules.modern.ammunition import Supply
+from rules.modern.bearings import compass
+from rules.modern.gear import SHIELD
+from rules.modern.modifiers import AFTERBURN, AKIMBO, FLANK
+from rules.modern.sheet import HP, UNHURT
+from rules.modern.turns import READY, RELOADING, UNCYCLED, Actor, about
+from rules.modern.weapons import carried, choose
+
+
+def tracker_note(actor: Actor, fighter: Fighter) -> str:
+    rules, sheet = actor.rules, actor.sheet
+    if rules.is_down(sheet):
+        return rules.condition(sheet)
+    supply = Supply(actor, choose(rules, sheet, None))
+    weapon, series = supply.weapon, actor.series(supply.weapon.item)
+    words = [
+        *(f"initiative {each}" for each in fighter.initiative[:1] if not sheet.npc),
+        not sheet.npc and HP in sheet.pools and str(rules.pool(sheet, HP)),
+        sheet.npc and rules.condition(sheet) != UNHURT and rules.condition(sheet),
+        not sheet.npc and supply.loaded is not None and shorten(str(supply), 40),
+        series is not None and f"next shot {series}",
+        about(RELOADING, weapon.item) in actor.notes and "reloading",
+        weapon.has("stationary") and weapon.posture,
+        bool(sheet.equipped(SHIELD)) and f"shield {compass(rules.book).words(rules.facing(sheet))}",
+        READY in actor.notes and "reaction ready",
+    ]
+    return " · ".join(word for word in words if word)
+
+
+def tracker_buttons(ctx: Context, combat: Combat) -> list[Button]:
+    if not combat.round:
+        return [Button("Order ties", initiative.choose_first())] if initiative.tied(combat) else []
+    up = [actor_of(ctx, sheet) for key, sheet in ctx.cast.fighters().items() if key in combat.up]
+    return [*(button for actor in up for button in _pressing(actor)), Button("More", more())]
+
+
+def _pressing(actor: Actor) -> list[Button]:
+    """What anyone can see needs doing."""
+    who, weapon, gun = ref(actor.sheet), choose(actor.rules, actor.sheet, None), stationary.emplacement(actor)
+    wanted = [
+        (AFTERBURN in actor.sheet.effects, Button("Put out fire", actions.extinguish(who=who))),
+        (weapon.has("magazine"), Button("Reload", handling.reload(who=who))),
+        (gun is not None and gun.stage < gun.stages, Button("Deploy", stationary.deploy(who=who))),
+    ]
+    return [] if actor.rules.is_down(actor.sheet) else [button for shown, button in wanted if shown]
+
+
+@reads("modern.more")
+def more(ctx: Context) -> Reply:
+    actor = actor_of(ctx, tappers(ctx, running(ctx))[0])
+    sheet, who, gun = actor.sheet, ref(actor.sheet), stationary.emplacement(actor)
+    weapons, points = carried(actor.rules, sheet), ctx.book["compass"].rows
+    facing = compass(ctx.book).words(actor.rules.facing(sheet))
+    reply = Reply(f"What does {sheet.name} do?", [f"{left_words(actor).capitalize()} · facing {facing}"])
+    reply.lines += [str(Supply(actor, weapon)) for weapon in weapons[:5]]
+
+    directions, targets = [Choice(row.id, row.id) for row in points], others(ctx, sheet)
+    stowed = [Choice(each.name, each.name) for each in weapons if not each.item.equipped]
+    reply.menus += deeds("Face", actions.face("", who), "direction", directions)
+    reply.menus += deeds("Switch to", gear.equip("", who), "name", stowed)
+    reply.menus += deeds("Flank", verbs.attack("", mods=FLANK, who=who), "target", targets)
+    if gun and gun.stage == gun.stages:
+        reply.menus += deeds("Aim", stationary.aim("", who=who), "direction", directions)
+    elif sum(each.one_handed for each in weapons) > 1 and weapons[0].one_handed:
+        reply.menus += deeds("Akimbo at", verbs.attack("", mods=AKIMBO, who=who), "target", targets)
+    reply.buttons = [Button("Prepare a reaction", actions.ready(who)), Button("Other action", actions.act(who=who))]
+    if weapons and about(UNCYCLED, weapons[0].item) in actor.notes:
+        reply.buttons.append(Button("Cycle", handling.cycle(who=who)))
+    if gun and gun.stage:
+        reply.buttons.append(Button("Pack", stationary.pack(who=who)))
+    return reply

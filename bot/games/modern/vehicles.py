@@ -1,0 +1,134 @@
+"""/modern vehicle."""
+
+from functools import partial
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import writes
+from bot.games.modern.acting import actor_of
+from bot.games.modern.cone_picture import cone_picture
+from rules.editing import add_item, set_item_stats
+from rules.fields import LARGEST
+from rules.markup import bold, code
+from rules.modern import gear
+from rules.modern.bearings import compass
+from rules.modern.sheet import ModernRules
+from rules.modern.turns import MOVED, Actor, about
+from rules.modern.vehicles import Move, read_cone
+from rules.names import Names
+from rules.refusal import Refusal
+from rules.sheet import Item, Sheet
+from rules.tables import Value
+
+_EXAMPLE = code("/modern vehicle cone:3/5 max:100 min:20 forward:50 sideways:30")
+
+
+def vehicles_of(rules: ModernRules, sheet: Sheet) -> list[Item]:
+    """Newest first."""
+    found = (item for item in sheet.items.values() if gear.is_vehicle(rules.item_stats(item)))
+    return sorted(found, key=lambda item: -item.added)
+
+
+@writes("modern.vehicle")
+def vehicle(
+    ctx: Context,
+    forward: int | None = None,
+    sideways: int | None = None,
+    cone: str | None = None,
+    most: int | None = None,
+    least: int | None = None,
+    heading: str | None = None,
+    name: str | None = None,
+    who: str | None = None,
+) -> Reply:
+    rules = ctx.rules_of(ModernRules)
+    given = _typed(rules, cone, most, least, heading)
+    if max(abs(forward or 0), abs(sideways or 0)) > LARGEST:
+        raise Refusal(f"A move is at most {LARGEST:,} either way.")
+    move = None if forward is None and sideways is None else Move(forward or 0, sideways or 0)
+    if name or who or not given.keys() - {"heading"}:
+        return _saved(ctx, name, who, given, move)
+    _require_figures(given)
+    return _moved(rules, "Vehicle", given, move)
+
+
+def _typed(
+    rules: ModernRules, cone: str | None, most: int | None, least: int | None, heading: str | None
+) -> dict[str, Value]:
+    if cone:
+        read_cone(cone)
+    if not 1 <= (1 if most is None else most) <= LARGEST or not 0 <= (least or 0) <= LARGEST:
+        raise Refusal(f"{code('max')} is 1 to {LARGEST:,}, and {code('min')} is 0 or more.")
+    pointing = compass(rules.book).find(heading) if heading else None
+    figures = {"cone": cone or None, "max": most, "min": least, "heading": pointing}
+    return {key: value for key, value in figures.items() if value is not None}
+
+
+def _require_figures(stats: gear.Stats) -> None:
+    if not {"cone", "max"} <= stats.keys():
+        raise Refusal(
+            f"A vehicle needs its {code('cone')} and {code('max')}, as in {_EXAMPLE}. Add {code('name')} to save it."
+        )
+
+
+def _saved(ctx: Context, name: str | None, who: str | None, given: dict[str, Value], move: Move | None) -> Reply:
+    """A vehicle is kept as gear. Figures that are typed change it, and a legal move turns it."""
+    rules = ctx.rules_of(ModernRules)
+    if not name and not who and not ctx.cast.active(ModernRules):
+        _require_figures(given)
+    sheet = ctx.cast.actor(who, ModernRules)
+    owned = vehicles_of(rules, sheet)
+    names = Names(f"vehicle of {sheet.name}'s", (([each.name], each) for each in owned))
+    line = ", ".join(f"{key}: {value}" for key, value in given.items())
+    new = {"cone", "max"} <= given.keys()
+    item = (names.exact(name) if new else names.get(name)) if name else next(iter(owned), None)
+    if item:
+        set_item_stats(rules, sheet, item, line)
+    elif name and (new or rules.book["modern vehicles"].by_name.exact(name)):
+        item, _ = add_item(rules, sheet, name, line)
+    elif name and owned and not given:
+        raise names.unknown(name)
+    else:
+        raise Refusal(
+            f"{sheet.name} has no such vehicle. Save one with {code('/modern vehicle name:Van cone:3/5 max:100')}."
+        )
+    if not gear.is_vehicle(rules.item_stats(item)):
+        raise Refusal(f"{item.name} is a weapon in the game's tables. Pick another name for the vehicle.")
+    reply = _moved(rules, f"{sheet.name} · {item.name}", rules.item_stats(item), move)
+    if reply.facts["legal"]:
+        _spend_move(actor_of(ctx, sheet), item)
+        item.stats["heading"] = str(reply.facts["heading"])
+    reply.private = sheet.npc
+    return reply
+
+
+def _spend_move(actor: Actor, item: Item) -> None:
+    if actor.notes.get(about(MOVED, item)) == actor.turn:
+        raise Refusal(f"{item.name} has made its move for this turn. It moves again on {actor.sheet.name}'s next.")
+    actor.notes[about(MOVED, item)] = actor.turn
+
+
+def _moved(rules: ModernRules, name: str, stats: gear.Stats, move: Move | None) -> Reply:
+    handling, points = gear.handling(stats), compass(rules.book)
+    before = points.degrees(str(stats.get("heading", 0)))
+    faults = handling.faults(move) if move else {}
+    legal = move is not None and not faults
+    after = move.heading_from(before) if move and legal else before
+    limits = f"Cone {stats['cone']}, {handling.least:,} to {handling.most:,} a turn"
+    reply = Reply(f"{name}: heading {points.words(before)}", [limits], picture=partial(cone_picture, handling, move))
+    reply.facts = {
+        "legal": legal if move else None,
+        "broken": list(faults),
+        "distance": move.distance if move else 0,
+        "turn": move.turn if move and legal else 0,
+        "heading": after,
+    }
+    if move is None:
+        return reply
+    side = "left" if move.sideways < 0 else "right"
+    aside = f" + {abs(move.sideways):,} {side} = {bold(f'{move.distance:,}')}" if move.sideways else ""
+    outcome = f"Turns {abs(move.turn)}° {side}, from {points.words(before)}." if move.turn else "Holds its heading."
+    reply.title = f"{name}: Legal move, heading {points.words(after)}" if legal else f"{name}: Illegal move"
+    reply.lines = [*faults.values(), f"{move.forward:,} forward{aside}", *[outcome] * legal, limits]
+    reply.tone = "good" if legal else "bad"
+    return reply

@@ -1,0 +1,136 @@
+"""Shots arriving at a target, and the target's reaction to a projectile."""
+
+from bot.engine import amend
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.games.modern import harm
+from bot.games.modern.acting import actor_of
+from bot.games.modern.checks import sum_words
+from bot.games.modern.inspiration import Inspiration
+from bot.kit.blows import Blow
+from rules.markup import bold
+from rules.modern.attacks import Shot
+from rules.modern.checks import D20
+from rules.modern.defence import COVER, HEALTH, MISS, STRUCK, Approach, Defence, defence, wear
+from rules.modern.gear import ARMOUR, SHIELD
+from rules.modern.modifiers import accepted
+from rules.modern.sheet import FACING, ModernRules
+from rules.modern.times import REACTION
+from rules.modern.turns import Actor
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+DODGED = "dodged"
+_DODGE, _FACE = "dodge", "face"
+
+
+class Volley(Blow, tag="modern.volley"):
+    shots: list[Shot]
+    approach: Approach
+    guarded: bool  # the attacker is an NPC, whose damage dice are for the GMs
+    alone: bool  # this is the attack's only target
+
+    def strikes(self, rules: ModernRules, target: Sheet) -> bool:
+        return any(shot.outcome(defence(rules, target, self.approach)) in STRUCK for shot in self.shots)
+
+    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+        """Each shot meets the defences as the one before left them."""
+        victim = actor_of(ctx, target)
+        rules = victim.rules
+        reply.lines += [] if self.alone else [bold(target.name)]
+        approach, dodge = self._reaction(ctx, victim, reply)
+        reply.about(target, f"Against {target.name}'s {_defence_words(defence(rules, target, approach))}")
+        gear = {kind: item for kind in (SHIELD, ARMOUR) if (item := rules.protection(target, kind))}
+        dealt: dict[str, list[int]] = {}
+        left: dict[str, int | None] = {}
+        burning = False
+        for shot in self.shots:
+            outcome = shot.outcome(defence(rules, target, approach))
+            if outcome in STRUCK and dodge is not None and _avoidable(shot) and dodge >= shot.roll:
+                outcome = DODGED
+            damage = shot.damage(ctx.dice) if outcome in STRUCK else 0
+            dealt.setdefault(outcome, []).append(damage)
+            if outcome in gear:
+                left[outcome] = wear(rules, gear[outcome], damage)
+            burning |= shot.burns and outcome == HEALTH
+            self._tell(shot, outcome, damage, reply)
+        for kind, hp in left.items():
+            harm.tell_wear(target, gear[kind], sum(dealt[kind]), hp, reply)
+        if HEALTH in dealt:
+            harm.hurt(ctx, target, dealt[HEALTH], reply)
+        if burning:
+            harm.ignite(ctx, target, reply)
+
+    def _tell(self, shot: Shot, outcome: str, damage: int, reply: Reply) -> None:
+        reply.facts.setdefault("outcomes", []).append(outcome)
+        reply.facts.setdefault("damages", []).append(damage)
+        words = "natural miss" if shot.fumbled else f"{outcome}, critical" if shot.critical else outcome
+        label = shot.label if len(self.shots) > 1 else "Attack"
+        line = f"{label}: {bold(shot.roll)} → {words}"
+        working = f"{shot.working or shot.rolled} over {shot.squares} squares" if shot.squares > 1 else shot.working
+        if outcome in STRUCK:
+            shown = f"{working} = " if working and not self.guarded else ""
+            line += f", {shown}{bold(damage)} damage"
+            reply.gm_lines += [f"{label}: {working} = {damage}"] if working and self.guarded else []
+        reply.lines.append(line)
+
+    def _reaction(self, ctx: Context, victim: Actor, reply: Reply) -> tuple[Approach, int | None]:
+        """Plays the reaction that was chosen, or else offers one. Returns the approach, and the total of a dodge."""
+        sheet = victim.sheet
+        dodged, faced = (ctx.amended(f"{way} {sheet.id}") for way in (_DODGE, _FACE))
+        if dodged + faced > 1:
+            raise Refusal(f"{sheet.name} has reacted to that already.")
+        if not dodged and not faced:
+            self._offer_reactions(ctx, victim, reply)
+            return self.approach, None
+        victim.pay(REACTION, "Reacting")
+        if dodged:
+            return self.approach, _dodge(ctx, victim, reply)
+        if self.approach.bearing is not None:
+            sheet.state[FACING] = self.approach.bearing
+        reply.lines.append(f"{sheet.name} reacts, and turns the shield to it.")
+        return Approach(mhr=self.approach.mhr), None
+
+    def _offer_reactions(self, ctx: Context, victim: Actor, reply: Reply) -> None:
+        rules, sheet = victim.rules, victim.sheet
+        able = victim.left.reactions and not rules.is_down(sheet)
+        if not (able and any(map(_avoidable, self.shots)) and self.strikes(rules, sheet)):
+            return
+        reply.lines.append(f"{sheet.name} may react to the projectile.")
+        reply.pings += [sheet.owner] if sheet.owner and sheet.owner not in (ctx.user.id, *reply.pings) else []
+        amend.offer(reply, "React: dodge" + ("" if self.alone else f" ({sheet.name})"), f"{_DODGE} {sheet.id}", sheet)
+        if self.alone and rules.protection(sheet, SHIELD) and defence(rules, sheet, self.approach).shield is None:
+            amend.offer(reply, "React: face it", f"{_FACE} {sheet.id}", sheet)
+
+
+def _avoidable(shot: Shot) -> bool:
+    return shot.projectile and not shot.critical
+
+
+def _dodge(ctx: Context, victim: Actor, reply: Reply) -> int:
+    rules, sheet = victim.rules, victim.sheet
+    skill = rules.book["weapon traits"]["projectile"].words("skill")
+    spent = Inspiration(ctx, sheet, 0, f"inspire {sheet.id}")
+    d20 = D20.of([*rules.bonuses(sheet, skill), spent.bonus], ctx.mods(accepted(rules.book, "check"), None, sheet))
+    rolled = d20.roll(ctx.dice, f"dodge of {sheet.id}")
+    reply.lines.append(f"{sheet.name} reacts, and dodges with {skill.capitalize()} {bold(rolled.total)}.")
+    reply.about(sheet, sum_words(d20, rolled))
+    spent.tell(reply, sheet.name)
+    return rolled.total
+
+
+def _defence_words(against: Defence) -> str:
+    parts = [
+        against.mhr and f"MHR {against.mhr}",
+        against.shield is not None and f"shield class {against.shield}",
+        f"AC {against.ac}",
+    ]
+    return ", ".join(part for part in parts if isinstance(part, str))
+
+
+def verdict(target: Sheet, outcome: str, damage: int, *, critical: bool) -> str:
+    """Of a single shot."""
+    if outcome == HEALTH:
+        return f"{'Critical hit on' if critical else 'Hits'} {target.name} for {damage}"
+    misses = {COVER: f"Hits {target.name}'s cover", MISS: f"Misses {target.name}", DODGED: f"{target.name} dodges"}
+    return misses.get(outcome, f"Hits {target.name}'s {outcome} for {damage}")

@@ -1,0 +1,228 @@
+"""/attack in Fading Suns: one roll or several, the defender's answers, and the hits that come of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.engine import amend
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.games.suns import contests, harm, rolls
+from bot.games.suns.spending import Landing, Spender
+from bot.kit import blows
+from rules.fields import split_items
+from rules.markup import bold, code
+from rules.modifiers import Bonus, itemised, total
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.suns import attacks, effects, rounds, stances
+from rules.suns.attacks import DOUBLE, FAST, MESS, SECOND_STRIKE, STOP_BLOW, Attack, Swing
+from rules.suns.checks import Roll, die_margin
+from rules.suns.modifiers import ALSO, accepted
+from rules.suns.rounds import Actor
+from rules.suns.weapons import ELECTRO
+
+CAPE_PARRY = "cape parry"
+_WHICH = {MESS: "Free attack", SECOND_STRIKE: "First roll"}
+_NOTHING_YET = {"hit": False, "damage": 0, "split": None, "defence": None, "rolled_margin": 0, "parry": 0}
+
+
+def attack(ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, typed: str | None) -> Reply:
+    actor, foe = rolls.acting(ctx, attacker), rolls.acting(ctx, targets[0])
+    if not actor.combat:
+        effects.start_turn(attacker)
+    running = list(attacker.effects.values())
+    mods = rolls.gathered(ctx, "attack", _counted(ctx, typed, len(targets)), attacker)
+    declared = attacks.declare(actor, foe, weapon, mods)
+    reply = Reply(facts={**rolls.UNROLLED, **_NOTHING_YET, **harm.UNHARMED, **contests.UNCONTESTED})
+    reply.facts |= {"weapon": declared.weapon.name, "damages": [], "margins": []}
+    outcome = _Exchange(ctx, declared, foe, targets[1:], reply).play()
+    move = declared.move(declared.form).name if declared.form else reply.facts["weapon"]
+    reply.title = f"{attacker.name} · {move}: {outcome}"
+    if not actor.combat:
+        rolls.tell_ended(attacker, effects.count_round(attacker, running), reply)
+    return reply
+
+
+def _counted(ctx: Context, typed: str | None, targets: int) -> str:
+    """A fast attack with no number is one attack for each of several targets, or all that it allows on one."""
+    count = targets if targets > 1 else ctx.book.number("fencing moves", FAST, "attacks")
+    attack_mods = accepted(ctx.book, "attack")
+    items = split_items(typed or "")
+    return ", ".join(
+        f"{FAST} {count}" if attack_mods.names.get(each) is attack_mods.by_id[FAST] else each for each in items
+    )
+
+
+class _Exchange:
+    def __init__(self, ctx: Context, declared: Attack, foe: Actor, others: list[Sheet], reply: Reply) -> None:
+        self.ctx, self.attack, self.foe, self.reply = ctx, declared, foe, reply
+        self.attacker, self.rules = declared.actor.sheet, declared.actor.rules
+        self.spender = Spender(ctx, declared, reply)
+        self.targets = self._targets(others)
+        self.rolled: list[Roll] = []
+        self.struck: list[Sheet] = []
+        self.parried: set[str] = set()
+
+    def play(self) -> str:
+        """Returns the outcome in words."""
+        ctx, declared, form = self.ctx, self.attack, self.attack.form
+        if form in contests.WITHOUT_A_BLOW:
+            return contests.WITHOUT_A_BLOW[form](ctx, declared, self.reply)
+        if form == STOP_BLOW:
+            if not blows.may_harm(ctx, self.attacker, self.foe.sheet):
+                raise Refusal(f"Outside a combat, wait for {self.foe.sheet.name} to attack, and tap Stop blow.")
+            return contests.stop_blow(ctx, declared, contests.plain_attack(ctx, self.foe, declared.actor), self.reply)
+        if ctx.amended(STOP_BLOW):
+            stopping = contests.plain_attack(ctx, self.foe, declared.actor, STOP_BLOW)
+            return contests.stop_blow(ctx, stopping, declared, self.reply, in_answer=True)
+        swing = declared.swing()
+        self.reply.facts["weapon"] = swing.weapon.name
+        if form == FAST:
+            self._fast(swing)
+        elif form == DOUBLE:
+            left = declared.swing(off_hand=True)
+            first, second = self._roll(swing, "Main hand"), self._roll(left, "Off hand")
+            self._resolve(swing, first, self._foreseen(left, second))
+            self._resolve(left, second)
+            self.reply.lines.append(
+                f"{self.attacker.name}'s Defence is {stances.defence(self.rules, self.attacker)} this round."
+            )
+        elif form == MESS and not contests.throw(ctx, declared, self.reply):
+            return f"Fails to throw {self.foe.sheet.name}"
+        elif not self._resolve(swing, self._roll(swing, _WHICH.get(form, ""))) and form == SECOND_STRIKE:
+            row = declared.move(SECOND_STRIKE)
+            again = swing.goal.plus(Bonus("second roll", row.number("second goal") - row.number("goal")))
+            self._resolve(swing, self._roll(replace(swing, goal=again), "Second roll"))
+        return self._finish()
+
+    def _targets(self, others: list[Sheet]) -> list[Sheet]:
+        """One for each attack of a fast attack. The first target takes those that no one else is named for."""
+        mods = self.attack.mods
+        others = others + [self.ctx.cast.find(name.strip()) for name in mods.words(ALSO).split("+") if name.strip()]
+        spare = mods.number(FAST, 1) - len(others)
+        if spare < 1:
+            raise Refusal(
+                f"Several targets take Kraxi's fast attack, with an attack for each: {code('fast attack 3')}."
+            )
+        if any(other is self.attacker for other in others):
+            raise Refusal(f"{self.attacker.name} is both attacker and target.")
+        return [self.foe.sheet] * spare + others
+
+    def _roll(self, swing: Swing, which: str = "") -> Roll:
+        first = not self.rolled and self.attack.form != MESS
+        roll = rolls.perform(self.ctx, self.attacker, swing.goal, self.reply, "to hit" if first else which, which)
+        self.rolled.append(roll)
+        if roll.fumble and any(row.id == ELECTRO for row in swing.weapon.switched_on):
+            self.reply.lines.append(f"The fumble turns {swing.weapon.name}'s current on {self.attacker.name}.")
+            harm.shock(self.ctx, self.attacker, die_margin(self.rules.book, roll.dice[0]), self.reply)
+        return roll
+
+    def _foreseen(self, swing: Swing, roll: Roll) -> list[Landing]:
+        """The hit that a roll will come to, if any."""
+        defence = stances.defence(self.rules, self.foe.sheet, swing.defence)
+        left = roll.margin + total(contests.diversions(self.attacker)) - defence
+        return [Landing(swing, left, roll.critical)] if roll.success and left >= 0 else []
+
+    def _resolve(self, swing: Swing, roll: Roll, later: Sequence[Landing] = ()) -> bool:
+        if not roll.success:
+            return False
+        target, cuts = self.foe.sheet, contests.diversions(self.attacker)
+        defence = self._defence(target, swing.defence)
+        if roll.margin + total(cuts) >= defence:
+            cuts += self._parry(target)
+        return self._meet(swing, target, [Bonus("", roll.margin), *cuts], defence, roll.critical, later)
+
+    def _fast(self, swing: Swing) -> None:
+        roll, cuts = self._roll(swing), contests.diversions(self.attacker)
+        if not roll.success:
+            return
+        for target in self._each_target():
+            cuts += self._parry(target)
+        margin, repeat = max(0, roll.margin + total(cuts)), self.attack.move(FAST).number("target defence")
+        defences = {
+            target.id: self._defence(target, (*swing.defence, Bonus(FAST, repeat * (self.targets.count(target) - 1))))
+            for target in self._each_target()
+        }
+        shares = self.spender.shares(swing, margin, roll.critical, [(each, defences[each.id]) for each in self.targets])
+        self.reply.lines.append(
+            f"Margin {roll.margin}{itemised(cuts)}, in shares of {bold('/'.join(map(str, shares)))}"
+        )
+        planned = list(zip(self.targets, shares, strict=True))
+        for place, (target, share) in enumerate(planned, 1):
+            self.reply.lines.append(bold(f"Attack {place}, on {target.name}") + ": no margin, a miss" * (not share))
+            if share:
+                defence = defences[target.id]
+                left = (each - defence for other, each in planned[place:] if other is target and each)
+                later = [Landing(swing, each, roll.critical) for each in left if each >= 0]
+                self._meet(swing, target, [Bonus("", share)], defence, roll.critical, later)
+
+    def _each_target(self) -> list[Sheet]:
+        return list({target.id: target for target in self.targets}.values())
+
+    def _defence(self, target: Sheet, changes: tuple[Bonus, ...]) -> int:
+        parts = [*stances.defence_parts(self.rules, target), *changes]
+        self.reply.facts["defence"] = defence = stances.defence(self.rules, target, changes)
+        if any(amount for name, amount in parts if name != "defence"):
+            floor = f", which stops at {defence}" * (total(parts) < defence)
+            self.reply.about(target, f"{target.name}'s Defence {defence}: {rolls.summed(parts)}{floor}")
+        return defence
+
+    def _meet(
+        self, swing: Swing, target: Sheet, margin: list[Bonus], defence: int, critical: bool, later: Sequence[Landing]
+    ) -> bool:
+        parts = [*margin, Bonus("Defence", -defence)]
+        left = total(parts)
+        if itemised(parts[1:]):
+            self.reply.lines.append(f"Margin {rolls.summed(parts)} = {bold(left)}" + ": a miss" * (left < 0))
+        elif self.attack.form not in (FAST, DOUBLE, *_WHICH):  # these have said it already
+            self.reply.lines.append(f"Margin {bold(left)}")
+        if left >= 0:
+            self.spender.strike(target, Landing(swing, left, critical), later)
+            self.struck.append(target)
+        return left >= 0
+
+    def _parry(self, target: Sheet) -> list[Bonus]:
+        """The Torero's counter, which the defender asks for once the attack is seen."""
+        defender, choice = rolls.acting(self.ctx, target), f"{CAPE_PARRY} {target.id}"
+        stance = stances.school(self.rules, target)
+        left = int(stance.values.get("parries", 0)) - defender.noted(rounds.PARRIES) if stance else 0
+        if target.id in self.parried:
+            return []
+        self.parried.add(target.id)
+        if not self.ctx.amended(choice):
+            if left > 0 and not defender.incapacity:
+                amend.offer(
+                    self.reply, "Cape parry" + f" for {target.name}" * (target is not self.foe.sheet), choice, target
+                )
+            return []
+        if left < 1 or self.ctx.amended(choice) > 1:
+            raise Refusal(f"{target.name} has no cape parry left this round.")
+        defender.require_able()
+        defender.note(rounds.PARRIES, defender.noted(rounds.PARRIES) + 1)
+        goal = rolls.goal_of(self.ctx, target, ("dexterity", "athletics"))
+        self.reply.facts["parry"] = margin = rolls.answer(
+            self.ctx, target, goal, self.reply, "parries with the cape"
+        ).margin
+        return [Bonus(CAPE_PARRY, -margin)]
+
+    def _finish(self) -> str:
+        reply, facts, target = self.reply, self.reply.facts, self.foe.sheet
+        self.spender.deliver()
+        attacks.press_on(self.attack, bool(self.struck))
+        if self.struck and attacks.COMPOUND in self.attack.mods:
+            reply.lines.append(f"That opens {target.name} up for {self.attacker.name}'s next attack.")
+        critical, fumble = any(roll.critical for roll in self.rolled), any(roll.fumble for roll in self.rolled)
+        facts |= {"success": bool(self.struck), "critical": critical, "fumble": fumble, "damage": sum(facts["damages"])}
+        facts |= {"margin": sum(facts["margins"]), "rolled_margin": self.rolled[-1].margin}
+        reply.about(self.attacker, goals=[roll.goal.value for roll in self.rolled])
+        if self.attack.form in ("", attacks.OFF_HAND_ATTACK) and contests.may_stop(self.foe, self.attack.actor):
+            amend.offer(reply, "Stop blow", STOP_BLOW, target)
+        reply.pings = sorted({each.owner for each in self.struck if each.owner} - {self.ctx.user.id})
+        reply.tone = "bad" if not self.struck else "dramatic" if critical else "good"
+        if not self.struck:
+            return f"Misses {target.name}" + ", and fumbles" * fumble
+        names = listed(list(dict.fromkeys(each.name for each in self.struck)), "and")
+        harmless = not reply.gm_facts.get("taken", facts["taken"]) and not facts["shock"] and not facts["field_down"]
+        notes = ", critical" * critical + ", to no effect" * harmless
+        return f"Hits {names} for {' + '.join(map(str, facts['damages']))}{notes}"

@@ -1,0 +1,159 @@
+"""The fencing moves that are settled by opposed checks, and not by a blow against Defence."""
+
+from collections.abc import Callable
+
+from bot.engine import amend
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.games.suns import rolls
+from bot.games.suns.harm import RESISTANCE, Hits, Imposed
+from bot.kit import blows
+from bot.kit.blows import Blow
+from rules.markup import bold, code
+from rules.modifiers import Bonus, Mods, total
+from rules.refusal import Refusal
+from rules.sheet import Effect, Sheet
+from rules.suns import attacks, effects, goals, rounds, stances
+from rules.suns.attacks import ADVANCE, CAPE, DIVERSION, STOP_BLOW, Attack
+from rules.suns.checks import Goal
+from rules.suns.protection import Hit
+from rules.suns.rounds import Actor
+from rules.suns.weapons import in_hand
+
+UNCONTESTED = {"net": None, "loser": None, "metres": 0, "disarmed": False, "thrown": False, "fell": False}
+GRAPPLE = ("strength", "vigor")
+_FOOTING, _ON_THE_GROUND = "footing", Effect("On the ground", 1)
+
+
+class Disarmed(Blow, tag="suns.disarmed"):
+    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+        held = target.equipped("weapon")
+        for item in held:
+            item.equipped = False
+        pick_up = f"{target.name} drops their weapon, until {code('/gear equip')} picks it up."
+        reply.lines.append(pick_up if held else f"{target.name} had no weapon in hand.")
+
+
+def diversions(sheet: Sheet) -> list[Bonus]:
+    return [Bonus(name, -amount) for name, amount in effects.figures(sheet, "diversion")]
+
+
+def _own_goal(attack: Attack, rolled: tuple[str, str]) -> Goal:
+    """It takes the penalties for actions, but not those of a blow."""
+    chosen = {
+        key: each for key, each in attack.mods.chosen.items() if key in attack.actor.rules.book["suns modifiers"].by_id
+    }
+    return goals.goal(attack.actor.rules, attack.actor.sheet, rolled, Mods(chosen, attack.mods.bonuses))
+
+
+def _contest(ctx: Context, attack: Attack, own: Goal, theirs: Goal, reply: Reply) -> int:
+    """Returns the net margin. A tie is no win."""
+    roll = rolls.perform(ctx, attack.actor.sheet, own, reply, which=own.label)
+    net = roll.margin - rolls.answer(ctx, attack.target, theirs, reply, f"resists with {theirs.label}").margin
+    reply.facts |= {"net": net, "success": net > 0}
+    reply.tone = rolls.tone(roll, net > 0)
+    return net
+
+
+def throw(ctx: Context, attack: Attack, reply: Reply) -> bool:
+    target = attack.target
+    won = _contest(ctx, attack, _own_goal(attack, GRAPPLE), rolls.goal_of(ctx, target, GRAPPLE), reply) > 0
+    if won:
+        blows.deliver(ctx, attack.actor.sheet, target, Imposed([_ON_THE_GROUND], f"{target.name} is thrown."), reply)
+    reply.facts["thrown"] = won
+    return won
+
+
+def _disarm(ctx: Context, attack: Attack, reply: Reply) -> str:
+    target, cape = attack.target, Bonus(CAPE, attack.move(CAPE).number("target goal"))
+    theirs = rolls.goal_of(ctx, target, ("dexterity", in_hand(ctx.rules, target).skill)).plus(cape)
+    if _contest(ctx, attack, _own_goal(attack, ("dexterity", attack.weapon.skill)), theirs, reply) <= 0:
+        return f"Fails to disarm {target.name}"
+    reply.facts["disarmed"] = True
+    blows.deliver(ctx, attack.actor.sheet, target, Disarmed(), reply)
+    return f"Disarms {target.name}"
+
+
+def _divert(ctx: Context, attack: Attack, reply: Reply) -> str:
+    sheet, target = attack.actor.sheet, attack.target
+    roll = rolls.perform(ctx, sheet, _own_goal(attack, ("presence", "knavery")), reply)
+    reply.tone = rolls.tone(roll)
+    if not roll.success:
+        return f"Fails to divert {target.name}"
+    margin = max(roll.margin, effects.best(target, "diversion"))
+    words = f"{margin} comes off the margin of {target.name}'s attacks this round."
+    blows.deliver(ctx, sheet, target, Imposed([effects.for_the_round("Diverted", diversion=margin)], words), reply)
+    return f"Diverts {target.name}, margin {roll.margin}"
+
+
+def _advance(ctx: Context, attack: Attack, reply: Reply) -> str:
+    sheet, target, row = attack.actor.sheet, attack.target, attack.move(ADVANCE)
+    net = _contest(ctx, attack, _own_goal(attack, RESISTANCE), rolls.goal_of(ctx, target, RESISTANCE), reply)
+    reply.facts["metres"] = metres = max(0, net) * row.number("metres")
+    imposed = [effects.for_the_round(row.name, row.number("goal"))]
+    effects.put(sheet, effects.for_the_round(row.name, row.number("goal")))
+    if ctx.amended(_FOOTING):
+        footing = rolls.answer(
+            ctx, target, rolls.goal_of(ctx, target, ("dexterity", "vigor")), reply, "tries not to fall"
+        )
+        reply.facts["fell"] = not footing.success
+        imposed += [] if footing.success else [_ON_THE_GROUND]
+        reply.lines.append(f"{target.name} {'stays upright' if footing.success else 'falls'}.")
+    elif metres:
+        amend.offer(reply, "Resist a fall", _FOOTING, target)
+    blows.deliver(ctx, sheet, target, Imposed(imposed, f"Both act at {row.number('goal'):+} this round."), reply)
+    return f"Drives {target.name} back {metres} m" if metres else f"{target.name} gives no ground"
+
+
+WITHOUT_A_BLOW: dict[str, Callable[[Context, Attack, Reply], str]] = {
+    CAPE: _disarm,
+    DIVERSION: _divert,
+    ADVANCE: _advance,
+}
+
+
+def plain_attack(ctx: Context, actor: Actor, foe: Actor, move: str | None = None) -> Attack:
+    """The other side's part in a stop blow, with the weapon in hand."""
+    return attacks.declare(actor, foe, None, rolls.gathered(ctx, "attack", move, actor.sheet))
+
+
+def may_stop(defender: Actor, attacker: Actor) -> bool:
+    """Whether to offer the button. Only its stance tells players that an NPC is of the school."""
+    rules, sheet = defender.rules, defender.sheet
+    move, guard = rules.book["fencing moves"][STOP_BLOW], stances.general(rules, sheet)
+    try:
+        stances.require_move(rules, move, in_hand(rules, sheet))
+    except Refusal:
+        return False
+    known = not sheet.npc or sheet.state.get(stances.SCHOOL) == move.words("school")
+    free = not defender.incapacity and not (guard and guard.id == stances.FULL_DEFENCE)
+    return known and free and not defender.noted(rounds.ACTIONS) and defender.ahead_of(attacker)
+
+
+def stop_blow(ctx: Context, stopping: Attack, coming: Attack, reply: Reply, *, in_answer: bool = False) -> str:
+    """The caller's own roll comes first, whichever side it is."""
+    own, other = (coming, stopping) if in_answer else (stopping, coming)
+    own_swing, other_swing = own.swing(), other.swing()
+    roll = rolls.perform(ctx, own.actor.sheet, own_swing.goal, reply, "to hit", own.actor.sheet.name)
+    answer = rolls.answer(
+        ctx, other.actor.sheet, other_swing.goal, reply, "makes a stop blow" if in_answer else "attacks"
+    )
+    ours, theirs = (
+        max(0, each.margin + total(diversions(side.actor.sheet))) for each, side in ((roll, own), (answer, other))
+    )
+    net = ours - theirs
+    reply.facts |= {"net": net, "success": net > 0, "hit": net > 0}
+    for side, won in ((own, net > 0), (other, net < 0)):
+        attacks.press_on(side, won)
+    if not net:
+        return "The stop blow is a tie, and no one is hurt"
+    winner, weapon = (own, own_swing.weapon) if net > 0 else (other, other_swing.weapon)
+    damage, loser = abs(net) + weapon.number("damage"), winner.target
+    reply.about(
+        winner.actor.sheet, f"Damage {bold(damage)} = {abs(net)} net margin + {weapon.number('damage')} {weapon.name}"
+    )
+    reply.facts |= {"damage": damage, "loser": loser.name}
+    reply.tone = rolls.tone(roll, net > 0)
+    hit = Hit(damage, tuple(weapon.properties), past_field=True, past_armour=True)
+    blows.deliver(ctx, winner.actor.sheet, loser, Hits([hit]), reply)
+    return f"{loser.name} loses the exchange, and takes {damage} past all protection"

@@ -1,0 +1,141 @@
+"""/suns stance, /suns fence and /suns accessory."""
+
+from functools import lru_cache
+from typing import Literal
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import writes
+from bot.features.combat import verbs
+from bot.games.suns import rolls
+from rules.markup import code, counted
+from rules.names import Names, listed
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Item, Sheet
+from rules.suns import attacks, effects, rounds, stances
+from rules.suns.attacks import FAST, OFF_HAND_ATTACK, WALL_OF_STEEL
+from rules.suns.sheet import SunsRules
+from rules.suns.stances import GENERAL, HOLY_PARRY, SCHOOL
+from rules.suns.weapons import CHARGED, OFF, Weapon, in_hand
+from rules.tables import Row, Value
+
+NEUTRAL, NONE = "neutral", "none"
+
+
+@lru_cache(maxsize=128)
+def stance_names(book: Rulebook) -> Names[str]:
+    rows = (((row.id, *row.aliases), row.id) for row in (*book["fencing schools"], *book["stances"]))
+    return Names("stance", [*rows, ((NEUTRAL, "normal"), NEUTRAL), ((NONE,), NONE)])
+
+
+def known_moves(rules: SunsRules, sheet: Sheet) -> list[str]:
+    """As they are written in an attack's mods."""
+    moves = [row for row in rules.book["fencing moves"] if sheet.stats.get(row.words("school"))]
+    moves += [row for row in rules.book["family thrusts"] if sheet.stats.get(row.id) and row.id != HOLY_PARRY]
+    counts = [f" {count}" for count in range(2, rules.book.number("fencing moves", FAST, "attacks") + 1)]
+    return [row.name + count for row in moves for count in (counts if row.id == FAST else [""])]
+
+
+@writes("suns.stance")
+def stance(ctx: Context, name: str, who: str | None = None) -> Reply:
+    actor = rolls.acting(ctx, ctx.cast.actor(who, SunsRules))
+    rules, sheet, chosen = actor.rules, actor.sheet, stance_names(ctx.book).find(name)
+    actor.require_able()
+    if school := rules.book["fencing schools"].by_id.get(chosen):
+        if obstacle := stances.stance_obstacle(school, in_hand(rules, sheet)):
+            raise Refusal(obstacle)
+        sheet.state[SCHOOL] = chosen
+    else:
+        attacks.require_free_to_shift(actor, None if chosen in (NEUTRAL, NONE) else chosen)
+        effects.drop(sheet, stances.FOR_ONE_TURN)
+        for key in (GENERAL, SCHOOL) if chosen == NONE else (GENERAL,):
+            sheet.state.pop(key, None)
+        sheet.state.update({} if chosen in (NEUTRAL, NONE) else {GENERAL: chosen})
+
+    held, defence = stances.in_force(rules, sheet), stances.defence(rules, sheet)
+    doing = "drops all stances" if chosen == NONE else f"takes the {school.name if school else chosen} stance"
+    reply = Reply(f"{sheet.name} {doing}", [_meaning(row) for row in held], {"stances": [row.id for row in held]})
+    taken = rules.book["fencing schools"].by_id.get(str(sheet.state.get(SCHOOL)))
+    reply.lines += filter(None, [stances.suspension(rules, sheet, taken)] if taken else [])
+    reply.about(sheet, f"Defence {defence}", defence=defence)
+    return reply
+
+
+def _meaning(row: Row) -> str:
+    if "weapon" in row.values:
+        return row.prose
+    figures = ", ".join(f"{row.number(name):+} {name}" for name in row.values)
+    return f"{row.name}: {figures}. {row.prose}".strip()
+
+
+@writes("suns.fence")
+def fence(
+    ctx: Context,
+    move: str,
+    target: str | None = None,
+    mods: str | None = None,
+    weapon: str | None = None,
+    who: str | None = None,
+) -> Reply:
+    """An attack with the move among its modifiers."""
+    sheet = ctx.cast.actor(who, SunsRules)
+    if ctx.book["family thrusts"].by_name.exact(move) is ctx.book["family thrusts"][HOLY_PARRY]:
+        raise Refusal(f"The holy parry works by itself, with a school's stance and {code('/suns stance defensive')}.")
+    moves = ctx.book["fencing moves"]
+    if moves.by_name.get(move) is moves[OFF_HAND_ATTACK]:  # or `off hand` would pass for anyone's plain penalty
+        move = OFF_HAND_ATTACK
+    if not target:
+        if moves.by_name.get(move) is not moves[WALL_OF_STEEL]:
+            raise Refusal(f"That needs a {code('target')}. Only the wall of steel does without.")
+        return _wall_of_steel(ctx, sheet)
+    return verbs.attack(target, weapon, ", ".join(filter(None, [move, mods])), who).run(ctx)
+
+
+def _wall_of_steel(ctx: Context, sheet: Sheet) -> Reply:
+    actor, row = rolls.acting(ctx, sheet), ctx.book["fencing moves"][WALL_OF_STEEL]
+    actor.require_able()
+    stances.require_move(actor.rules, row, in_hand(actor.rules, sheet))
+    if actor.noted(rounds.ACTIONS):
+        raise Refusal(f"{sheet.name} has acted this round, so the wall of steel has to come with an attack.")
+    attacks.raise_wall_of_steel(actor)
+    reply, defence = Reply(f"{sheet.name} raises a wall of steel", [row.prose]), stances.defence(actor.rules, sheet)
+    reply.about(sheet, f"Defence {defence}", defence=defence)
+    return reply
+
+
+@writes("suns.accessory")
+def accessory(
+    ctx: Context, switch: Literal["on", "off"] = "on", weapon: str | None = None, who: str | None = None
+) -> Reply:
+    sheet = ctx.cast.actor(who, SunsRules)
+    held = in_hand(ctx.rules, sheet, weapon)
+    if not held.fitted:
+        raise Refusal(f"{held.name} has no accessory. Fit one with {code('/gear set stats:vibrating blade')}.")
+    rounds_needed = 0
+    if switch == "off":
+        held.switch_off()
+        meaning = "Nothing fitted to it works until it is switched on and has charged."
+    elif not ctx.fighter(sheet):
+        held.item.state = {CHARGED: True}
+        meaning = "It has time to charge, and will work from the start of the next combat."
+    else:
+        if held.item.state.pop(OFF, False):
+            held.start_charging(held.fitted)
+        rounds_needed = held.rounds_to_charge
+        meaning = _charging(held) if rounds_needed else "It was on already, and has charged."
+    title = f"{sheet.name} switches {switch} {held.name}: {listed([row.id for row in held.fitted], 'and')}"
+    return Reply(title, [meaning], {"on": switch == "on", "rounds": rounds_needed}, private=sheet.npc)
+
+
+def charge_if_new(ctx: Context, sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
+    """An accessory fitted during a combat has to charge like the rest."""
+    weapon = Weapon(ctx.rules, sheet, item)
+    new = [row for row in weapon.switched_on if not before.get(row.id)]
+    if new and ctx.fighter(sheet):
+        weapon.start_charging(new)
+        reply.lines += [_charging(weapon)] if weapon.rounds_to_charge else []
+
+
+def _charging(weapon: Weapon) -> str:
+    return f"It charges for {counted(weapon.rounds_to_charge, 'round')}, counting this one. Its penalties apply now."

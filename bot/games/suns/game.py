@@ -1,0 +1,80 @@
+"""Fading Suns behind the shared verbs."""
+
+from bot.engine.context import Context
+from bot.engine.reply import Button, Reply
+from bot.games.suns import attacks, checks, fencing, harm, initiative, rolls, taps
+from bot.kit.game import Check, CheckOdds, Game
+from rules.combat import Combat, Fighter, Turn
+from rules.markup import code
+from rules.modifiers import Mods, ModSet
+from rules.rulebook import Rulebook
+from rules.sheet import Item, Sheet
+from rules.suns import effects
+from rules.suns.modifiers import accepted
+from rules.suns.sheet import SunsRules
+from rules.tables import Value
+
+
+class Suns(Game):
+    rules = SunsRules
+    name = "Fading Suns"
+    sample_stats = "dexterity 7, melee 6, vitality 10"
+    sample_check = Check("8+4", "moderate")
+    guide = (
+        f"{code('/check what:12')} rolls a d20 at or under 12, and a third of the die is the margin. With a sheet, "
+        f"name a skill: {code('/check what:melee')}.",
+        f"{code('/attack target:Guard')} spends the margin where it hurts most, through field and armour. To choose, "
+        f"tap Change split, or add {code('mods:pierce 4, activation +1')}.",
+        "In a combat, the tracker's More has your stances, fencing moves, powers and movement.",
+    )
+
+    def modifiers(self, book: Rulebook, roll: str) -> ModSet:
+        return accepted(book, roll)
+
+    def checks(self, ctx: Context, sheet: Sheet | None) -> list[str]:
+        levels = {row.id: ctx.rules.number(sheet, row.id) if sheet else 0 for row in ctx.book["skills"]}
+        return sorted(levels, key=lambda skill: -levels[skill])
+
+    def difficulties(self, book: Rulebook) -> list[str]:
+        return list(book["habit checks"].by_id)
+
+    def check(self, ctx: Context, sheet: Sheet | None, check: Check) -> Reply:
+        return checks.check(ctx, sheet, check)
+
+    def odds(self, ctx: Context, sheet: Sheet | None, check: Check) -> CheckOdds:
+        return checks.odds(ctx, sheet, check)
+
+    def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
+        return attacks.attack(ctx, attacker, [target], weapon, mods)
+
+    def attack_several(
+        self, ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+    ) -> Reply:
+        return attacks.attack(ctx, attacker, targets, weapon, mods)
+
+    def damage(self, ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+        harm.damage(ctx, target, amount, mods, reply, direct=direct)
+
+    def heal(self, ctx: Context, target: Sheet, amount: int, reply: Reply) -> None:
+        harm.heal(ctx, target, amount, reply)
+
+    def join(self, ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+        return initiative.join(ctx, sheet, mods)
+
+    def turns(self, ctx: Context, combat: Combat) -> list[Turn]:
+        return initiative.turns(ctx, combat)
+
+    def start_round(self, ctx: Context, combat: Combat, reply: Reply) -> None:
+        initiative.start_round(ctx, combat, reply)
+
+    def start_turn(self, ctx: Context, sheet: Sheet, reply: Reply) -> None:
+        rolls.tell_ended(sheet, effects.start_turn(sheet), reply)
+
+    def item_changed(self, ctx: Context, sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
+        fencing.charge_if_new(ctx, sheet, item, before, reply)
+
+    def tracker_note(self, ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
+        return taps.tracker_note(ctx, sheet, fighter)
+
+    def tracker_buttons(self, ctx: Context, combat: Combat) -> list[Button]:
+        return [Button("More", taps.more())] if combat.fighters else []

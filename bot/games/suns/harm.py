@@ -1,0 +1,135 @@
+"""Damage, shock, stun and healing, as they reach a character."""
+
+from copy import deepcopy
+from typing import Any
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.games.suns import rolls
+from bot.kit.blows import Blow
+from rules.markup import bold, code, counted
+from rules.modifiers import Bonus, Mods, itemised
+from rules.sheet import Effect, Sheet
+from rules.suns import effects, protection, recovery, wounds
+from rules.suns.checks import HIGHEST_GOAL
+from rules.suns.modifiers import CRITICAL, PIERCE, STUN
+from rules.suns.protection import Hit, Passage
+from rules.suns.sheet import SunsRules
+
+UNHARMED: dict[str, Any] = {"taken": 0, "field_down": 0, "shock": 0, "stunned": False, "condition": None}
+UNHARMED |= {"vitality": None, "wound_penalty": None}
+RESISTANCE = ("endurance", "vigor")
+
+
+class Hits(Blow, tag="suns.hits"):
+    hits: list[Hit]
+
+    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+        before = ctx.rules.condition(target)
+        reply.facts.update(UNHARMED | reply.facts)
+        taken = sum(_suffer(ctx, target, hit, reply) for hit in self.hits)
+        # One command may hit several, and a sum that holds an NPC's share is the GM's.
+        facts = reply.gm_facts if target.npc or "taken" in reply.gm_facts else reply.facts
+        facts["taken"] = facts.get("taken", reply.facts["taken"]) + taken
+        tell_state(ctx, target, before, reply, "is wounded, and still" if taken else "takes no harm, and is still")
+
+
+class Imposed(Blow, tag="suns.effects"):
+    effects: list[Effect]
+    words: str = ""
+
+    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+        for effect in self.effects:
+            effects.put(target, deepcopy(effect))
+        reply.lines += [self.words] if self.words else []
+
+
+def damage(ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+    properties = tuple(row.id for row in ctx.book["weapon properties"] if row.id in mods)
+    hit = Hit(
+        amount,
+        properties,
+        mods.number(PIERCE),
+        critical=CRITICAL in mods,
+        stun=STUN in mods,
+        past_field=direct,
+        past_armour=direct,
+    )
+    Hits([hit]).land(ctx, target, reply)
+
+
+def heal(ctx: Context, sheet: Sheet, amount: int, reply: Reply) -> None:
+    before = ctx.rules.condition(sheet)
+    tell_healed(sheet, wounds.heal(ctx.rules, sheet, amount), reply)
+    tell_state(ctx, sheet, before, reply, "is")
+
+
+def tell_healed(sheet: Sheet, healed: wounds.Healed, reply: Reply) -> None:
+    parts = zip(
+        healed,
+        (counted(healed.serious, "serious point"), f"{healed.vitality} vitality", f"{healed.stun} stun"),
+        strict=True,
+    )
+    words = ", ".join(words for amount, words in parts if amount)
+    reply.about(sheet, f"{sheet.name} recovers {words or 'nothing'}", healed=sum(healed))
+
+
+def tell_state(ctx: Context, sheet: Sheet, before: str, reply: Reply, unchanged: str = "") -> None:
+    rules = ctx.rules
+    now, penalty = rules.condition(sheet), wounds.penalty(rules, sheet)
+    tracks = [rules.pool(sheet, name) for name in ("vitality", "serious", "stun")]
+    figures = [str(track) for track in tracks if track.value or not track.rule.harm]
+    words = " · ".join([f"{sheet.name}: {figures[0]}", *figures[1:], *([f"goals {penalty:+}"] if penalty else [])])
+    reply.about(sheet, words, vitality=tracks[0].value, wound_penalty=penalty)
+    reply.facts["condition"] = now
+    if now != before:
+        reply.lines.append(f"{sheet.name} is now {bold(now)}.")
+    elif unchanged and sheet.npc:
+        reply.lines.append(f"{sheet.name} {unchanged} {now}.")
+
+
+def shock(ctx: Context, sheet: Sheet, margin: int, reply: Reply) -> None:
+    resisted = rolls.answer(ctx, sheet, rolls.goal_of(ctx, sheet, RESISTANCE), reply, "resists the shock")
+    if penalty := max(0, margin - resisted.margin):
+        earlier = effects.held(sheet, effects.SHOCKED)
+        in_all = min(HIGHEST_GOAL, penalty - (earlier.modifier if earlier else 0))
+        effects.put(sheet, effects.for_the_round(effects.SHOCKED, -in_all))
+        reply.lines.append(f"{sheet.name} is shocked: {bold(-penalty)} to every goal this round.")
+    reply.facts["shock"] = reply.facts.get("shock", 0) + penalty
+
+
+def _suffer(ctx: Context, sheet: Sheet, hit: Hit, reply: Reply) -> int:
+    walled = effects.held(sheet, effects.WALL)
+    passage = protection.suffer(ctx.rules_of(SunsRules), sheet, hit)
+    if passage.taken and not hit.temporary:
+        recovery.note_fight(sheet, ctx.combat.id if ctx.combat else "")
+    reply.about(sheet, _working(hit, passage))
+    down = effects.held(sheet, effects.FIELD_DOWN)
+    if passage.surplus and walled:
+        reply.lines.append(f"{sheet.name}'s invisible wall overloads, and is gone.")
+    elif passage.surplus and down and down.duration:
+        reply.facts["field_down"] = down.duration
+        untimed = f" Outside a combat, {code('/suns scene')} brings it back." * (not ctx.fighter(sheet))
+        reply.lines.append(
+            f"{sheet.name}'s field overloads: down for {bold(counted(down.duration, 'round'))}.{untimed}"
+        )
+    elif passage.stopped and not passage.surplus:
+        reply.lines.append(f"{sheet.name}'s {'invisible wall' if walled else 'field'} stops it.")
+    if hit.shock:
+        shock(ctx, sheet, hit.shock, reply)
+    if hit.daze and passage.taken:
+        resisted = rolls.answer(ctx, sheet, rolls.goal_of(ctx, sheet, RESISTANCE), reply, "resists being stunned")
+        if resisted.margin < passage.taken:
+            effects.put(sheet, Effect(effects.STUNNED, hit.daze, "rounds"))
+            reply.lines.append(
+                f"{sheet.name} is {bold('stunned')} for {counted(hit.daze, 'round')}, counting this one."
+            )
+            reply.facts["stunned"] = True
+    return passage.taken
+
+
+def _working(hit: Hit, passage: Passage) -> str:
+    met = passage.armour if hit.damage > passage.stopped else 0
+    layers = itemised([Bonus("field", -passage.stopped), Bonus("armour", -met)])
+    taken = bold(f"{passage.taken}{' stun' * hit.temporary} taken")
+    return f"{hit.damage}{layers} = " * bool(layers) + taken + ", through a weak point" * passage.weak_point

@@ -1,0 +1,175 @@
+"""/suns power and /suns urge."""
+
+from bot.engine import amend
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import writes
+from bot.features.combat import verbs
+from bot.games.suns import harm, moving, resting, rolls
+from bot.kit import blows
+from rules.markup import bold, code, counted
+from rules.modifiers import Bonus, total
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.suns import effects, goals, powers, workings, wounds
+from rules.suns.checks import Goal, Roll
+from rules.suns.powers import AIR_DANCE, SLOWING, Casting, Wish
+from rules.suns.sheet import DARK_DOUBLE, HIGHEST_SCORE, SunsRules
+from rules.suns.weapons import column
+
+REROLL = "reroll"
+MOST_NAMED = 10
+
+
+@writes("suns.power")
+def power(
+    ctx: Context,
+    name: str,
+    target: str | None = None,
+    targets: int | None = None,
+    reach: str | None = None,
+    duration: str | None = None,
+    extra: int = 0,
+    size: str | None = None,
+    also: str | None = None,
+    mods: str | None = None,
+    who: str | None = None,
+) -> Reply:
+    actor = rolls.acting(ctx, ctx.cast.actor(who, SunsRules))
+    sheet, named = actor.sheet, ctx.cast.several(target) if target else []
+    if len(named) > min(MOST_NAMED, len(named) if targets is None else max(targets, 0)):
+        raise Refusal(f"Name at most {MOST_NAMED} characters, and no more than {code('targets')} says.")
+    steps = powers.steps_of(ctx.book, duration)
+    wish = Wish(max(1, len(named)) if targets is None else targets, reach, steps, extra, size, also)
+    casting = powers.prepare(actor.rules, sheet, name, wish)
+    chosen = rolls.gathered(ctx, "power", mods, sheet)
+    cheats_death = casting.row.id == SLOWING and actor.rules.condition(sheet) == wounds.DYING
+    if not cheats_death:
+        actor.require_able()
+    actor.act(chosen)
+    rolled = (casting.row.words("attribute"), casting.row.words("skill"))
+    goal = goals.goal(actor.rules, sheet, rolled, chosen).plus(*casting.harder)
+
+    reply = Reply(facts={**harm.UNHARMED, "power": casting.row.name, "cost": casting.cost, "applied": False})
+    reply.facts |= {**workings.NO_FIGURES, "days": casting.days}
+    late = verbs.out_of_turn(ctx, sheet)
+    attempts = _attempts(ctx, casting, goal, reply)
+    roll = attempts[-1]
+    if roll.success:
+        _take_effect(ctx, casting, roll.margin, named, reply)
+    _pay(ctx, casting, attempts, reply)
+    reply.title, reply.tone = f"{sheet.name} · {casting.row.name}: {rolls.verdict(roll)}", rolls.tone(roll)
+    reply.lines += late
+    return reply
+
+
+def _attempts(ctx: Context, casting: Casting, goal: Goal, reply: Reply) -> list[Roll]:
+    rerolls, price = ctx.amended(REROLL), ctx.book.number("psi rules", REROLL, "cost")
+    anima = ctx.rules.pool(casting.sheet, "anima")
+    anima.require(casting.cost + rerolls * price)
+    attempts: list[Roll] = []
+    for number in range(rerolls + 1):
+        if attempts and attempts[-1].success:
+            raise Refusal("That power has worked, so there is nothing to reroll.")
+        which = "" if not rerolls else f"Reroll {number}" if number else "First roll"
+        attempts.append(rolls.perform(ctx, casting.sheet, goal, reply, f"power {number}", which))
+    if not attempts[-1].success and (casting.sheet.npc or anima.value >= casting.cost + (rerolls + 1) * price):
+        amend.offer(reply, f"Reroll ({price} anima)", REROLL, casting.sheet)
+    return attempts
+
+
+def _pay(ctx: Context, casting: Casting, attempts: list[Roll], reply: Reply) -> None:
+    """The power itself is paid for once, if any roll succeeded or fumbled."""
+    sheet, row = casting.sheet, ctx.book["psi rules"][REROLL]
+    anima, double = ctx.rules.pool(sheet, "anima"), ctx.rules.pool(sheet, DARK_DOUBLE)
+    costs = list(casting.costs) if any(roll.success or roll.fumble for roll in attempts) else []
+    costs.append(Bonus("rerolling", (len(attempts) - 1) * row.number("cost")))
+    paid, fed = total(costs), sum(row.number("fumble" if roll.fumble else "double") for roll in attempts[:-1])
+    anima.spend(paid)
+    parts = [part for part in costs if part.amount]
+    spent = f"Spent {paid} anima" + f" ({rolls.summed(parts)})" * (len(parts) > 1) if paid else "No anima spent"
+    reply.about(sheet, f"{spent} · {anima}", paid=paid, anima=anima.value)
+    if fed:
+        double.gain(fed)
+        reply.about(sheet, f"The dark double gains {fed} anima, and has {double.value}.")
+    reply.about(sheet, dark_double=double.value)
+
+
+def _take_effect(ctx: Context, casting: Casting, margin: int, named: list[Sheet], reply: Reply) -> None:
+    psychic, row = casting.sheet, casting.row
+    for subject in named or [psychic]:
+        working = workings.work(casting, margin, subject)
+        words = f"{subject.name}: {working.words}" if named and working.on_subject else working.words
+        if f"{words}." not in reply.lines + reply.gm_lines:
+            reply.about(subject if subject.npc and working.on_subject else psychic, f"{words}.", **working.figures)
+        for effect in working.on_psychic:
+            effects.put(psychic, effect)
+        imposed = working.on_subject + (working.on_target if named else [])
+        for grip in working.on_target:
+            grip.data["rounds"] = int(bool(ctx.combat and ctx.combat.round))
+        if row.id == AIR_DANCE and subject is not psychic and _resists(ctx, subject, margin, reply):
+            continue
+        if imposed:
+            blows.deliver(ctx, psychic, subject, harm.Imposed(imposed), reply)
+        if named and working.hit:
+            blows.deliver(ctx, psychic, subject, harm.Hits([working.hit]), reply)
+        reply.buttons += _next_steps(casting, subject, bool(named))
+    if row.words("duration") != "immediate":
+        reply.lines.append(f"It lasts {bold(counted(casting.days, 'day') if casting.days else 'the scene')}.")
+
+
+def _resists(ctx: Context, sheet: Sheet, margin: int, reply: Reply) -> bool:
+    choice = f"resist {sheet.id}"
+    if not ctx.amended(choice):
+        amend.offer(reply, f"Resist ({sheet.name})", choice, sheet)
+        return False
+    free = rolls.answer(ctx, sheet, rolls.goal_of(ctx, sheet, ("dexterity", "vigor")), reply, "resists").margin > margin
+    reply.lines.append(f"{sheet.name} {'stays on the ground' if free else 'is carried off'}.")
+    return free
+
+
+def _next_steps(casting: Casting, subject: Sheet, named: bool) -> list[Button]:
+    if casting.row.name == effects.REGENERATING:
+        return [Button("Rest" + f" ({subject.name})" * named, resting.rest(who=ref(subject)))]
+    if named and casting.row.name == effects.PUGILIST:
+        return [Button(f"Break free ({subject.name})", moving.escape(who=ref(subject)))]
+    if named and casting.row.name == effects.THROWER and subject is not casting.sheet:
+        return [
+            Button(
+                f"Hurl at {subject.name}", verbs.attack(ref(subject), mods="hurl", who=ref(casting.sheet)), "primary"
+            )
+        ]
+    return []
+
+
+@writes("suns.urge")
+def urge(
+    ctx: Context,
+    points: int = 1,
+    role: str = "deed",
+    mods: str | None = None,
+    goal: int | None = None,
+    who: str | None = None,
+) -> Reply:
+    rules, sheet = ctx.rules_of(SunsRules), ctx.cast.optional_actor(who, SunsRules)
+    row = rules.book["urge"].by_name.find(role)
+    if not 1 <= points <= HIGHEST_SCORE:
+        raise Refusal(f"A deed is worth 1 to {HIGHEST_SCORE} points of Urge.")
+    automatic = min(points, int(row.values.get("automatic", 0))) if points > 1 else 0
+    resisting = rolls.goal_of(ctx, sheet, rolls.usual_or_bare(ctx, sheet, "self control", goal), mods)
+    reply = Reply(facts={"urge": None})
+    roll = rolls.perform(ctx, sheet, resisting.plus(*column([row], "goal")), reply, which="Resisting")
+    reply.facts["gained"] = gained = automatic if roll.success else points
+    if automatic:
+        reply.lines.append(
+            f"A knowing deed gives {automatic} at once, and the roll is for the other {points - automatic}."
+        )
+    if sheet:
+        before = rules.number(sheet, "urge")
+        after = min(HIGHEST_SCORE, before + gained)
+        sheet.stats.update({"urge": after} if gained else {})
+        reply.about(sheet, f"Urge {before} → {after}" if gained else f"Urge stays {before}", urge=after)
+    reply.title = f"{rolls.subject(ctx, sheet, '')} {f'gains {gained} Urge' if gained else 'resists the Urge'}"
+    reply.tone = rolls.tone(roll)
+    return reply

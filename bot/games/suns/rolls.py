@@ -1,0 +1,107 @@
+"""The roll behind every Fading Suns command, and its words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply, Tone
+from rules.markup import bold, code, percent, shorten
+from rules.modifiers import Bonus, Mods, itemised
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.suns import goals
+from rules.suns.checks import HIGHEST_GOAL, Goal, Roll
+from rules.suns.goals import Term
+from rules.suns.modifiers import accepted
+from rules.suns.rounds import Actor
+from rules.suns.sheet import SunsRules
+
+UNROLLED: dict[str, Any] = {"goal": None, "dice": [], "success": False, "margin": 0, "critical": False, "fumble": False}
+
+
+def acting(ctx: Context, sheet: Sheet) -> Actor:
+    return Actor(ctx.rules_of(SunsRules), sheet, ctx.combat if ctx.fighter(sheet) else None)
+
+
+def gathered(ctx: Context, roll: str, typed: str | None, sheet: Sheet | None) -> Mods:
+    return ctx.mods(accepted(ctx.rules_of(SunsRules).book, roll), typed, sheet)
+
+
+def goal_of(ctx: Context, sheet: Sheet | None, rolled: Sequence[Term], mods: str | None = None) -> Goal:
+    return goals.goal(ctx.rules_of(SunsRules), sheet, rolled, gathered(ctx, "check", mods, sheet))
+
+
+def usual_or_bare(ctx: Context, sheet: Sheet | None, skill: str, bare: int | None) -> list[Term]:
+    """For a command that rolls one skill, or a goal given as a number."""
+    if bare is None and sheet is None:
+        raise Refusal(f"That needs a Fading Suns character ({code('/sheet new')}), or a number for {code('goal')}.")
+    return goals.terms(ctx.rules_of(SunsRules), sheet, skill if bare is None else str(bare))
+
+
+def subject(ctx: Context, sheet: Sheet | None, doing: str) -> str:
+    return " · ".join(filter(None, [sheet.name if sheet else ctx.user.name, shorten(doing, 100)]))
+
+
+def verdict(roll: Roll) -> str:
+    if not roll.success:
+        return "Fumble" if roll.fumble else "Failure"
+    kind = "Critical" if roll.critical else "Success" if roll.dice else "Success by habit"
+    return f"{kind}, margin {roll.margin}"
+
+
+def tone(roll: Roll, success: bool | None = None) -> Tone:
+    return "bad" if not (roll.success if success is None else success) else "dramatic" if roll.critical else "good"
+
+
+def summed(parts: Sequence[Bonus]) -> str:
+    """`6 dexterity + 4 melee - 2 moving`."""
+    return f"{parts[0].amount} {parts[0].name}".strip() + itemised(parts[1:]) if parts else "0"
+
+
+def goal_words(goal: Goal) -> str:
+    words = summed(goal.parts)
+    capped = ", the most that a goal can be" * (goal.value == HIGHEST_GOAL)
+    return f"goal {goal.value}" + (f" = {words}{capped}" if words != str(goal.value) else "")
+
+
+def dice_words(roll: Roll) -> str:
+    if habit := roll.goal.habit:
+        return f"No roll: a skill of {habit.number('skill')} passes {habit.id} checks"
+    first, *others = roll.dice
+    added = f" · margin {summed(roll.parts)}" if itemised(roll.parts[1:]) else ""
+    return f"d20 {bold(first)}" + "".join(f", then {face}" for face in others) + added
+
+
+def tell(reply: Reply, sheet: Sheet | None, roll: Roll, which: str = "") -> None:
+    """A command's own roll. An NPC's die and goal would give its sheet away, so players get the outcome alone."""
+    reply.facts |= {"success": roll.success, "margin": roll.margin, "critical": roll.critical, "fumble": roll.fumble}
+    if which:
+        reply.lines.append(f"{which}: {verdict(roll)}")
+    reply.about(sheet, dice_words(roll), dice=list(roll.dice), goal=roll.goal.value)
+    if roll.dice:
+        reply.about(sheet, f"Against {goal_words(roll.goal)} · chance was {percent(roll.goal.chance())}")
+    if roll.dice and (marked := roll.goal.marked):
+        reply.about(sheet, f"It takes a skill of {marked.number('skill')} to pass {marked.id} checks by habit.")
+
+
+def perform(
+    ctx: Context, sheet: Sheet | None, goal: Goal, reply: Reply, purpose: str = "check", which: str = ""
+) -> Roll:
+    roll = goal.roll(ctx.dice, purpose)
+    tell(reply, sheet, roll, which)
+    return roll
+
+
+def answer(ctx: Context, sheet: Sheet | None, goal: Goal, reply: Reply, doing: str, purpose: str = "") -> Roll:
+    """Someone's roll in answer to the command's own. It gives no facts."""
+    roll = goal.opposed().roll(ctx.dice, f"{purpose or doing} {sheet.id if sheet else ''}")
+    name, working = sheet.name if sheet else "The opponent", f"{dice_words(roll)} against {goal_words(goal)}"
+    reply.lines.append(f"{name} {doing}: {verdict(roll)}")
+    reply.about(sheet, f"{name}: {working}" if sheet and sheet.npc else working)
+    return roll
+
+
+def tell_ended(sheet: Sheet, names: list[str], reply: Reply) -> None:
+    if names:
+        reply.lines.append(f"{sheet.name}: {listed(names, 'and')} end{'s' * (len(names) == 1)}.")

@@ -1,0 +1,159 @@
+"""Spending a hit's margin, and changing the split once the dice have been seen."""
+
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.engine import amend
+from bot.engine.cast import ref
+from bot.engine.context import Context
+from bot.engine.reply import MOST_CHOICES, Button, Choice, Form, Input, Menu, Reply
+from bot.engine.use_case import opens_form, reads, writes
+from bot.games.suns import rolls
+from bot.games.suns.harm import Hits
+from bot.kit import blows
+from rules.markup import bold, code
+from rules.modifiers import Bonus, Mods, itemised
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.suns import margins, protection, shares
+from rules.suns.attacks import FAST, Attack, Swing
+from rules.suns.margins import DAMAGE, Split
+from rules.suns.modifiers import SHARES, accepted
+from rules.suns.protection import IMPACT, SHOCK, Hit
+
+_SPLIT, _BEST = "split ", "best"
+
+
+class Landing(NamedTuple):
+    swing: Swing
+    margin: int  # what Defence has left
+    critical: bool
+
+
+class _Way(NamedTuple):
+    split: Split
+    hit: Hit
+    harm: int
+    overloads: bool
+
+
+class Spender:
+    """Turns one command's margins into hits. Each meets the target as the earlier ones have left it."""
+
+    def __init__(self, ctx: Context, attack: Attack, reply: Reply) -> None:
+        self._ctx, self._attack, self._reply, self._rules = ctx, attack, reply, attack.actor.rules
+        self._wishes = _wishes(ctx, attack.mods)
+        self._spends = [(each.modifier.id, each.number) for each in self._wishes if each.modifier.id in Split._fields]
+        self._struck: dict[str, tuple[Sheet, Sheet, list[Hit]]] = {}  # the target, a copy to try hits on, the hits
+        self._alternatives: list[Split] = []
+        self._shares = [int(share) for share in re.findall(r"[0-9]{1,3}", self._wishes.words(SHARES))]
+        if SHARES in self._wishes and len(self._shares) != attack.mods.number(FAST):
+            raise Refusal(f"Shares are for a fast attack, one each: {code('fast attack 3, shares 4/1/1')}.")
+        if DAMAGE in self._wishes and SHOCK in attack.swing().properties:
+            raise Refusal(f"With shock, the margin is the target's penalty, and cannot go to {code(DAMAGE)}.")
+
+    def shares(self, swing: Swing, margin: int, critical: bool, targets: list[tuple[Sheet, int]]) -> tuple[int, ...]:
+        """`targets` has each attack's target and Defence."""
+        least = self._attack.move(FAST).number("least margin")
+        if self._shares:
+            return shares.named_shares(margin, least, self._shares)
+
+        def harms(target: Sheet, defence: int, share: int, down: bool) -> list[tuple[int, bool]]:
+            if share < defence:
+                return [(0, False)]
+            ways = self._ways(target, Landing(swing, share - defence, critical), down)
+            return [(way.harm, way.overloads) for way in ways]
+
+        ids = [target.id for target, _ in targets]
+        return shares.best_shares(margin, least, ids, {each[0].id: partial(harms, *each) for each in targets})
+
+    def strike(self, target: Sheet, landing: Landing, later: Sequence[Landing]) -> None:
+        """`later` are this command's further hits on the target, which an overload now would let through."""
+        swing, margin, _ = landing
+        _, trial, hits = self._struck.setdefault(target.id, (target, deepcopy(target), []))
+        split, hit, _, _ = self._best(trial, [landing, *later], down=False)
+        protection.suffer(self._rules, trial, hit)
+        hits.append(hit)
+        reply, spent = self._reply, Bonus("margin", split.effects(swing.prices)[0])
+        words = ", ".join(filter(None, [str(split), f"shock {hit.shock}" * bool(hit.shock)]))
+        if margin:
+            reply.lines.append(f"{'Split' if self._spends or hit.shock else 'Best split'}: {bold(words)}")
+            usual = margins.usual_splits(margin, swing.prices)
+            self._alternatives += [each for each in usual if not (each.damage and SHOCK in hit.properties)]
+        parts, named = [*swing.damage, spent], [name + " as stun" * (name == IMPACT) for name in hit.properties]
+        working = f" = {rolls.summed(parts)}" * bool(itemised(parts[1:])) + f" ({', '.join(named)})" * bool(named)
+        reply.about(self._attack.actor.sheet, f"Damage {bold(hit.damage)}{working}")
+        reply.facts |= {"hit": True, "split": words, "damages": [*reply.facts["damages"], hit.damage]}
+        reply.facts["margins"] = [*reply.facts["margins"], margin]
+
+    def deliver(self) -> None:
+        attacker = self._attack.actor.sheet
+        for target, _, hits in self._struck.values():
+            blows.deliver(self._ctx, attacker, target, Hits(hits), self._reply)
+        if self._alternatives:
+            named = [str(split) for split in dict.fromkeys(self._alternatives)]
+            choices = [
+                Choice("Best split", _SPLIT + _BEST),
+                *(Choice(each.capitalize(), _SPLIT + each) for each in named),
+            ]
+            self._reply.buttons.append(Button("Change split", ask(ref(attacker))))
+            menu = Menu("Spend the margin on…", amend.amend("", ref(attacker)), "choice", choices[:MOST_CHOICES])
+            self._reply.menus.append(menu)
+
+    def _best(self, target: Sheet, landings: Sequence[Landing], *, down: bool) -> _Way:
+        """How to spend the first, with the harm of them all."""
+        first, *later = landings
+        ways = (
+            way._replace(harm=way.harm + self._best(target, later, down=down or way.overloads).harm) if later else way
+            for way in self._ways(target, first, down)
+        )
+        return max(ways, key=lambda way: way.harm)
+
+    def _ways(self, target: Sheet, landing: Landing, down: bool) -> list[_Way]:
+        """`down` supposes that an earlier hit has overloaded the field."""
+        margin, prices, bare = landing.margin, landing.swing.prices, landing.swing.hit(landing.critical)
+        met = protection.against(self._rules, target, replace(bare, past_field=down))
+        if SHOCK in bare.properties:
+            split, left = margins.named_spends(margin, (each for each in self._spends if each[0] != DAMAGE), prices)
+            splits, bare = [split], replace(bare, shock=left)
+        elif self._spends:
+            splits = [margins.named_split(margin, self._spends, prices)]
+        else:
+            splits = margins.best_splits(margin, bare.damage, met, prices)
+        passages = ((split, split.meeting(bare.damage, met, prices)) for split in splits)
+        return [
+            _Way(split, split.spent_on(bare, prices), passage.taken + bare.shock, passage.surplus > 0)
+            for split, passage in passages
+        ]
+
+
+def _wishes(ctx: Context, typed: Mods) -> Mods:
+    """The latest change of mind, else what was typed with the attack."""
+    changes = [choice.removeprefix(_SPLIT) for choice in ctx.entry.detail.choices if choice.startswith(_SPLIT)]
+    if not changes:
+        return typed
+    wishes = accepted(ctx.book, "split").parse("" if changes[-1].casefold() == _BEST else changes[-1])
+    if wishes.bonuses:
+        raise Refusal(f"Say what each number buys, as in {code('pierce 4, activation +1')}.")
+    return wishes
+
+
+@opens_form()
+@reads("suns.split")
+def ask(ctx: Context, by: str) -> Reply:
+    ctx.cast.actor(by)
+    inputs = [Input("split", "Such as pierce 4, activation +1")]
+    return Reply(form=Form("Spend the margin", respend(ctx.origin().id, by), inputs))
+
+
+@writes("suns.respend")
+def respend(ctx: Context, roll: int, by: str, split: str = "") -> Reply:
+    """The form comes from a read, so it has to name the roll itself."""
+    ctx.cast.actor(by)
+    ctx.origin_id = roll
+    return amend.replay(ctx, ctx.origin(), _SPLIT + (split or _BEST))

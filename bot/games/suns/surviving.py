@@ -1,0 +1,123 @@
+"""/suns survive."""
+
+from dataclasses import dataclass
+
+from bot.engine.context import Context
+from bot.engine.reply import Reply
+from bot.engine.use_case import writes
+from bot.games.suns import harm, resting, rolls
+from rules.markup import bold, code, counted
+from rules.modifiers import Bonus, itemised
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.suns import effects, survival, wounds
+from rules.suns.checks import Roll
+from rules.suns.modifiers import PLANET
+from rules.suns.recovery import TOO_LATE
+from rules.suns.sheet import HIGHEST_SCORE, SunsRules
+
+LONGEST_TREK = 60
+MOST_DETAILED = 12  # rolls, past which only the days' losses are listed
+
+
+@dataclass
+class _Traveller:
+    name: str
+    sheet: Sheet | None
+    skill: int
+    losses: list[int]
+
+
+@writes("suns.survive")
+def survive(
+    ctx: Context,
+    hostility: str,
+    who: str | None = None,
+    days: int = 1,
+    gear: int = 0,
+    planet: str | None = None,
+    mods: str | None = None,
+    goal: int | None = None,
+    skill: int | None = None,
+) -> Reply:
+    rules = ctx.rules_of(SunsRules)
+    danger, place = survival.hostility_of(rules.book, hostility)
+    if gear:
+        survival.require_within(rules.book, "gear", gear)
+    if not 1 <= days <= LONGEST_TREK:
+        raise Refusal(f"One command covers 1 to {LONGEST_TREK} days.")
+    party = _party(ctx, who, goal, skill)
+    where = (planet or place).replace(",", " ").replace(";", " ")
+    mods = ", ".join(filter(None, [mods, where and f"{PLANET} {where}"]))
+    before = [rules.condition(each.sheet) if each.sheet else "" for each in party]
+
+    reply = Reply(facts={"hostility": danger, "days": days})
+    for day in range(1, days + 1):
+        told = Reply(bold(f"Day {day}") if days > 1 else "")
+        rolled = [_roll(ctx, each, goal, gear, mods, day) for each in party]
+        _spend_day(ctx, party, danger, rolled, told)
+        if days * len(party) <= MOST_DETAILED:
+            reply.absorb(told)
+        if day == 1:
+            first_goals = [roll.goal.value if roll else None for roll in rolled]
+    for each, was in zip(party, before, strict=True):
+        if days > 1:
+            daily = " + ".join(map(str, each.losses))
+            reply.about(each.sheet, f"{each.name} loses {daily} = {bold(sum(each.losses))}")
+        if each.sheet:
+            state = Reply()
+            harm.tell_state(ctx, each.sheet, was, state, "is")
+            reply.absorb(state)
+    losses = [sum(each.losses) for each in party]
+    npc = next((each.sheet for each in party if each.sheet and each.sheet.npc), None)
+    reply.about(npc, losses=losses, goals=first_goals)
+    hurt = [each.name + f" loses {sum(each.losses)}" * (not npc) for each in party if any(each.losses)]
+    outcome = listed(hurt, "and", most=4) + f" suffer{'s' * (len(hurt) == 1)}" * bool(npc) if hurt else "no one is hurt"
+    reply.title, reply.tone = f"{counted(days, 'day')} at hostility {danger}: {outcome}", "bad" if hurt else "good"
+    return reply
+
+
+def _party(ctx: Context, who: str | None, goal: int | None, skill: int | None) -> list[_Traveller]:
+    if goal is None and skill is None:
+        if not who and not ctx.cast.active(SunsRules):
+            raise Refusal(f"Name the party with {code('who')}, or give numbers: {code('goal:9 skill:4')}.")
+        return [_Traveller(each.name, each, ctx.rules.number(each, "survival"), []) for each in resting.party(ctx, who)]
+    if who or goal is None or not 0 <= (skill or 0) <= HIGHEST_SCORE:
+        raise Refusal(f"Without a sheet, give the goal and the Survival in it, and no one: {code('goal:9 skill:4')}.")
+    return [_Traveller(ctx.user.name, None, skill or 0, [])]
+
+
+def _roll(ctx: Context, traveller: _Traveller, goal: int | None, gear: int, mods: str, day: int) -> Roll | None:
+    sheet = traveller.sheet
+    intended = rolls.goal_of(ctx, sheet, rolls.usual_or_bare(ctx, sheet, "survival", goal), mods)
+    if sheet and (wounds.is_out(ctx.rules, sheet) or effects.held(sheet, effects.SLOWED)):
+        return None
+    return intended.plus(Bonus("gear", gear)).roll(ctx.dice, f"survival {day}")
+
+
+def _spend_day(ctx: Context, party: list[_Traveller], danger: int, rolled: list[Roll | None], reply: Reply) -> None:
+    shelters = [_shelter(each, danger) for each in party]
+    margins = [roll.margin if roll else 0 for roll in rolled]
+    threats = [danger + sum(amount for _, amount in shelter) for shelter in shelters]
+    outcomes = survival.shared_day(ctx.rules_of(SunsRules).book, threats, margins)
+    for each, roll, shelter, day in zip(party, rolled, shelters, outcomes, strict=True):
+        reply.lines.append(f"{each.name}: {rolls.verdict(roll) if roll else 'no roll'}")
+        if roll:
+            name = f"{each.name}: " if each.sheet and each.sheet.npc else ""
+            reply.about(each.sheet, f"{name}{rolls.dice_words(roll)} against {rolls.goal_words(roll.goal)}")
+        less = itemised([*shelter, Bonus("margin", -roll.margin if roll else 0), Bonus("from others", -day.received)])
+        lent = f" · gives {day.given} to a companion" * bool(day.given)
+        reply.about(each.sheet, f"{danger} hostility{less}: {bold(f'{day.loss} lost')}{lent}")
+        each.losses.append(day.loss)
+        if each.sheet:
+            wounds.wound(ctx.rules, each.sheet, day.loss)
+            each.sheet.state[TOO_LATE] = True
+            rolls.tell_ended(each.sheet, effects.pass_time(each.sheet, 1), reply)
+
+
+def _shelter(traveller: _Traveller, danger: int) -> list[Bonus]:
+    sheet = traveller.sheet
+    if sheet and effects.held(sheet, effects.SLOWED):
+        return [Bonus("slowing down", -danger)]
+    return [Bonus("isolation", -effects.best(sheet, "isolation") if sheet else 0), Bonus("survival", -traveller.skill)]

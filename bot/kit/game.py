@@ -1,0 +1,137 @@
+"""The protocol behind the shared verbs. A game is one subclass, in a folder of bot.games."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from bot.engine.reply import Button, Reply
+from bot.store.journal import Entry
+from rules.combat import Combat, Fighter, Turn
+from rules.modifiers import Bonus, Mods, ModSet
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Item, Sheet
+from rules.sheet_rules import SheetRules
+from rules.tables import Value
+
+if TYPE_CHECKING:
+    from bot.engine.context import Context
+
+
+@dataclass(frozen=True)
+class Check:
+    """A check as it was typed."""
+
+    what: str
+    vs: str | None = None
+    mods: str | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class CheckOdds:
+    title: str
+    results: dict[int, float]  # the chance of each result, for the chart
+    chance: float | None  # of success; None where there is no difficulty
+    succeeding: frozenset[int] = frozenset()  # the results that the chart marks as successes
+    axis: str = "Result"
+    lines: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+class Game(ABC):
+    """Methods change sheets and the combat in place. Each makes every check before it draws a die."""
+
+    rules: ClassVar[type[SheetRules]]
+    name: ClassVar[str]
+    sample_stats: ClassVar[str]  # a short line for /sheet new
+    sample_check: ClassVar[Check]  # one that needs no sheet
+    guide: ClassVar[tuple[str, ...]]  # how to play, in a few lines, for /help
+
+    @property
+    def id(self) -> str:
+        return self.rules.game
+
+    @abstractmethod
+    def modifiers(self, book: Rulebook, roll: str) -> ModSet:
+        """What `mods` accepts for a "check", "attack", "damage", "initiative" or "roll", or one of the game's own."""
+
+    @abstractmethod
+    def checks(self, ctx: "Context", sheet: Sheet | None) -> list[str]:
+        """Values of `what`, for the sheet's menu and autocomplete, the likeliest first."""
+
+    @abstractmethod
+    def difficulties(self, book: Rulebook) -> list[str]:
+        """Values of `vs`, for autocomplete."""
+
+    @abstractmethod
+    def check(self, ctx: "Context", sheet: Sheet | None, check: Check) -> Reply: ...
+
+    @abstractmethod
+    def odds(self, ctx: "Context", sheet: Sheet | None, check: Check) -> CheckOdds:
+        """Exact and quick. Changes nothing, and refuses names and modifiers as `check` does."""
+
+    def roll_bonuses(self, ctx: "Context", sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
+        """What is added to each of the totals of a plain /roll, paid for here, before its dice."""
+        return mods.bonuses
+
+    @abstractmethod
+    def attack(self, ctx: "Context", attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
+        """Whatever reaches the target goes through `blows.deliver`."""
+
+    def attack_several(
+        self, ctx: "Context", attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+    ) -> Reply:
+        raise Refusal(f"An attack in {self.name} has one target.")
+
+    @abstractmethod
+    def damage(self, ctx: "Context", target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+        """Through the target's protections, unless `direct`. Gives the fact `taken`."""
+
+    def choose_late(self, ctx: "Context", roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
+        """Plays an amendment by itself, where later play would stop a replay. None has the roll replayed."""
+        return None
+
+    @abstractmethod
+    def heal(self, ctx: "Context", target: Sheet, amount: int, reply: Reply) -> None:
+        """Gives the fact `healed`."""
+
+    @abstractmethod
+    def join(self, ctx: "Context", sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+        """Takes initiative, which in mid-round is for that round, and before the first is for round 1."""
+
+    def turns(self, ctx: "Context", combat: Combat) -> list[Turn]:
+        """This round's turns. It is asked again before each, so they may change on the way."""
+        return combat.by_initiative()
+
+    def may_act(self, ctx: "Context", combat: Combat, sheet: Sheet) -> bool:
+        """Whether acting now is in turn."""
+        return sheet.id in combat.up
+
+    def start_round(self, ctx: "Context", combat: Combat, reply: Reply) -> None:  # noqa: B027
+        """`combat.round` is the new round."""
+
+    def start_turn(self, ctx: "Context", sheet: Sheet, reply: Reply) -> None:  # noqa: B027
+        """For each actor of the new turn, after their effects have ticked."""
+
+    def end_turn(self, ctx: "Context", sheet: Sheet, reply: Reply) -> None:  # noqa: B027
+        """For each actor of the turn that ends, before their effects expire."""
+
+    def leave(self, ctx: "Context", sheet: Sheet) -> None:  # noqa: B027
+        """The fighter is about to be removed, or the combat to end."""
+
+    def equipped(self, ctx: "Context", sheet: Sheet, item: Item, reply: Reply) -> None:  # noqa: B027
+        """/gear equip has just switched to this item. Charge for it, or refuse."""
+
+    def item_changed(  # noqa: B027
+        self, ctx: "Context", sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply
+    ) -> None:
+        """/gear has just added this item or set its stats. `before` is what they were."""
+
+    @abstractmethod
+    def tracker_note(self, ctx: "Context", sheet: Sheet, fighter: Fighter) -> str:
+        """A few words after the name in the tracker, which everyone reads."""
+
+    @abstractmethod
+    def tracker_buttons(self, ctx: "Context", combat: Combat) -> list[Button]:
+        """The game's own likely next steps."""

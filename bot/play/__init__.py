@@ -1,1 +1,0 @@
-"""Use cases: (context, options) -> Reply. Permissions and wording live here."""

@@ -1,1 +1,0 @@
-"""What every use case stands on: requests, replies, the context, the game protocol and the runner."""
