@@ -9,14 +9,13 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.console.session import Session
-from bot.console.stand_ins import User
+from bot.console.stand_ins import user_named
 from bot.features.history import export, luck, pages
-from bot.games import GAMES
 from bot.store.database import open_database
 from bot.store.schema import journal
 
 SIZES = (1000, 1_000_000)
-RARE = User.named("rare").id  # made the first roll and no other, in a channel of their own
+RARE = user_named("rare").id  # made the first roll and no other, in a channel of their own
 CASES = {
     "a GM's first page": ("gm", "general", pages.show(), 21),
     "a GM's oldest page": ("gm", "general", pages.show(before=20), 21),
@@ -24,7 +23,7 @@ CASES = {
     "a quiet channel": ("ann", "quiet", pages.show(), 21),
     "a quiet player, for a GM": ("gm", "general", pages.show(RARE), 21),
     "a quiet player, for a player": ("ann", "general", pages.show(RARE), 21),
-    "a busy player in a quiet channel": ("ann", "quiet", pages.show(User.named("ann").id), 5),
+    "a busy player in a quiet channel": ("ann", "quiet", pages.show(user_named("ann").id), 5),
     "a CSV file": ("gm", "general", export.export("csv"), 1),
     "/luck": ("ann", "general", luck.luck(), 3),
 }
@@ -45,12 +44,12 @@ def fill(path: Path, rows: int) -> None:
 async def timings(path: Path, rows: int) -> dict[str, float]:
     found = {}
     async with open_database(str(path)) as database:
-        session = Session(database, GAMES)
+        session = Session(database)
         for line in (":as rare", ":channel quiet", "/roll 1d6", ":as ann", ":channel general", "/roll 1d20+5"):
             await session.play(line)
         fill(path, rows)
         for name, (user, channel, call, runs) in CASES.items():
-            session.user, session.channel, times = User.named(user), channel, []
+            session.user, session.channel, times = user_named(user), channel, []
             for _ in range(runs):
                 start = time.perf_counter()
                 reply = await session.runner.run(session.request(), call)

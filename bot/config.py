@@ -7,7 +7,7 @@ from pathlib import Path
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
-from bot.games import GAMES
+from bot.installed import all_games
 
 DEFAULT_RATE_LIMIT = 60
 
@@ -61,9 +61,9 @@ def _token(values: dict[str, str]) -> str:
 
 def _games(text: str) -> tuple[str, ...]:
     named = tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
-    if unknown := [name for name in named if name not in GAMES]:
-        raise HostFault(f"DRAMADIE_GAMES names {unknown[0]}, but the games are {', '.join(GAMES)}.")
-    return named or tuple(GAMES)
+    if unknown := [name for name in named if name not in all_games()]:
+        raise HostFault(f"DRAMADIE_GAMES names {unknown[0]}, but the games are {', '.join(all_games())}.")
+    return named or tuple(all_games())
 
 
 def _count(values: dict[str, str], name: str, default: int) -> int:

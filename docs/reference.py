@@ -3,9 +3,8 @@
 from itertools import groupby
 from pathlib import Path
 
-from bot.cogs.loading import catalogue, load_cogs
-from bot.engine.catalogue import CommandHelp
-from bot.games import GAMES
+from bot.engine.commands import Command
+from bot.installed import installed
 
 PAGE = Path(__file__).with_name("commands.md")
 OPENING = """# Commands
@@ -15,27 +14,18 @@ how the commands fit together. `python -m docs.reference` writes this page from 
 """
 
 
-async def _never_run(*_: object) -> None:
-    raise NotImplementedError
+def commands() -> list[Command]:
+    return list(installed().commands.values())
 
 
-def commands() -> list[CommandHelp]:
-    found = catalogue(load_cogs(_never_run, GAMES))
-    return sorted(found, key=lambda command: (_top(command) in GAMES, _top(command)))
-
-
-def _top(command: CommandHelp) -> str:
-    return command.name.partition(" ")[0]
-
-
-def _section(command: CommandHelp) -> str:
+def _section(command: Command) -> str:
     example = f" For example: `{command.example}`" if command.example else ""
-    options = "".join(f"\n- `{option.name}`: {option.description}" for option in command.options)
+    options = "".join(f"\n- `{option.name}`: {option.description}" for option in command.parameters)
     return f"\n### `{command.usage}`\n\n{command.description}.{example}\n" + (f"{options}\n" if options else "")
 
 
 def page() -> str:
-    groups = {top: list(group) for top, group in groupby(commands(), _top)}
+    groups = {top: list(group) for top, group in groupby(commands(), lambda command: command.top)}
     contents = " · ".join(f"[/{top}](#{top})" for top in groups)
     sections = (f"\n## /{top}\n" + "".join(map(_section, group)) for top, group in groups.items())
     return f"{OPENING}\n{contents}\n{''.join(sections)}"

@@ -19,7 +19,9 @@ _ITEM = re.compile(r'(?:"[^"\n]*"|“[^“”\n]*”|\([^()\n]*\)|\{[^{}\n]*\}|[
 _NUMBER = re.compile(r"([+-]?) ?(\d{1,15})(?:[.,]0{1,2})?", re.ASCII)
 _QUOTED_NAME = re.compile(r'["“]([^"”]+)["”]\s*[:=]?\s*(.*)')
 _TRAILING_VALUE = re.compile(r"(.*?)\s+([+\-−–]?\s?(?:\d|[dD]\d).*)|(.*?[^\W\d])([+\-−–]?\d+(?:/\d+)?)")
-_YES, _NO = ("", "yes", "true", "on", "x", "y"), ("no", "false", "off", "n")
+_TRUTH = dict.fromkeys(("yes", "y", "true", "on", "x", "1"), True) | dict.fromkeys(
+    ("no", "n", "false", "off", "0"), False
+)
 REMOVED = "none"
 
 Kind = Literal["number", "flag", "flag or number", "flag or text", "text", "dice", "pair", "pool", "any"]
@@ -51,6 +53,12 @@ def whole_number(text: str) -> int | None:
     """`3`, `+3`, `3.0` or `-3`, with any kind of minus, as a number, else None."""
     match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("–", "-"))
     return int(match[1] + match[2]) if match else None
+
+
+def truth(text: str) -> bool | None:
+    """A word or figure for yes or no, else None."""
+    number = whole_number(text)
+    return _TRUTH.get(text.strip().casefold() if number is None else str(number))
 
 
 def split_items(text: str) -> list[str]:
@@ -139,11 +147,11 @@ def _read(field: Field, text: str) -> Entry:
     word = text.casefold()
     if word == REMOVED and not (field.choices and field.choices.exact(word)):
         return Entry(field, None)
-    if field.kind.startswith("flag") or field.kind == "any":
-        if word in _YES or (field.kind == "flag" and whole_number(word) == 1):
-            return Entry(field, True)
-        if word in _NO or (field.kind == "flag" and whole_number(word) == 0):
-            return Entry(field, None)
+    takes_flag = field.kind == "flag" or (
+        (field.kind.startswith("flag") or field.kind == "any") and whole_number(word) is None
+    )
+    if takes_flag and (flag := truth(word or "yes")) is not None:
+        return Entry(field, flag or None)
     match field.kind:
         case "flag":
             raise Refusal(

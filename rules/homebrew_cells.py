@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import asdict, replace
 
 from rules.dice import amount_bounds
-from rules.fields import LARGEST, whole_number
+from rules.fields import LARGEST, truth, whole_number
 from rules.markup import code, quoted
 from rules.names import Names, listed
 from rules.refusal import Refusal
@@ -15,7 +15,6 @@ from rules.tables import Column, RemappedTable, Row, Table, Value
 
 LONGEST_DICE = 40
 MOST_MULTIPLIED = 20  # criticals and the like multiply a table's dice, and must stay within the limit on dice
-_FLAGS = {"yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +87,7 @@ class Cell:
         if text == str(self.printed):
             return self.printed
         if isinstance(self.printed, bool):
-            if (flag := _FLAGS.get(text.casefold() if number is None else str(number))) is not None:
+            if (flag := truth(text)) is not None:
                 return flag
         elif self.choices:
             if choice := Names.of("choice", self.choices).get(text):

@@ -13,15 +13,16 @@ from pathlib import Path
 import msgspec
 from sqlalchemy import select
 
-from bot.cogs.loading import commands_of, load_cogs
+from bot.engine.request import Member, MemberId, Upload
 from bot.engine.use_case import USE_CASES
-from bot.games import GAMES
+from bot.installed import installed
 from bot.kit.blows import Blow
 from bot.store.database import open_database
 from bot.store.schema import journal
 from tests.examples import GROUPS, examples, group_of
 from tests.table import Table
 
+TYPES = {str: "string", int: "integer", bool: "boolean", Member: "user", MemberId: "user", Upload: "attachment"}
 FILE = Path(__file__).with_name("contract.json")
 
 
@@ -34,11 +35,11 @@ def declared():
 
 
 def _commands():
-    for name, command in commands_of(load_cogs(None, GAMES)).items():
-        yield f"/{name} needs {[each.display_name for each in command.parameters if each.required]}"
+    for name, command in installed().commands.items():
+        yield f"/{name} needs {[each.name for each in command.parameters if each.required]}"
         for place, option in enumerate(command.parameters):
-            yield f"/{name} {option.display_name}: {option.type.name}{', first' if place == 0 else ''}"
-            yield from (f"/{name} {option.display_name}={choice.value}" for choice in option.choices)
+            yield f"/{name} {option.name}: {TYPES[option.kind]}{', first' if place == 0 else ''}"
+            yield from (f"/{name} {option.name}={choice}" for choice in option.choices)
 
 
 def _use_cases():

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.games import GAMES
+from bot.installed import all_games
 
+GAMES = all_games()
 FOLDER = Path(__file__).parent
 GROUPS = ("shared", *GAMES)
 

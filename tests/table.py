@@ -7,8 +7,8 @@ import shlex
 from bot.console.printing import as_json
 from bot.console.session import Session
 from bot.engine.runner import Runner
-from bot.games import GAMES
 from bot.gateway import rendering
+from tests.examples import GAMES
 from tests.fake_discord.limits import check_message, check_modal
 from tests.fake_discord.models import Channel, Message
 
@@ -48,7 +48,7 @@ class Watched(Runner):
     """Notes which facts each use case gives."""
 
     def __init__(self, table):
-        super().__init__(table.database, table.session.runner.installed.commands)
+        super().__init__(table.database, table.session.runner.installed)
         self.facts_given = table.facts_given
 
     async def run(self, request, call):

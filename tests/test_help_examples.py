@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.games import GAMES
 from docs.reference import commands
+from tests.examples import GAMES
 
 SAMPLES = Path(__file__).with_name("samples")
 SET_UP = '/campaign start name=Home game={}; /sheet new name=Kira stats="athletics 3"; /npc add name=Guard'
@@ -64,7 +64,7 @@ async def test_the_example_works(table, command, tmp_path, monkeypatch):
     shutil.copy(SAMPLES / "party.csv", tmp_path)
     shutil.copy(SAMPLES / "campaign-v1.json.gz", tmp_path / "frontier.json.gz")
     monkeypatch.chdir(tmp_path)
-    assert command.example or not any(option.required for option in command.options)
+    assert command.example or not any(option.required for option in command.parameters)
     top = command.name.partition(" ")[0]
     await table(*f"{SET_UP.format(top if top in GAMES else 'icon')}; {NEEDS.get(command.name, '')}".split("; "))
     await table(command.example)

@@ -33,7 +33,7 @@ def quoted_commands(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_quoted_in_the_text_exist_with_those_options(page):
-    options = {command.name: {option.name for option in command.options} for command in COMMANDS}
+    options = {command.name: {option.name for option in command.parameters} for command in COMMANDS}
     for quoted in quoted_commands(page):
         name = next((name for name in options if f"{quoted} ".startswith(f"/{name} ")), None)
         assert name or any(name.startswith(f"{quoted[1:]} ") for name in options), quoted

@@ -4,11 +4,11 @@ import random
 import shlex
 
 import pytest
-from discord import AppCommandOptionType as OptionType
 from sqlalchemy import select
 
-from bot.games import GAMES
+from bot.engine.request import Member
 from bot.store.schema import journal
+from tests.examples import GAMES
 from tests.stored import stored
 
 STEPS = 250
@@ -41,19 +41,19 @@ class Monkey:
         command, given = self.session.commands[name], {}
         for parameter in command.parameters:
             if parameter.required or self.random.random() < 0.25:
-                given[parameter.display_name] = self.random.choice(await self._values(command, parameter, given))
+                given[parameter.name] = self.random.choice(await self._values(command, parameter, given))
         return " ".join([f"/{name}", *(f"{option}={shlex.quote(value)}" for option, value in given.items())])
 
     async def _values(self, command, parameter, given):
         if parameter.choices:
-            return [str(choice.value) for choice in parameter.choices]
-        if completer := getattr(command.callback, "completers", {}).get(parameter.name):
-            offered = await self.session.runner.complete(self.session.request(), completer, "", given)
+            return list(parameter.choices)
+        if parameter.option.complete:
+            offered = await self.session.runner.complete(self.session.request(), command, parameter.name, "", given)
             if offered and parameter.name == "stats":
                 return [f"{name} {self.random.choice(FREE_TEXT)}" for name in offered]
             return offered or FREE_TEXT
-        by_type = {OptionType.integer: "01235", OptionType.boolean: ("true", "false"), OptionType.user: USERS}
-        return by_type.get(parameter.type, FREE_TEXT)
+        by_type = {int: "01235", bool: ("true", "false"), Member: USERS}
+        return by_type.get(parameter.kind, FREE_TEXT)
 
 
 def newest_undoable(transaction):

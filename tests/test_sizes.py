@@ -5,8 +5,8 @@ The table fixture holds every reply to Discord's sizes.
 
 import pytest
 
-from bot.games import GAMES
 from rules.rulebook import rulebook
+from tests.examples import GAMES
 
 
 def long_name(number):

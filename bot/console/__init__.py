@@ -1,1 +1,1 @@
-"""The same cogs, driven from a terminal."""
+"""The same commands, driven from a terminal."""

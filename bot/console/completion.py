@@ -1,4 +1,4 @@
-"""Tab completion at the prompt, from the cogs' own options and completers."""
+"""Tab completion at the prompt, from the commands' own options and completers."""
 
 import re
 import shlex
@@ -35,13 +35,12 @@ async def completions(session: Session, line: str) -> list[tuple[str, int]]:
 
 async def _endings(session: Session, before: str, option: str | None, typed: str) -> list[str]:
     command, words = command_in(session.commands, words_of(before))
-    parameters = {parameter.display_name: parameter for parameter in command.parameters}
+    parameters = {parameter.name: parameter for parameter in command.parameters}
     given = named_values(words, list(parameters))
     if option not in parameters:
         return [f"{name}=" for name in parameters if name.startswith(typed) and name not in given]
-    values = [str(choice.value) for choice in parameters[option].choices if str(choice.value).startswith(typed)]
-    if completer := getattr(command.callback, "completers", {}).get(parameters[option].name):
-        values = await session.runner.complete(session.request(), completer, typed, given)
+    values = [value for value in parameters[option].choices if value.startswith(typed)]
+    values += await session.runner.complete(session.request(), command, option, typed, given)
     return [f"{option}={shlex.quote(value)}" for value in values]
 
 

@@ -5,18 +5,15 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from discord import AppCommandOptionType as OptionType
-from discord.app_commands import Parameter
-
-from bot.cogs.loading import Command
-from bot.console.stand_ins import Attachment, User
-from rules.fields import whole_number
+from bot.console.stand_ins import upload, user_named
+from bot.engine.commands import Command, Parameter
+from bot.engine.request import Member, MemberId, Upload
+from rules.fields import truth, whole_number
 from rules.markup import code, quoted
 from rules.names import Names
 from rules.refusal import Refusal
 
 _NAMED = re.compile(r"([A-Za-z_][\w-]*)([=:])(.*)", re.DOTALL)
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
 def words_of(line: str) -> list[str]:
@@ -57,38 +54,26 @@ def named_values(words: Sequence[str], names: Sequence[str]) -> dict[str, str]:
 
 
 def arguments(command: Command, words: Sequence[str]) -> dict[str, Any]:
-    values = named_values(words, [parameter.display_name for parameter in command.parameters])
+    values = named_values(words, [parameter.name for parameter in command.parameters])
     converted = {}
     for parameter in command.parameters:
-        if text := values.get(parameter.display_name):
+        if text := values.get(parameter.name):
             converted[parameter.name] = _converted(parameter, text)
         elif parameter.required:
-            raise Refusal(f"/{command.qualified_name} needs {code(parameter.display_name)}. {parameter.description}.")
+            raise Refusal(f"/{command.name} needs {code(parameter.name)}. {parameter.description}.")
     return converted
 
 
 def _converted(parameter: Parameter, text: str) -> Any:
-    name = parameter.display_name
     if parameter.choices:
-        return Names(name, (((str(each.value), each.name), each.value) for each in parameter.choices)).find(text)
-    match parameter.type:
-        case OptionType.integer:
-            number, low, high = whole_number(text), parameter.min_value, parameter.max_value
-            if number is None:
-                raise Refusal(f"{code(name)} takes a whole number, not {quoted(text)}.")
-            if (low is not None and number < low) or (high is not None and number > high):
-                raise Refusal(
-                    f"{code(name)} is at least {low}."
-                    if low is not None and number < low
-                    else f"{code(name)} is at most {high}."
-                )
-            return number
-        case OptionType.boolean:
-            if text.lower() not in _TRUTH:
-                raise Refusal(f"{code(name)} takes true or false, not {quoted(text)}.")
-            return _TRUTH[text.lower()]
-        case OptionType.user:
-            return User.named(text)
-        case OptionType.attachment:
-            return Attachment(text)
-    return text
+        return Names(parameter.name, (((value, shown), value) for value, shown in parameter.choices.items())).find(text)
+    if parameter.kind in (int, bool):
+        value, wanted = (
+            (whole_number(text), "a whole number") if parameter.kind is int else (truth(text), "true or false")
+        )
+        if value is None:
+            raise Refusal(f"{code(parameter.name)} takes {wanted}, not {quoted(text)}.")
+        return value
+    if parameter.kind in (Member, MemberId):
+        return user_named(text)
+    return upload(text) if parameter.kind is Upload else text

@@ -5,17 +5,14 @@ import time
 from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import cast
 
-from discord import Interaction
-
-from bot.cogs.loading import catalogue, commands_of, load_cogs
 from bot.console.lines import arguments, command_in, named_values, words_of
-from bot.console.stand_ins import User, id_of
+from bot.console.stand_ins import id_of, user_named
 from bot.engine.reply import Form, Reply
-from bot.engine.request import Member, Place, Request
+from bot.engine.request import Caller, Place, Request
 from bot.engine.runner import Runner, refused
-from bot.engine.use_case import Call
+from bot.installed import installed
 from bot.store.database import Database
 from rules.dice.source import SECURE, ScriptedSource, Source
 from rules.fields import whole_number
@@ -40,23 +37,21 @@ class _Message:
 
 
 class Session:
-    def __init__(self, database: Database, games: Collection[str], source: Source = SECURE) -> None:
-        cogs = load_cogs(self._dispatch, games)
-        self.commands = commands_of(cogs)
-        self.runner = Runner(database, catalogue(cogs))
-        self.user, self.server, self.channel = User.named(MANAGER), "console", "general"
+    def __init__(self, database: Database, games: Collection[str] | None = None, source: Source = SECURE) -> None:
+        self.runner = Runner(database, installed(games))
+        self.commands = self.runner.installed.commands
+        self.user, self.server, self.channel = user_named(MANAGER), "console", "general"
         self.clock = time.time
         self._source = source
         self._faces: list[int] = []
         self._messages: deque[_Message] = deque(maxlen=REMEMBERED)
         self._forms: dict[int, Form] = {}
-        self._dispatched: Call | None = None
 
     def request(self, faces: Collection[int] = ()) -> Request:
         place = Place(id_of("server", self.server), id_of("channel", self.server, self.channel))
         interaction_id = (time.time_ns() // 10**6) << 21 | secrets.randbits(21)
-        user, source = Member(*self.user), ScriptedSource(faces, self._source)
-        return Request(interaction_id, user, place, self.clock(), self.user == User.named(MANAGER), source=source)
+        caller = Caller(self.user, place, manages_server=self.user == user_named(MANAGER))
+        return Request(interaction_id, caller, self.clock(), ScriptedSource(faces, self._source))
 
     async def play(self, line: str) -> Reply | None:
         """The reply to a command, press, pick or submit. Other lines have none."""
@@ -86,7 +81,7 @@ class Session:
         elif not value:
             raise BadDirective(f"{verb} needs a name after it.")
         elif verb == ":as":
-            self.user = User.named(value)
+            self.user = user_named(value)
         elif verb == ":server":
             self.server = value
         else:
@@ -100,12 +95,7 @@ class Session:
         if verb == ":submit":
             return None, await self._submit(request, rest)
         command, words = command_in(self.commands, words_of(f"{verb} {rest}"))
-        await cast(Any, command.callback)(command.binding, None, **arguments(command, words))
-        assert self._dispatched is not None
-        return None, await self.runner.run(request, self._dispatched)
-
-    async def _dispatch(self, interaction: Interaction, call: Call) -> None:
-        self._dispatched = call
+        return None, await self.runner.run(request, command.call(arguments(command, words)))
 
     def visible(self) -> Iterator[_Message]:
         """Newest first."""
@@ -121,7 +111,7 @@ class Session:
                     return message, await self.runner.press(request, button.custom_id)
                 for menu in (each for each in message.reply.menus if matches(fold(each.label))):
                     return None, Reply(menu.label, menus=[menu], private=True)
-        raise Refusal(f"There is no button called {quoted(label)} that {self.user.display_name} can see here.")
+        raise Refusal(f"There is no button called {quoted(label)} that {self.user.name} can see here.")
 
     async def _pick(self, request: Request, label: str) -> tuple[_Message | None, Reply | None]:
         message = next((each for each in self.visible() if each.reply.menus), None)

@@ -4,8 +4,8 @@ import asyncio
 import hashlib
 import os
 from pathlib import Path
-from typing import NamedTuple
 
+from bot.engine.request import Member, Upload
 from rules.markup import clean, quoted
 from rules.refusal import Refusal
 
@@ -20,25 +20,20 @@ def id_of(*path: str) -> int:
     return identity
 
 
-class User(NamedTuple):
-    id: int
-    display_name: str
-
-    @staticmethod
-    def named(name: str) -> "User":
-        name = clean(name).removeprefix("@")
-        return User(id_of("user", name), name)
+def user_named(name: str) -> Member:
+    name = clean(name).removeprefix("@")
+    return Member(id_of("user", name), name)
 
 
-class Attachment:
-    def __init__(self, path: str) -> None:
-        self._path = Path(os.path.expanduser(path))  # noqa: PTH111
-        if not os.path.isfile(self._path):  # noqa: PTH113 (pathlib raises on a name that no file could have)
-            raise Refusal(f"There is no file at {quoted(path)}.")
-        self.filename, self.size = self._path.name, self._path.stat().st_size
+def upload(text: str) -> Upload:
+    path = Path(os.path.expanduser(text))  # noqa: PTH111
+    if not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that no file could have)
+        raise Refusal(f"There is no file at {quoted(text)}.")
 
-    async def read(self) -> bytes:
+    async def read() -> bytes:
         try:
-            return await asyncio.to_thread(self._path.read_bytes)
+            return await asyncio.to_thread(path.read_bytes)
         except OSError as error:
-            raise Refusal(f"Cannot read {quoted(self.filename)}: {error.strerror}.") from None
+            raise Refusal(f"Cannot read {quoted(path.name)}: {error.strerror}.") from None
+
+    return Upload(clean(path.name), path.stat().st_size, read)

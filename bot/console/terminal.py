@@ -49,7 +49,7 @@ async def _lines(session: Session, given: list[str]) -> AsyncIterator[str]:
     prompt: PromptSession[str] = PromptSession(completer=PromptCompleter(session))
     while True:
         try:
-            yield await prompt.prompt_async(f"{session.user.display_name} #{session.channel}> ")
+            yield await prompt.prompt_async(f"{session.user.name} #{session.channel}> ")
         except KeyboardInterrupt:
             continue
         except EOFError:

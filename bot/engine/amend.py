@@ -5,13 +5,13 @@ import zlib
 import msgspec
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.context import AmendingGame, Context
 from bot.engine.reply import Button, Reply
-from bot.engine.use_case import writes
+from bot.engine.use_case import Call, writes
 from bot.store.changes import Moved
 from bot.store.journal import Basis, Entry
 from bot.store.kinds import CHARACTER
-from rules.dice.source import Draw, Recorder
+from rules.dice.source import Draw
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
@@ -20,13 +20,13 @@ _CHANGED = "That roll can no longer be changed"
 
 
 def offer(reply: Reply, label: str, choice: str, by: Sheet | None) -> None:
-    """Adds a button for whoever controls `by`, or else for the roller. The replay asks `ctx.amended(choice)`."""
+    """Adds a button for whoever controls `by`, or else for the roller. The replay asks `play.amended(choice)`."""
     reply.buttons.append(Button(label, amend(choice, ref(by) if by else None)))
 
 
 @writes("amend")
-def amend(ctx: Context, choice: str, by: str | None = None) -> Reply:
-    """A menu may supply the choice too, which the replay then finds last in `ctx.entry.detail.choices`."""
+def amend(ctx: Context[AmendingGame], choice: str, by: str | None = None) -> Reply:
+    """A menu may supply the choice too, which the replay then finds last in `play.choices`."""
     origin = ctx.origin()
     chooser = ctx.cast.actor(by) if by else None
     if not chooser and origin.user_id != ctx.user.id:
@@ -34,7 +34,7 @@ def amend(ctx: Context, choice: str, by: str | None = None) -> Reply:
     return replay(ctx, origin, choice, chooser)
 
 
-def replay(ctx: Context, entry: Entry, choice: str, chooser: Sheet | None = None) -> Reply:
+def replay(ctx: Context[AmendingGame], entry: Entry, choice: str, chooser: Sheet | None = None) -> Reply:
     versions = ctx.journal.versions(entry)
     latest, first = versions[0], versions[-1]
     _require_open(ctx, latest, first)
@@ -46,24 +46,17 @@ def replay(ctx: Context, entry: Entry, choice: str, chooser: Sheet | None = None
         raise Refusal(f"{_CHANGED}: something that it changed for {moved.name} has changed again.") from None
     ctx.documents.rebase()
 
-    call = ctx.take_over(latest, latest.detail.options)
-    ctx.replaying, ctx.origin_id = True, latest.detail.pressed
-    if latest.user_id != ctx.request.user.id:  # only the presser's rights are known as they are now
-        ctx.manages_server = latest.detail.manages_server
-    ctx.entry.root_id, ctx.entry.origin_id, ctx.entry.claim = first.id, latest.origin_id, latest.claim
-    ctx.entry.detail.repeat, ctx.entry.detail.choices = latest.detail.repeat, latest.detail.choices
-    dice = [draw for version in reversed(versions) for draw in version.dice]
-    _require_same_result(ctx, latest, dice)
-
-    ctx.entry.detail.choices = [*latest.detail.choices, choice]
-    ctx.dice = Recorder(ctx.request.source, dice)
-    reply = call.run(ctx)
+    call, dice = ctx.record.begin_replay(latest, first), ctx.record.dice_of(latest)
+    _require_same_result(ctx, call, latest, dice)
+    ctx.record.entry.detail.choices = [*latest.detail.choices, choice]
+    ctx.record.rewind_dice(dice)
+    reply = ctx.run(call)
     reply.edit = True
     ctx.journal.retire([latest], "amended")
     return reply
 
 
-def basis(ctx: Context, reply: Reply) -> Basis | None:
+def basis(ctx: Context[AmendingGame], reply: Reply) -> Basis | None:
     """What a replay must find unchanged, for a reply that offers one."""
     if not any(control.call.use_case is amend for control in reply.controls()):
         return None
@@ -72,18 +65,18 @@ def basis(ctx: Context, reply: Reply) -> Basis | None:
     return Basis(sheets, _checksum(ctx, sheets), labels, *_round(ctx))
 
 
-def _round(ctx: Context) -> tuple[str, int]:
+def _round(ctx: Context[AmendingGame]) -> tuple[str, int]:
     """Initiative, taken before the first turn, belongs to round 1."""
     return (ctx.combat.id, max(ctx.combat.round, 1)) if ctx.combat else ("", 0)
 
 
-def _checksum(ctx: Context, sheet_ids: list[str]) -> int:
+def _checksum(ctx: Context[AmendingGame], sheet_ids: list[str]) -> int:
     sheets = ctx.documents.many(CHARACTER, sheet_ids).values()
     used = (ctx.settings.homebrew, [(sheet.stats, sheet.items) for sheet in sheets])
     return zlib.crc32(msgspec.json.encode(used, order="deterministic"))
 
 
-def _require_open(ctx: Context, latest: Entry, first: Entry) -> None:
+def _require_open(ctx: Context[AmendingGame], latest: Entry, first: Entry) -> None:
     was = latest.detail.basis
     if latest.state != "standing" or was is None:
         raise Refusal(f"{_CHANGED}: it has been {'undone' if latest.state == 'undone' else 'settled'}.")
@@ -97,11 +90,10 @@ def _require_open(ctx: Context, latest: Entry, first: Entry) -> None:
         raise Refusal(f"{_CHANGED}: the sheets, gear or rules that it used have changed.")
 
 
-def _require_same_result(ctx: Context, latest: Entry, dice: list[Draw]) -> None:
+def _require_same_result(ctx: Context[AmendingGame], call: Call, latest: Entry, dice: list[Draw]) -> None:
     """A rehearsal without the new choice. A wound or an effect gained since would otherwise rewrite the roll."""
-    assert ctx.call is not None
-    ctx.dice = Recorder(ctx.request.source, dice)
-    reply = ctx.call.run(ctx)
+    ctx.record.rewind_dice(dice)
+    reply = ctx.run(call)
     told = reply.journalled or reply
     facts = msgspec.json.decode(msgspec.json.encode(told.facts | told.gm_facts))
     if ctx.dice.drawn or any(latest.detail.facts.get(name, value) != value for name, value in facts.items()):

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
 from msgspec import Struct
 
 from rules.dice.source import SECURE, Source
+
+MemberId = NewType("MemberId", int)  # an option that is a user, of whom only the id is wanted
 
 
 class Member(Struct, frozen=True):
@@ -28,15 +30,28 @@ class Upload:
         self.filename, self.size, self.read = filename, size, read
 
 
-@dataclass
-class Request:
-    id: int  # the interaction's
+@dataclass(frozen=True)
+class Caller:
     user: Member
     place: Place
-    at: float
     manages_server: bool = False
     manages_channels: bool = False
     in_forum: bool = False  # the channel is a post, and its parent a forum
+
+
+@dataclass
+class Request:
+    id: int  # the interaction's
+    caller: Caller
+    at: float
     source: Source = SECURE
     origin_id: int | None = None  # the interaction that made the button, menu or form
     deferral: asyncio.Future[bool] | None = None  # set once it is late: whether Discord still waits for it
+
+    @property
+    def user(self) -> Member:
+        return self.caller.user
+
+    @property
+    def place(self) -> Place:
+        return self.caller.place

@@ -3,21 +3,18 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
 from bot.engine import finishing
-from bot.engine.catalogue import CommandHelp
+from bot.engine.commands import LONGEST_LIST, LONGEST_TEXT, Command, Options, require_short
 from bot.engine.context import Context, Installed
 from bot.engine.controls import GONE, seal, unseal
 from bot.engine.job import Job
-from bot.engine.lengths import DISCORDS_MOST, require_short
 from bot.engine.reply import File, RefusalWithButtons, Reply
 from bot.engine.request import Request
-from bot.engine.use_case import Call
-from bot.games import GAMES
-from bot.kit.completers import Completer
+from bot.engine.use_case import Call, UseCase
 from bot.store.campaigns import swap_tracker
 from bot.store.database import Database
 from bot.store.faults import StorageFault
@@ -43,14 +40,14 @@ class _Deferring(Exception):
 
 
 class Runner:
-    def __init__(self, database: Database, commands: Sequence[CommandHelp]) -> None:
+    def __init__(self, database: Database, installed: Installed[Any]) -> None:
         self.database = database
-        self.installed = Installed(GAMES, commands)
+        self.installed = installed
         self._reads, self._jobs, self._pictures = Turns(), Turns(), Turns()
 
     async def run(self, request: Request, call: Call) -> Reply | None:
         """None means that nothing ran and nothing is to be sent."""
-        return await self._guarded(request, call.use_case.name, self._typed(request, call))
+        return await self._guarded(request, call.use_case.name, self._run(request, call))
 
     async def press(
         self, request: Request, custom_id: str, picked: str = "", typed: Mapping[str, str] | None = None
@@ -60,16 +57,18 @@ class Runner:
             request, custom_id.partition("|")[0], self._press(request, custom_id, picked, typed or {})
         )
 
-    async def complete(
-        self, request: Request, completer: Completer, typed: str, options: Mapping[str, Any]
-    ) -> list[str]:
+    async def complete(self, request: Request, command: Command, option: str, typed: str, others: Options) -> list[str]:
+        completer = next(each.option.complete for each in command.parameters if each.name == option)
+        rules = command.make.rules if isinstance(command.make, UseCase) else None
+        if completer is None or any(len(str(each)) > LONGEST_TEXT for each in (typed, *others.values())):
+            return []
         try:
-            require_short({"": typed, **options})
-            return list(
-                dict.fromkeys(await self._read(request, lambda ctx: completer(ctx, clean(typed), _cleaned(options))))
+            found = await self._read(
+                request, lambda ctx: completer(ctx.given_to(rules), clean(typed), _cleaned(others))
             )
         except (Refusal, StorageFault):
             return []
+        return list(dict.fromkeys(found))
 
     async def has_run(self, interaction_id: int) -> bool:
         return bool(await self.database.read(lambda transaction: journalled(transaction, [interaction_id])))
@@ -108,12 +107,9 @@ class Runner:
                 )
             )
 
-    async def _typed(self, request: Request, call: Call) -> Reply:
-        require_short(call.options)
-        return await self._run(request, call)
-
     async def _press(self, request: Request, custom_id: str, picked: str, typed: Mapping[str, str]) -> Reply:
-        require_short(typed, at_least=DISCORDS_MOST)
+        for name, text in typed.items():
+            require_short(name, text, LONGEST_LIST)
         pressed = unseal(custom_id)
         request.origin_id = pressed.origin_id
         options = pressed.options
@@ -127,10 +123,10 @@ class Runner:
     async def _run(self, request: Request, call: Call) -> Reply:
         call = Call(call.use_case, _cleaned(call.options))
         if call.use_case.kind == "write":
-            return await self._write(request, call, call.run)
+            return await self._write(request, call, lambda ctx: ctx.run(call))
         reply: Reply
         if call.use_case.kind == "read":
-            reply = await self._read(request, lambda ctx: finishing.shown(call.run(ctx), call.private, ctx.is_gm))
+            reply = await self._read(request, lambda ctx: finishing.shown(ctx.run(call), call.private, ctx.is_gm))
         else:
             reply = await self._job(request, call)
         if not all(control.custom_id for control in reply.controls()):
@@ -150,11 +146,11 @@ class Runner:
         reply.private |= call.private
         return reply
 
-    async def _read(self, request: Request, work: Callable[[Context], T]) -> T:
+    async def _read(self, request: Request, work: Callable[[Context[Any]], T]) -> T:
         async with self._reads.of(request.user.id):
             return await self.database.read(lambda transaction: work(Context(transaction, request, self.installed)))
 
-    async def _write(self, request: Request, call: Call, body: Callable[[Context], Reply]) -> Reply:
+    async def _write(self, request: Request, call: Call, body: Callable[[Context[Any]], Reply]) -> Reply:
         def work(transaction: Transaction) -> Reply:
             if request.deferral and not request.deferral.done():
                 raise _Deferring

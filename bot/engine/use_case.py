@@ -1,14 +1,11 @@
 """Declaring use cases. Calling one only binds its options; the runner runs it."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, Literal, ParamSpec
+from typing import Any, Concatenate, Generic, Literal, ParamSpec, get_args
 
-if TYPE_CHECKING:
-    from bot.engine.context import Context
-    from bot.engine.job import Job
-    from bot.engine.reply import Reply
+from rules.sheet_rules import SheetRules
 
 P = ParamSpec("P")
 
@@ -22,14 +19,17 @@ class UseCase(Generic[P]):
     ) -> None:
         assert name not in USE_CASES, f"two use cases are called {name}"
         self.name, self.kind, self.private, self.body = name, kind, private, body
-        self._parameters = dict(list(inspect.signature(body).parameters.items())[1:])
+        first, *options = inspect.signature(body).parameters.values()
+        self._usual = {each.name: each.default for each in options}
+        # A game's own use cases take `Play[ItsRules]`, and work in any channel.
+        kinds = (kind for kind in get_args(first.annotation) if isinstance(kind, type) and issubclass(kind, SheetRules))
+        self.rules: type[SheetRules] | None = next(kinds, None)
         self.opens_form: Callable[[Mapping[str, Any]], bool] = lambda options: False
         USE_CASES[name] = self
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> "Call":
-        given = dict(zip(self._parameters, args, strict=False)) | kwargs
-        usual = {name: parameter.default for name, parameter in self._parameters.items()}
-        return Call(self, {name: value for name, value in given.items() if value != usual.get(name)})
+        given = dict(zip(self._usual, args, strict=False)) | kwargs
+        return Call(self, {name: value for name, value in given.items() if value != self._usual.get(name)})
 
 
 @dataclass(frozen=True)
@@ -46,25 +46,19 @@ class Call:
     def private(self) -> bool:
         return self.use_case.private or self.secret
 
-    def run(self, ctx: "Context") -> "Reply":
-        reply: Reply = self.use_case.body(ctx, **self.options)
-        return reply
 
-
-def reads(name: str, *, private: bool = True) -> "Callable[[Callable[Concatenate[Context, P], Reply]], UseCase[P]]":
+def reads(name: str, *, private: bool = True) -> Callable[[Callable[Concatenate[Any, P], Any]], UseCase[P]]:
     """Changes nothing and rolls nothing. The options of its buttons must fit a custom_id: about 60 characters."""
     return lambda body: UseCase(name, "read", private, body)
 
 
-def writes(name: str, *, private: bool = False) -> "Callable[[Callable[Concatenate[Context, P], Reply]], UseCase[P]]":
+def writes(name: str, *, private: bool = False) -> Callable[[Callable[Concatenate[Any, P], Any]], UseCase[P]]:
     """Runs in one transaction, and gets a journal row."""
     return lambda body: UseCase(name, "write", private, body)
 
 
-def job(
-    name: str, *, private: bool = False
-) -> "Callable[[Callable[Concatenate[Job, P], Awaitable[Reply]]], UseCase[P]]":
-    """Does something slow, off the event loop and outside any transaction."""
+def job(name: str, *, private: bool = False) -> Callable[[Callable[Concatenate[Any, P], Any]], UseCase[P]]:
+    """Takes a Job, and does something slow, off the event loop and outside any transaction."""
     return lambda body: UseCase(name, "job", private, body)
 
 

@@ -1,10 +1,13 @@
 """/help, which leads to a first roll, a first character and a first fight."""
 
-from bot.engine.catalogue import CommandHelp
-from bot.engine.context import Context
+from typing import Annotated, Any
+
+from bot.engine.commands import Command, Option, Options, command
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply
 from bot.engine.use_case import reads, writes
-from bot.features.combat import roster, tracker, verbs
+from bot.features.checks import checking
+from bot.features.combat import roster, tracker
+from bot.features.context import Context
 from bot.features.sheets import making
 from bot.kit.game import Game
 from bot.store.kinds import CHARACTER
@@ -28,7 +31,7 @@ _DICE_GUIDE = (
 
 
 def topics(ctx: Context) -> Names[str]:
-    commands = [command.name for command in ctx.installed.commands]
+    commands = [command.name for command in ctx.installed.commands.values()]
     plain = dict.fromkeys([DICE, *(name.partition(" ")[0] for name in commands), *commands])
     games = {game.id: (game.id, game.name) for game in ctx.installed.games.values()}
     return Names(
@@ -37,12 +40,23 @@ def topics(ctx: Context) -> Names[str]:
     )
 
 
+def _topic_names(ctx: Context, typed: str, options: Options) -> list[str]:
+    return topics(ctx).complete(typed)
+
+
+@command()
 @reads("help")
-def show_help(ctx: Context, topic: str | None = None) -> Reply:
+def show_help(
+    ctx: Context, topic: Annotated[str | None, Option("A command, a game, or dice", _topic_names)] = None
+) -> Reply:
+    """Get started, or read about a command or a game
+
+    /help topic=attack
+    """
     if not topic:
         return _first_steps(ctx)
     key = topics(ctx).find(topic.lstrip("/"))
-    commands = [command for command in ctx.installed.commands if key in (command.name, command.name.partition(" ")[0])]
+    commands = [command for command in ctx.installed.commands.values() if key in (command.name, command.top)]
     reply = Reply(f"/{key}", facts={"topic": key})
     if key == DICE:
         reply.title, reply.lines = (
@@ -61,10 +75,10 @@ def show_help(ctx: Context, topic: str | None = None) -> Reply:
     return reply
 
 
-def _in_full(command: CommandHelp) -> list[str]:
+def _in_full(command: Command) -> list[str]:
     options = [
         f"{bold(option.name)}{'' if option.required else ' (optional)'}: {option.description}"
-        for option in command.options
+        for option in command.parameters
     ]
     return [command.description, *([code(command.example)] if command.example else []), *options]
 
@@ -112,22 +126,21 @@ def _models(ctx: Context, table_id: str) -> list[Choice]:
     return [Choice(f"{row.name} · {row.prose}", row.id) for row in ctx.book[table_id]][:MOST_CHOICES]
 
 
-def _main_topics(ctx: Context, game: Game) -> list[Choice]:
-    groups = dict.fromkeys(command.name.partition(" ")[0] for command in ctx.installed.commands)
+def _main_topics(ctx: Context, game: Game[Any]) -> list[Choice]:
+    groups = dict.fromkeys(command.top for command in ctx.installed.commands.values())
     names = [name for name in groups if name != "help" and (name == game.id or name not in ctx.installed.games)]
     return [Choice("Dice notation", DICE), *(Choice(f"/{name}", name) for name in names)][:MOST_CHOICES]
 
 
 @writes("help.roll")
 def first_roll(ctx: Context) -> Reply:
-    ctx.call = verbs.check(ctx.game.sample_check.what, ctx.game.sample_check.vs)
-    return ctx.call.run(ctx)
+    return ctx.become(checking.check(ctx.game.sample_check.what, ctx.game.sample_check.vs))
 
 
 @writes("help.character")
 def take_character(ctx: Context, like: str) -> Reply:
     model = making.ready_made(ctx.book, making.HEROES).find(like)
-    return making.new(_unused(ctx, model.name), like=model.id).run(ctx)
+    return ctx.run(making.new(_unused(ctx, model.name), like=model.id))
 
 
 def _unused(ctx: Context, name: str) -> str:

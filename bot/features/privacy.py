@@ -2,19 +2,21 @@
 
 from functools import partial
 
-from bot.engine.context import Context
-from bot.engine.job import Job
+from bot.engine.commands import command
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import job, reads
-from bot.features.campaigns.starting import CONFIRM_SECONDS
+from bot.features.campaigns.managing import CONFIRM_SECONDS
+from bot.features.context import Context, Job
 from bot.store import forgetting
 from bot.store.campaigns import Campaigns, clear_some
 from rules.markup import code, counted
 from rules.refusal import Refusal
 
 
+@command()
 @reads("forget")
 def ask(ctx: Context) -> Reply:
+    """Delete your own characters, macros and rolls, in every server. It asks first"""
     lines = [
         "In every server, your characters, macros and rolls go, and you stop being a GM. So does all that is in your "
         "DM with the bot. This cannot be undone.",

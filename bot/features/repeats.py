@@ -1,9 +1,10 @@
 """The Roll again button."""
 
-from bot.engine.context import Context
 from bot.engine.controls import GONE
-from bot.engine.reply import Reply
+from bot.engine.finishing import finisher
+from bot.engine.reply import Button, Reply
 from bot.engine.use_case import writes
+from bot.features.context import Context
 from rules.refusal import Refusal
 
 
@@ -15,5 +16,14 @@ def again(ctx: Context) -> Reply:
     if origin.detail.again is None:
         raise Refusal(GONE)
     first_id = origin.origin_id if origin.detail.repeat and origin.origin_id else origin.first_id
-    ctx.entry.origin_id, ctx.entry.detail.repeat = first_id, ctx.journal.repeats(first_id) + 1
-    return ctx.take_over(origin, origin.detail.again).run(ctx)
+    entry = ctx.record.entry
+    entry.origin_id, entry.detail.repeat = first_id, ctx.journal.repeats(first_id) + 1
+    return ctx.run(ctx.record.take_over(origin, origin.detail.again))
+
+
+@finisher(10)
+def offer_again(ctx: Context, reply: Reply) -> None:
+    if reply.again is not None:
+        detail = ctx.record.entry.detail
+        detail.again = detail.options | reply.again
+        reply.buttons.insert(0, Button("Roll again", again()))

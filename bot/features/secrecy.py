@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-from bot.engine.context import Context
-from bot.engine.reply import Reply
+from bot.engine.finishing import finisher
+from bot.engine.reply import Button, Reply
 from bot.engine.use_case import reads, writes
+from bot.features.context import Context
 from rules.markup import counted, moment
 from rules.refusal import Refusal
 
@@ -33,3 +34,11 @@ def gm_details(ctx: Context) -> Reply:
     ctx.require_gm("see an NPC's figures")
     origin = ctx.origin()
     return Reply(origin.title, origin.detail.gm_lines)
+
+
+@finisher(20)
+def offer_what_is_held_back(ctx: Context, reply: Reply) -> None:
+    if ctx.record.entry.secret:
+        reply.buttons.append(Button("Reveal", reveal()))
+    if ctx.record.entry.detail.gm_lines and reply.gm_lines and not reply.private:
+        reply.buttons.append(Button("GM details", gm_details()))

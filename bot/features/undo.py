@@ -1,15 +1,18 @@
 """/undo."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
+from bot.engine.reach import others_touched
 from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.engine.request import Member
 from bot.engine.use_case import writes
+from bot.features.context import Context
 from bot.store.changes import Change, Moved
 from bot.store.journal import Entry
-from bot.store.kinds import CHARACTER, COMBAT, KINDS, SEAT
+from bot.store.kinds import CHARACTER, KINDS
 from rules.fields import split_items
 from rules.markup import code, counted
 from rules.names import fold
@@ -20,8 +23,12 @@ MOST_UNDONE = 200
 LISTED = 15
 
 
+@command()
 @writes("undo")
-def undo(ctx: Context, player: Member | None = None) -> Reply:
+def undo(
+    ctx: Context, player: Annotated[Member | None, Option("Undo this player's latest change instead (GM)")] = None
+) -> Reply:
+    """Reverse your latest change; repeat it to go further back"""
     whose = player or ctx.user
     if whose.id != ctx.user.id:
         ctx.require_gm("undo someone else's change")
@@ -58,7 +65,7 @@ def undo_through(ctx: Context, entry_id: int, last_seq: int) -> Reply:
 
 def _beyond_a_player(ctx: Context, entry: Entry) -> str:
     """A player takes back only what they could do now."""
-    if not set(others_touched(ctx, entry.detail.changes)) <= set(entry.detail.reach):
+    if not set(others_touched(ctx.venue, entry.detail.changes)) <= set(entry.detail.reach):
         return "Your latest change is to something that is not yours now"
     for change in entry.detail.changes:
         sheet = ctx.documents.get(CHARACTER, change.address.key) if change.path == ("owner",) else None
@@ -76,25 +83,6 @@ def _played_since(ctx: Context, entry: Entry, sheet: Sheet, player_id: int) -> b
 
     later = ctx.journal.since(entry, player_id, MOST_UNDONE)
     return len(later) == MOST_UNDONE or any(map(plays, later))
-
-
-def others_touched(ctx: Context, changes: Sequence[Change]) -> list[str]:
-    """The keys of the changed documents that are not the caller's own."""
-    sheets = ctx.documents.many(CHARACTER, {each.address.key for each in changes if each.address.kind == CHARACTER.id})
-
-    def is_own(change: Change) -> bool:
-        kind, key = change.address[1:]
-        if kind == CHARACTER.id:
-            owner = (
-                sheets[key].owner if key in sheets else isinstance(change.before, dict) and change.before.get("owner")
-            )
-            return owner == ctx.user.id
-        if kind == COMBAT.id and change.path[:1] == ("fighters",):
-            fighter = ctx.documents.get(CHARACTER, change.path[1])
-            return fighter is not None and fighter.owner == ctx.user.id
-        return KINDS[kind].personal or (kind == SEAT.id and key == str(ctx.user.id))
-
-    return sorted({f"{each.address.kind} {each.address.key}" for each in changes if not is_own(each)})
 
 
 def _personal(entry: Entry) -> bool:
@@ -130,7 +118,7 @@ def _reversed(ctx: Context, entries: Sequence[Entry]) -> Reply:
         ctx.documents.reverse(entry.detail.changes)
     changes = ctx.documents.changes()
     _require_names_free(ctx, changes)
-    ctx.permanent = True
+    ctx.record.make_permanent()
     private = all(entry.private for entry in entries)
     titles = [entry.title if private or not entry.private else "A private change" for entry in entries]
     reply = Reply(f"Undone: {titles[-1]}", facts={"undone": len(entries)}, private=private)

@@ -9,17 +9,18 @@ import discord
 from discord import Interaction, InteractionType, app_commands
 from discord.ext import commands
 
-from bot.cogs.loading import catalogue, load_cogs
+from bot.cogs import build_cogs
 from bot.config import Config
+from bot.engine.commands import Command, Options
 from bot.engine.reply import MOST_CHOICES, Reply
 from bot.engine.request import Request
 from bot.engine.runner import Runner, refused
-from bot.engine.use_case import USE_CASES, Call
+from bot.engine.use_case import USE_CASES
 from bot.gateway.admission import WINDOW_SECONDS, Lateness, RateLimit, Recent
 from bot.gateway.exchange import Exchange, request_of
 from bot.gateway.markdown import units
 from bot.gateway.syncing import sync_if_changed
-from bot.kit.completers import Completer
+from bot.installed import installed
 from bot.store.database import Database
 from bot.store.turns import Turns
 from rules.refusal import Refusal
@@ -46,8 +47,7 @@ class DramaDie(commands.Bot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
         )
         self.tree.error(self._on_tree_error)
-        self._cogs = load_cogs(self._run_command, config.games)
-        self._runner = Runner(database, catalogue(self._cogs))
+        self._runner = Runner(database, installed(config.games))
         self._recent, self._rate_limit = Recent(), RateLimit(config.rate_limit)
         self._lateness, self._edits = Lateness(), Turns()
         self._syncing: asyncio.Task[None] | None = None
@@ -56,7 +56,7 @@ class DramaDie(commands.Bot):
         self.connected = self._stopping = False
 
     async def setup_hook(self) -> None:
-        for cog in self._cogs:
+        for cog in build_cogs(self, self._runner.installed.commands.values()):
             await self.add_cog(cog)
         if not self.shard_id:
             self._syncing = asyncio.create_task(sync_if_changed(self, self.tree))
@@ -95,10 +95,10 @@ class DramaDie(commands.Bot):
             )
 
     async def complete(
-        self, interaction: Interaction, completer: Completer, typed: str
+        self, interaction: Interaction, command: Command, option: str, typed: str
     ) -> list[app_commands.Choice[str]]:
         values = await self._runner.complete(
-            request_of(interaction), completer, typed, dict(iter(interaction.namespace))
+            request_of(interaction), command, option, typed, dict(iter(interaction.namespace))
         )
         return [
             app_commands.Choice(name=value, value=value) for value in values if value.strip() and units(value) <= 100
@@ -113,7 +113,12 @@ class DramaDie(commands.Bot):
             await asyncio.wait(self._in_hand, timeout=FINISHING_SECONDS)
         await self.close()
 
-    async def _run_command(self, interaction: Interaction, call: Call) -> None:
+    async def run_command(self, interaction: Interaction, command: Command, values: Options) -> None:
+        try:
+            call = command.call(values)
+        except Refusal as refusal:
+            await self._refuse(interaction, refusal)
+            return
         form = call.use_case.opens_form(call.options)
         await self._handle(
             interaction, lambda request: self._runner.run(request, call), private=call.private, form=form
@@ -122,9 +127,13 @@ class DramaDie(commands.Bot):
     async def _on_tree_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         if not isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
             log.error("Could not run interaction %s", interaction.id, exc_info=error)
-        elif interaction.type is InteractionType.application_command and self._recent.is_new(interaction.id):
+        elif interaction.type is InteractionType.application_command:
             gone = Refusal("The bot no longer has that command in that form. Restart Discord to get its new list.")
-            await Exchange(self._runner, interaction, self._edits).send(refused(gone))
+            await self._refuse(interaction, gone)
+
+    async def _refuse(self, interaction: Interaction, refusal: Refusal) -> None:
+        if self._recent.is_new(interaction.id):
+            await Exchange(self._runner, interaction, self._edits).send(refused(refusal))
 
     async def _handle(
         self,

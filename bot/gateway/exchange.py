@@ -12,9 +12,9 @@ import aiohttp
 import discord
 from discord import Interaction, InteractionType
 
-from bot.cogs.base import member
+from bot.cogs import member
 from bot.engine.reply import Reply
-from bot.engine.request import Place, Request
+from bot.engine.request import Caller, Place, Request
 from bot.engine.runner import Runner
 from bot.gateway import rendering
 from bot.store.faults import StorageFault
@@ -43,8 +43,8 @@ def request_of(interaction: Interaction) -> Request:
     may = interaction.permissions
     manages_server = direct or may.manage_guild or may.administrator
     in_forum = thread is not None and isinstance(thread.parent, discord.ForumChannel)
-    user = member(interaction.user)
-    return Request(interaction.id, user, place, time.time(), manages_server, may.manage_channels, in_forum)
+    caller = Caller(member(interaction.user), place, manages_server, may.manage_channels, in_forum)
+    return Request(interaction.id, caller, time.time())
 
 
 def _in_doubt(fault: Exception) -> bool:

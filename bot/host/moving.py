@@ -6,7 +6,7 @@ import time
 
 from bot.features.files import archive
 from bot.features.files.campaigns import found, staged
-from bot.games import GAMES
+from bot.installed import all_games
 from bot.store import transfer
 from bot.store.campaigns import Campaign, Campaigns
 from bot.store.database import Database
@@ -31,7 +31,7 @@ async def export_campaign(database: Database, campaign_id: int, channel_id: int 
         campaign = next((each for each in transfer.every_campaign(transaction) if each.id == campaign_id), None)
         if campaign is None and not stored:
             raise Refusal(f"There is no campaign with the id {campaign_id}.")
-        campaign = campaign or Campaign(campaign_id, campaign_id, "Default campaign", next(iter(GAMES)))
+        campaign = campaign or Campaign(campaign_id, campaign_id, "Default campaign", next(iter(all_games())))
         return campaign, stored, Campaigns(transaction, campaign.server_id).channels(campaign)
 
     campaign, stored, channels = await database.read(read)
@@ -43,7 +43,7 @@ async def import_campaign(
     database: Database, data: bytes, server_id: int, channel_id: int, name: str | None = None, gm_id: int | None = None
 ) -> Campaign:
     """As a new campaign in that channel, which must not have one. `gm_id` joins the file's GMs."""
-    games = {game.id: game.rules for game in GAMES.values()}
+    games = {game.id: game.rules for game in all_games().values()}
     unpacked = await asyncio.to_thread(archive.unpack, data, games, channel_id)
     campaign_id = (int(time.time() * 1000) - _DISCORD_EPOCH_MS) << 22 | secrets.randbits(22)
     campaign = Campaign(campaign_id, server_id, new_name(clean(name or unpacked.name)), unpacked.game)

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import writes
 from rules.sheet import Sheet
@@ -15,27 +15,27 @@ from rules.sheet import Sheet
 class Blow(msgspec.Struct, tag=True, tag_field="blow"):
     """Subclass it directly, with a `tag` such as "icon.hit". Posted buttons hold it, so keep its tag and fields."""
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+    def land(self, play: Play[Any], target: Sheet, reply: Reply) -> None:
         """Changes only the target and its fighter, and adds lines and facts. Its dice need purposes of their own,
         which name the target where one command hits several.
         """
         raise NotImplementedError
 
 
-def may_harm(ctx: Context, attacker: Sheet | None, target: Sheet) -> bool:
-    return ctx.cast.may_change(target) or bool(ctx.fighter(attacker) and ctx.fighter(target))
+def may_harm(play: Play[Any], attacker: Sheet | None, target: Sheet) -> bool:
+    return play.cast.may_change(target) or bool(play.fighter(attacker) and play.fighter(target))
 
 
-def deliver(ctx: Context, attacker: Sheet | None, target: Sheet, blow: Blow, reply: Reply) -> None:
+def deliver(play: Play[Any], attacker: Sheet | None, target: Sheet, blow: Blow, reply: Reply) -> None:
     """Lands the blow, or shows what it would do and offers Apply. Gives the fact `applied`."""
-    if may_harm(ctx, attacker, target):
+    if may_harm(play, attacker, target):
         reply.facts["applied"] = True
-        blow.land(ctx, target, reply)
+        blow.land(play, target, reply)
         return
-    fighters = ctx.combat.fighters if ctx.combat else {}
+    fighters = play.combat.fighters if play.combat else {}
     untouched = {key: deepcopy(fighter) for key, fighter in fighters.items() if key == target.id}
     buttons, menus = list(reply.buttons), list(reply.menus)
-    blow.land(ctx, deepcopy(target), reply)
+    blow.land(play, deepcopy(target), reply)
     fighters |= untouched
     reply.facts["applied"] = False
     reply.lines.append(
@@ -48,12 +48,12 @@ def deliver(ctx: Context, attacker: Sheet | None, target: Sheet, blow: Blow, rep
 
 
 @writes("apply")
-def apply(ctx: Context, who: str, blow: dict[str, Any], place: int = 0) -> Reply:
+def apply(play: Play[Any], who: str, blow: dict[str, Any], place: int = 0) -> Reply:
     """Meets the target as it is now, so blows may be applied in any order."""
-    target = ctx.cast.actor(who)
-    origin = ctx.claim(f"apply {place}", "That has been applied already.")
-    ctx.dice.reuse(draw for version in reversed(ctx.journal.versions(origin)) for draw in version.dice)
+    target = play.cast.actor(who)
+    origin = play.claim(f"apply {place}", "That has been applied already.")
+    play.reuse_dice(origin)
     kinds = {kind.__struct_config__.tag: kind for kind in Blow.__subclasses__()}
     reply = Reply(f"Applied to {target.name}", facts={"applied": True})
-    msgspec.convert(blow, kinds[blow["blow"]]).land(ctx, target, reply)
+    msgspec.convert(blow, kinds[blow["blow"]]).land(play, target, reply)
     return reply

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.store.journal import Entry
 from rules.combat import Combat, Fighter, Turn
@@ -14,8 +15,7 @@ from rules.sheet import Item, Sheet
 from rules.sheet_rules import SheetRules
 from rules.tables import Value
 
-if TYPE_CHECKING:
-    from bot.engine.context import Context
+R = TypeVar("R", bound=SheetRules)
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,11 @@ class CheckOdds:
     facts: dict[str, Any] = field(default_factory=dict)
 
 
-class Game(ABC):
+class Game(ABC, Generic[R]):
     """Methods change sheets and the combat in place. Each makes every check before it draws a die."""
 
-    rules: ClassVar[type[SheetRules]]
+    rules: type[R]
+    place: ClassVar[int] = 100  # in lists of games. The first is played where there is no campaign
     name: ClassVar[str]
     sample_stats: ClassVar[str]  # a short line for /sheet new
     sample_check: ClassVar[Check]  # one that needs no sheet
@@ -57,7 +58,7 @@ class Game(ABC):
         """What `mods` accepts for a "check", "attack", "damage", "initiative" or "roll", or one of the game's own."""
 
     @abstractmethod
-    def checks(self, ctx: "Context", sheet: Sheet | None) -> list[str]:
+    def checks(self, play: Play[R], sheet: Sheet | None) -> list[str]:
         """Values of `what`, for the sheet's menu and autocomplete, the likeliest first."""
 
     @abstractmethod
@@ -65,73 +66,75 @@ class Game(ABC):
         """Values of `vs`, for autocomplete."""
 
     @abstractmethod
-    def check(self, ctx: "Context", sheet: Sheet | None, check: Check) -> Reply: ...
+    def check(self, play: Play[R], sheet: Sheet | None, check: Check) -> Reply: ...
 
     @abstractmethod
-    def odds(self, ctx: "Context", sheet: Sheet | None, check: Check) -> CheckOdds:
+    def odds(self, play: Play[R], sheet: Sheet | None, check: Check) -> CheckOdds:
         """Exact and quick. Changes nothing, and refuses names and modifiers as `check` does."""
 
-    def roll_bonuses(self, ctx: "Context", sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
+    def roll_bonuses(self, play: Play[R], sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
         """What is added to each of the totals of a plain /roll, paid for here, before its dice."""
         return mods.bonuses
 
     @abstractmethod
-    def attack(self, ctx: "Context", attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
+    def attack(self, play: Play[R], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
         """Whatever reaches the target goes through `blows.deliver`."""
 
     def attack_several(
-        self, ctx: "Context", attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+        self, play: Play[R], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
         raise Refusal(f"An attack in {self.name} has one target.")
 
     @abstractmethod
-    def damage(self, ctx: "Context", target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+    def damage(self, play: Play[R], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         """Through the target's protections, unless `direct`. Gives the fact `taken`."""
 
-    def choose_late(self, ctx: "Context", roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
+    def choose_late(self, play: Play[R], roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
         """Plays an amendment by itself, where later play would stop a replay. None has the roll replayed."""
         return None
 
     @abstractmethod
-    def heal(self, ctx: "Context", target: Sheet, amount: int, reply: Reply) -> None:
+    def heal(self, play: Play[R], target: Sheet, amount: int, reply: Reply) -> None:
         """Gives the fact `healed`."""
 
     @abstractmethod
-    def join(self, ctx: "Context", sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+    def join(self, play: Play[R], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         """Takes initiative, which in mid-round is for that round, and before the first is for round 1."""
 
-    def turns(self, ctx: "Context", combat: Combat) -> list[Turn]:
+    def turns(self, play: Play[R], combat: Combat) -> list[Turn]:
         """This round's turns. It is asked again before each, so they may change on the way."""
         return combat.by_initiative()
 
-    def may_act(self, ctx: "Context", combat: Combat, sheet: Sheet) -> bool:
+    def may_act(self, play: Play[R], combat: Combat, sheet: Sheet) -> bool:
         """Whether acting now is in turn."""
         return sheet.id in combat.up
 
-    def start_round(self, ctx: "Context", combat: Combat, reply: Reply) -> None:  # noqa: B027
+    def start_round(self, play: Play[R], combat: Combat, reply: Reply) -> None:
         """`combat.round` is the new round."""
 
-    def start_turn(self, ctx: "Context", sheet: Sheet, reply: Reply) -> None:  # noqa: B027
+    def start_turn(self, play: Play[R], sheet: Sheet, reply: Reply) -> None:
         """For each actor of the new turn, after their effects have ticked."""
 
-    def end_turn(self, ctx: "Context", sheet: Sheet, reply: Reply) -> None:  # noqa: B027
+    def end_turn(self, play: Play[R], sheet: Sheet, reply: Reply) -> None:
         """For each actor of the turn that ends, before their effects expire."""
 
-    def leave(self, ctx: "Context", sheet: Sheet) -> None:  # noqa: B027
+    def leave(self, play: Play[R], sheet: Sheet) -> None:
         """The fighter is about to be removed, or the combat to end."""
 
-    def equipped(self, ctx: "Context", sheet: Sheet, item: Item, reply: Reply) -> None:  # noqa: B027
+    def equipped(self, play: Play[R], sheet: Sheet, item: Item, reply: Reply) -> None:
         """/gear equip has just switched to this item. Charge for it, or refuse."""
 
-    def item_changed(  # noqa: B027
-        self, ctx: "Context", sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply
-    ) -> None:
+    def item_changed(self, play: Play[R], sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
         """/gear has just added this item or set its stats. `before` is what they were."""
 
     @abstractmethod
-    def tracker_note(self, ctx: "Context", sheet: Sheet, fighter: Fighter) -> str:
+    def tracker_note(self, play: Play[R], sheet: Sheet, fighter: Fighter) -> str:
         """A few words after the name in the tracker, which everyone reads."""
 
     @abstractmethod
-    def tracker_buttons(self, ctx: "Context", combat: Combat) -> list[Button]:
+    def tracker_buttons(self, play: Play[R], combat: Combat) -> list[Button]:
         """The game's own likely next steps."""
+
+
+def game_of(play: Play[R]) -> Game[R]:
+    return cast(Game[R], play.game)

@@ -1,48 +1,50 @@
 """A tracker's buttons are the same for everyone, so a tap has to work out whose it is, and at whom."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import MOST_CHOICES, Choice, Menu, Reply, menus
 from bot.engine.use_case import Call
+from bot.kit.game import game_of
 from rules.combat import Combat
 from rules.markup import code
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 
-def own_fighters(ctx: Context) -> list[Sheet]:
+def own_fighters(play: Play[Any]) -> list[Sheet]:
     """The caller's. A GM who has none stands in for anyone."""
-    sheets = list(ctx.cast.fighters().values())
-    own = [sheet for sheet in sheets if _plays(ctx, sheet)] or (sheets if ctx.is_gm else [])
+    sheets = list(play.cast.fighters().values())
+    own = [sheet for sheet in sheets if _plays(play, sheet)] or (sheets if play.is_gm else [])
     if not own:
         raise Refusal(f"You have no character in this combat. Use {code('/combat join')}.")
     return own
 
 
-def tappers(ctx: Context, combat: Combat) -> list[Sheet]:
+def tappers(play: Play[Any], combat: Combat) -> list[Sheet]:
     """Who a tap may be for: the caller's fighters that are up, else those that may act, else any of theirs."""
-    sheets = ctx.cast.fighters().values()
-    own = [sheet for sheet in sheets if _plays(ctx, sheet)]
-    able = [sheet for sheet in own if ctx.game.may_act(ctx, combat, sheet)]
+    sheets = play.cast.fighters().values()
+    own = [sheet for sheet in sheets if _plays(play, sheet)]
+    able = [sheet for sheet in own if game_of(play).may_act(play, combat, sheet)]
 
     def up(among: Iterable[Sheet]) -> list[Sheet]:
         return [sheet for sheet in among if sheet.id in combat.up]
 
-    return up(able) or up(own) or able or (up(sheets) if ctx.is_gm else []) or own_fighters(ctx)
+    return up(able) or up(own) or able or (up(sheets) if play.is_gm else []) or own_fighters(play)
 
 
-def _plays(ctx: Context, sheet: Sheet) -> bool:
-    return sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)
+def _plays(play: Play[Any], sheet: Sheet) -> bool:
+    return sheet.owner == play.user.id or (sheet.npc and play.is_gm)
 
 
 def choices(sheets: Iterable[Sheet]) -> list[Choice]:
     return [Choice(sheet.name, ref(sheet)) for sheet in sheets]
 
 
-def others(ctx: Context, sheet: Sheet) -> list[Choice]:
-    return choices(each for each in ctx.cast.fighters().values() if each is not sheet)
+def others(play: Play[Any], sheet: Sheet) -> list[Choice]:
+    return choices(each for each in play.cast.fighters().values() if each is not sheet)
 
 
 def for_whom(sheets: Iterable[Sheet], call: Call) -> Reply:

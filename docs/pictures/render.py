@@ -16,7 +16,6 @@ from playwright.async_api import BrowserType
 
 from bot.console.session import Session
 from bot.engine.reply import Reply
-from bot.games import GAMES
 from bot.gateway import rendering
 from bot.store.database import open_database
 
@@ -33,7 +32,7 @@ async def replies_to_shoot(lines: list[str]) -> dict[str, Reply]:
     shots, last = {}, None
     with TemporaryDirectory() as folder:
         async with open_database(f"{folder}/pictures.db") as database:
-            session = Session(database, GAMES)
+            session = Session(database)
             for line in lines:
                 if line.startswith(":shoot "):
                     shots[line.split()[1]] = last

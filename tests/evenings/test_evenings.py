@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from bot.games import GAMES
 from tests.e2e.tapping import labels
 from tests.evenings.group import ANA, BEN, GM, Group, title
+from tests.examples import GAMES
 
 
 async def explore_icon(group):

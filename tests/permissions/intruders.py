@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from bot.console.printing import text_of
 from bot.engine.context import Context
-from bot.engine.request import Member, Place
+from bot.engine.request import Caller, Member, Place
 from bot.engine.runner import Runner
 from bot.store.kinds import CHARACTER
 from tests.stored import differing, stored
@@ -60,8 +60,8 @@ class Intruding(Watched):
         return reply
 
     async def _intrude(self, request, name, act, arguments):
-        stranger = replace(request, user=INTRUDER, manages_server=False)
-        outsider = replace(stranger, place=ELSEWHERE, manages_server=True)
+        stranger = replace(request, caller=Caller(INTRUDER, request.place))
+        outsider = replace(request, caller=Caller(INTRUDER, ELSEWHERE, manages_server=True))
         before = await self.database.read(stored)
         npc_figures = await self.database.read(lambda transaction: self._npc_figures(transaction, request))
 
@@ -82,9 +82,7 @@ class Intruding(Watched):
 
     async def _attempt(self, database, request, act, arguments):
         rehearsal = Rehearsal(database)
-        reply = await act(
-            Runner(rehearsal, self.installed.commands), replace(request, source=SeededSource()), *arguments
-        )
+        reply = await act(Runner(rehearsal, self.installed), replace(request, source=SeededSource()), *arguments)
         assert "Something went wrong" not in text_of(reply), arguments
         return reply, rehearsal
 

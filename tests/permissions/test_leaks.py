@@ -4,9 +4,9 @@ import shlex
 from itertools import product
 
 import pytest
-from discord import AppCommandOptionType as OptionType
 
-from bot.games import GAMES
+from bot.engine.request import Member, MemberId, Upload
+from tests.examples import GAMES
 
 SET_UP = """
 :channel other
@@ -27,23 +27,23 @@ SET_UP = """
 /sheet new name=Kira
 """
 AIMS = ("Guard", "party", "", "can")
-OF_OTHER_TYPES = {OptionType.integer: ["1"], OptionType.boolean: ["true"], OptionType.user: ["gm", "ben"]}
+OF_OTHER_TYPES = {int: ["1"], bool: ["true"], Member: ["gm", "ben"], MemberId: ["gm", "ben"]}
 
 
 def values(parameter, aim):
     if parameter.choices:
-        return [str(choice.value) for choice in parameter.choices][:4]
-    return OF_OTHER_TYPES.get(parameter.type, [aim or "1"])
+        return list(parameter.choices)[:4]
+    return OF_OTHER_TYPES.get(parameter.kind, [aim or "1"])
 
 
 def lines(name, command):
     """Each with the required options, and at most one more."""
     required = [each for each in command.parameters if each.required]
-    optional = [[each] for each in command.parameters if not each.required and each.type != OptionType.attachment]
+    optional = [[each] for each in command.parameters if not each.required and each.kind is not Upload]
     for aim, extra in product(AIMS, [[], *optional]):
         given = [*required, *extra]
         for chosen in product(*(values(each, aim) for each in given)):
-            options = (f"{each.display_name}={shlex.quote(value)}" for each, value in zip(given, chosen, strict=True))
+            options = (f"{each.name}={shlex.quote(value)}" for each, value in zip(given, chosen, strict=True))
             yield f"/{name} {' '.join(options)}"
 
 
@@ -60,10 +60,10 @@ async def test_autocomplete_keeps_secrets(table, game):
     await table(SET_UP.format(game=game), ":as gm", "/npc add name=CanaryUnmet", ":as ana")
     session, offered = table.session, set()
     for command in commands_for(table, game).values():
-        completers = getattr(command.callback, "completers", {}).values()
-        for completer, aim, typed in product(completers, AIMS, ("", "can", "@can")):
+        completed = [each.name for each in command.parameters if each.option.complete]
+        for option, aim, typed in product(completed, AIMS, ("", "can", "@can")):
             options = dict.fromkeys(("who", "target", "name"), aim) if aim else {}
-            offered |= set(await session.runner.complete(session.request(), completer, typed, options))
+            offered |= set(await session.runner.complete(session.request(), command, option, typed, options))
     assert "Kira" in offered
     assert not [value for value in offered if "canary" in value.casefold()]
 

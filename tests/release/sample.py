@@ -54,7 +54,7 @@ async def freeze(commit):
                     said = await table(line)
                     for control in said.reply.controls() if said else ():
                         picked = control.choices[0].value if hasattr(control, "choices") else ""
-                        user = table.session.user.display_name
+                        user = table.session.user.name
                         controls.append([game, user, line, control.label, control.custom_id, picked])
         (SAMPLES / f"database-{commit}.db.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
     rows = ",\n".join(json.dumps(each, ensure_ascii=False) for each in controls)

@@ -1,9 +1,9 @@
 import pytest
 
-from bot.games import GAMES
 from rules.homebrew import cell_names
 from rules.homebrew_cells import cells
 from rules.rulebook import rulebook
+from tests.examples import GAMES
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -1,31 +1,29 @@
-"""/campaign: starting campaigns, tying them to channels, and their GMs."""
+"""/campaign: starting campaigns, and tying them to channels."""
 
 from copy import deepcopy
-from functools import partial
+from typing import Annotated
 
 from bot.engine.cast import MOST_NAMED
-from bot.engine.context import Context
-from bot.engine.job import Job
+from bot.engine.commands import Option, Options, command
 from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.engine.request import Member
-from bot.engine.use_case import Call, job, reads, writes
+from bot.engine.use_case import Call, writes
 from bot.features import helping
-from bot.store.campaigns import Campaign, clear_some
+from bot.features.context import Context
+from bot.kit import suggest
+from bot.store.campaigns import Campaign
 from bot.store.documents import Documents
 from bot.store.kinds import CHARACTER, SETTINGS
-from rules.markup import bold, channel, code, counted, mention
+from rules.markup import code, counted, mention
 from rules.names import Names, fold, listed, new_name
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
-MOST_GMS = 25
-CONFIRM_SECONDS = 5 * 60
-
 
 def require_manager(ctx: Context, doing: str) -> None:
-    if not (ctx.request.manages_channels or ctx.manages_server):
+    if not (ctx.caller.manages_channels or ctx.caller.manages_server):
         raise Refusal(f"{doing} takes the Manage Channels or Manage Server permission.")
-    ctx.managing = True
+    ctx.record.note_managing()
 
 
 def free_name(ctx: Context, text: str) -> str:
@@ -47,13 +45,28 @@ def settle(ctx: Context, campaign: Campaign, gms: list[int]) -> None:
     """Makes the campaign, in this channel, and enters it."""
     ctx.campaigns.add(campaign)
     ctx.campaigns.link(ctx.place.channel_id, campaign)
-    ctx.enter(campaign)
-    ctx.settings.gms, ctx.permanent = gms, True
+    ctx.venue.enter(campaign)
+    ctx.settings.gms = gms
+    ctx.record.make_permanent()
 
 
+def _campaign_names(ctx: Context, typed: str, options: Options) -> list[str]:
+    return suggest.among([each.name for each in known_campaigns(ctx)], typed)
+
+
+@command()
 @writes("campaign.start")
-def start(ctx: Context, name: str, game: str, gm: Member | None = None) -> Reply:
-    return _start(ctx, name, game, (gm or ctx.user).id, taking=ctx.default_campaign.id)
+def start(
+    ctx: Context,
+    name: Annotated[str, Option("The campaign's name")],
+    game: Annotated[str, Option("The rules that it plays", names_a_game=True)],
+    gm: Annotated[Member | None, Option("Its GM; by default you")] = None,
+) -> Reply:
+    """Start a campaign in this channel (Manage Channels)
+
+    /campaign start name=Frontier game={game}
+    """
+    return _start(ctx, name, game, (gm or ctx.user).id, taking=ctx.venue.default_campaign.id)
 
 
 @writes("campaign.take")
@@ -93,15 +106,15 @@ def _made_here(ctx: Context) -> list[Sheet]:
 @writes("campaign.bring")
 def bring(ctx: Context, source: int, into: int) -> Reply:
     here = ctx.campaign
-    earlier = next((each for each in (ctx.default_campaign, *ctx.campaigns.all()) if each.id == source), None)
+    earlier = next((each for each in (ctx.venue.default_campaign, *ctx.campaigns.all()) if each.id == source), None)
     if here.id != into or earlier is None:
         raise Refusal("That offer has lapsed: the campaigns have changed since.")
     if not ctx.is_gm:
         require_manager(ctx, "Unless you are the GM, bringing sheets along")
     ctx.claim("bring", "Those sheets have been brought along already.")
-    ctx.enter(earlier)
+    ctx.venue.enter(earlier)
     sheets = deepcopy(_made_here(ctx))
-    ctx.enter(here)
+    ctx.venue.enter(here)
     taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER)}
     brought = [sheet for sheet in sheets if fold(sheet.name) not in taken]
     ctx.cast.require_room(len(brought), own=False)
@@ -118,41 +131,50 @@ def bring(ctx: Context, source: int, into: int) -> Reply:
 
 def _forum_button(ctx: Context) -> list[Button]:
     """No command can be typed in a forum itself, only in its posts."""
-    return [Button("Link the whole forum", link(ctx.campaign.name, forum=True))] if ctx.request.in_forum else []
+    return [Button("Link the whole forum", link(ctx.campaign.name, forum=True))] if ctx.caller.in_forum else []
 
 
 def _forum(ctx: Context) -> int:
-    if not (ctx.request.in_forum and ctx.place.parent_id):
+    if not (ctx.caller.in_forum and ctx.place.parent_id):
         raise Refusal("This is not a post in a forum.")
     return ctx.place.parent_id
 
 
+@command()
 @writes("campaign.link")
-def link(ctx: Context, name: str, taking: int = 0, forum: bool = False) -> Reply:
+def link(
+    ctx: Context, name: Annotated[str, Option("The campaign", _campaign_names)], taking: int = 0, forum: bool = False
+) -> Reply:
+    """Play an existing campaign in this channel too (Manage Channels)
+
+    /campaign link name=Trek
+    """
     require_manager(ctx, "Linking a channel")
     campaign = Names("campaign", (([each.name], each) for each in ctx.campaigns.all())).find(name)
     channel_id, place = (_forum(ctx), "forum") if forum else (ctx.place.channel_id, "channel")
-    playing = ctx.campaigns.linked_to(channel_id) or ctx.default_campaign if forum else ctx.campaign
+    playing = ctx.campaigns.linked_to(channel_id) or ctx.venue.default_campaign if forum else ctx.campaign
     if campaign == playing:
         raise Refusal(f"This {place} plays {campaign.name} already.")
     if not playing.default and playing.id != taking:
         return ask_to_take(playing, link(campaign.name, playing.id, forum), place)
     ctx.campaigns.link(channel_id, campaign)
-    ctx.enter(campaign)
+    ctx.venue.enter(campaign)
     facts = {"name": campaign.name, "linked": True}
     buttons = [] if forum else _forum_button(ctx)
     return Reply(f"This {place} now plays {campaign.name}", [ctx.game.name], facts, "good", buttons=buttons)
 
 
+@command()
 @writes("campaign.unlink")
 def unlink(ctx: Context, forum: bool = False) -> Reply:
+    """Return this channel to the default campaign (Manage Channels)"""
     require_manager(ctx, "Unlinking a channel")
     channel_id, place = (_forum(ctx), "forum") if forum else (ctx.place.channel_id, "channel")
     campaign = ctx.campaigns.linked_to(channel_id)
     if campaign is None:
         if forum or ctx.campaign.default:
             raise Refusal(f"This {place} is not linked to a campaign.")
-        if ctx.request.in_forum:
+        if ctx.caller.in_forum:
             raise RefusalWithButtons("This post follows its forum.", Button("Unlink the whole forum", unlink(True)))
         raise Refusal("This thread follows its channel. Unlink that.")
     ctx.campaigns.link(channel_id, None)
@@ -162,7 +184,7 @@ def unlink(ctx: Context, forum: bool = False) -> Reply:
 
 def known_campaigns(ctx: Context) -> list[Campaign]:
     """Managers know of them all, and others of this channel's and those that they run."""
-    manager = ctx.request.manages_channels or ctx.manages_server
+    manager = ctx.caller.manages_channels or ctx.caller.manages_server
     return [
         each
         for each in ctx.campaigns.all()
@@ -170,89 +192,3 @@ def known_campaigns(ctx: Context) -> list[Campaign]:
         or each == ctx.campaign
         or ctx.user.id in Documents(ctx.transaction, each.id, ctx.user.id).implied(SETTINGS).gms
     ]
-
-
-@reads("campaign.list")
-def list_campaigns(ctx: Context) -> Reply:
-    campaigns = known_campaigns(ctx)
-    reply = Reply("Campaigns", facts={"names": [each.name for each in campaigns]})
-    for each in campaigns:
-        places = " ".join(map(channel, ctx.campaigns.channels(each))) or "no channel"
-        reply.lines.append(f"{bold(each.name)} · {ctx.installed.games[each.game].name} · {places}")
-    default = ctx.installed.games[ctx.default_campaign.game]
-    reply.lines.append(f"Other channels share the default campaign, which plays {default.name}.")
-    return reply
-
-
-@reads("campaign.show")
-def show(ctx: Context) -> Reply:
-    campaign, settings = ctx.campaign, ctx.settings
-    gms = [*map(mention, settings.gms), *(["anyone with Manage Server"] if campaign.default else [])]
-    players = [each.name for each in ctx.documents.listing(CHARACTER) if each.owner]
-    places = " ".join(map(channel, ctx.campaigns.channels(campaign))) or "every channel with no campaign of its own"
-    lines = [
-        f"{bold('GM')} {', '.join(gms)}",
-        f"{bold('Played in')} {places}",
-        f"{bold('Characters')} {listed(players, 'and', most=20) or 'none yet'}",
-        f"{bold('House rules')} {counted(len(settings.homebrew), 'change')}",
-    ]
-    facts = {
-        "name": campaign.name,
-        "game": campaign.game,
-        "gms": len(settings.gms),
-        "characters": len(players),
-        "is_gm": ctx.is_gm,
-    }
-    return Reply(f"{campaign.name} · {ctx.game.name}", lines, facts)
-
-
-@writes("campaign.gm")
-def appoint(ctx: Context, member: Member, remove: bool = False) -> Reply:
-    if not ctx.manages_server:
-        ctx.require_gm("change its GMs, unless you have Manage Server")
-    gms = ctx.settings.gms
-    if (member.id in gms) != remove:
-        raise Refusal(f"{member.name} is {'not' if remove else 'already'} a GM of {ctx.campaign.name}.")
-    if remove and len(gms) == 1 and not ctx.campaign.default:
-        raise Refusal("A campaign needs a GM. Appoint another first.")
-    if not remove and len(gms) >= MOST_GMS:
-        raise Refusal(f"A campaign has at most {MOST_GMS} GMs.")
-    ctx.settings.gms = [gm for gm in gms if gm != member.id] if remove else [*gms, member.id]
-    ctx.permanent = True  # or a GM who had been removed could undo their way back in
-    title = f"{member.name} is {'no longer' if remove else 'now'} a GM of {ctx.campaign.name}"
-    return Reply(title, [f"By {mention(ctx.user.id)}."], {"gms": len(ctx.settings.gms)})
-
-
-@reads("campaign.delete")
-def ask_to_delete(ctx: Context) -> Reply:
-    ctx.require_gm("delete it")
-    sheets = counted(ctx.documents.count(CHARACTER), "sheet")
-    lines = [
-        f"Its {sheets}, tables and history go for good: this cannot be undone.",
-        f"{code('/campaign export')} saves a copy first.",
-    ]
-    button = Button("Delete for good", delete(ctx.campaign.id, int(ctx.request.at)), "danger")
-    return Reply(f"Delete {ctx.campaign.name}?", lines, {"deleted": False}, buttons=[button])
-
-
-@job("campaign.deleted")
-async def delete(work: Job, campaign: int, asked_at: int) -> Reply:
-    """In short steps, of which the last takes its name and GMs. Asking again finishes one that was cut short."""
-
-    def confirmed(ctx: Context) -> Campaign:
-        if ctx.campaign.id != campaign or ctx.request.at - asked_at > CONFIRM_SECONDS:
-            raise Refusal(f"That question has lapsed. Use {code('/campaign delete')} again.")
-        ctx.require_gm("delete it")
-        return ctx.campaign
-
-    def finish(ctx: Context) -> Reply:
-        ctx.campaigns.delete(doomed)
-        ctx.enter(ctx.default_campaign)
-        journalled = Reply("Deleted a campaign", private=True)
-        return Reply(f"{ctx.user.name} deleted {doomed.name}", facts={"deleted": True}, journalled=journalled)
-
-    doomed = await work.read(confirmed)
-    await work.database.in_steps(partial(clear_some, campaign_id=campaign), work.request.user.id)
-    reply = await work.write(finish)
-    await work.database.scrub()
-    return reply

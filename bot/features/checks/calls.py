@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Annotated
 
 from bot.engine import amend
 from bot.engine.cast import MOST_NAMED
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
 from bot.engine.reply import Button, Reply
-from bot.engine.request import Member
 from bot.engine.use_case import reads, writes
+from bot.features.context import Context
+from bot.kit import suggest
 from bot.kit.game import Check
+from bot.kit.options import CheckMods, Difficulty
 from bot.store.journal import Entry
 from bot.store.kinds import CHARACTER
 from rules.markup import bold, plain, shorten
@@ -20,8 +23,19 @@ from rules.sheet import Sheet
 MOST_DETAILED, MOST_TRIED = 8, 12
 
 
+@command()
 @writes("call")
-def call(ctx: Context, what: str, vs: str | None = None, mods: str | None = None, hidden: bool = False) -> Reply:
+def call(
+    ctx: Context,
+    what: Annotated[str, Option("A skill or attribute", suggest.check)],
+    vs: Difficulty = None,
+    mods: CheckMods = None,
+    hidden: Annotated[bool, Option("Only the GMs see the results", name="secret")] = False,
+) -> Reply:
+    """Ask every player for a check, which each rolls with one tap (GM)
+
+    /call what=athletics vs=8
+    """
     ctx.require_gm("call for a check")
     asked = Check(what, vs, mods)
     _require_playable(ctx, asked)
@@ -58,15 +72,15 @@ def _likely_rollers(ctx: Context, asked: Check) -> Iterator[Sheet]:
 @writes("call.roll")
 def answer(ctx: Context, call_id: int) -> Reply:
     sheet = ctx.cast.actor(None)
-    ctx.origin_id = call_id
-    origin = ctx.claim(f"roll {ctx.user.id}", "You have rolled for this check already.")
+    origin = ctx.claim(f"roll {ctx.user.id}", "You have rolled for this check already.", call_id)
     asked, hidden = _asked(origin)
     result = ctx.game.check(ctx, sheet, asked)
     result.facts["who"] = sheet.name
-    others = [entry for entry in reversed(ctx.journal.answers(call_id)) if entry.claim != ctx.entry.claim]
+    others = [entry for entry in reversed(ctx.journal.answers(call_id)) if entry.claim != ctx.record.entry.claim]
     if hidden:
         # Journalled as the GM's private roll, or the player would find it in their own history.
-        ctx.user, result.private = Member(origin.user_id, origin.user_name), True
+        ctx.record.credit(origin)
+        result.private = True
         reply = _gathered(call_id, asked, hidden, [f"{name} has rolled." for name in [*map(_who, others), sheet.name]])
         reply.facts = dict.fromkeys(result.facts)
     else:
@@ -82,8 +96,7 @@ def answer(ctx: Context, call_id: int) -> Reply:
 
 @writes("call.amend")
 def amend_answer(ctx: Context, call_id: int, choice: str) -> Reply:
-    ctx.origin_id = call_id
-    ctx.origin()
+    ctx.origin(call_id)
     own = next((entry for entry in ctx.journal.answers(call_id) if entry.user_id == ctx.user.id), None)
     if own is None:
         raise Refusal("Press Roll first: that button changes your own result.")
@@ -95,8 +108,7 @@ def amend_answer(ctx: Context, call_id: int, choice: str) -> Reply:
 @reads("call.results")
 def results(ctx: Context, call_id: int) -> Reply:
     ctx.require_gm("see these results")
-    ctx.origin_id = call_id
-    title = ctx.origin().title
+    title = ctx.origin(call_id).title
     rolls = [(entry.title, entry.detail.lines) for entry in reversed(ctx.journal.answers(call_id))]
     return Reply(title, _result_lines(rolls) or ["No one has rolled yet."], {"rolled": len(rolls)})
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Annotated
 
-from bot.engine.cast import SCENE
-from bot.engine.context import Context
+from bot.engine.cast import PARTY, SCENE
+from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.features.combat.verbs import checked_amount
+from bot.features.context import Context
+from bot.kit import suggest
 from rules.markup import code, counted, shorten
 from rules.modifiers import LARGEST_BONUS, ModSet
 from rules.names import Names, fold, new_name
@@ -39,9 +42,7 @@ def bearers(ctx: Context, who: str | None) -> list[tuple[str, dict[str, Effect]]
     if who and fold(who) == SCENE:
         ctx.require_gm("change the scene")
         return [("The scene", ctx.scene.effects)]
-    sheets = ctx.cast.several(who) if who else [ctx.cast.actor(None)]
-    for sheet in sheets:
-        ctx.cast.require_control(sheet)
+    sheets = ctx.cast.controlled(who)
     return [(sheet.name, sheet.effects) for sheet in sheets]
 
 
@@ -50,15 +51,39 @@ def standing_modifiers(ctx: Context) -> ModSet:
     return ModSet(each for accepted in sets for each in accepted.by_id.values() if not each.spends)
 
 
+_bearer_names = suggest.own_character_or(SCENE, PARTY)
+
+
+def _new_effects(ctx: Context, typed: str, options: Options) -> list[str]:
+    return suggest.or_new(typed, standing_modifiers(ctx).complete(typed))
+
+
+def _effects(ctx: Context, typed: str, options: Options) -> list[str]:
+    named = bearers(ctx, options.get("who")) if options.get("who") or ctx.cast.active() else []
+    return suggest.among(
+        [each.name for held in (*(held for _, held in named), ctx.scene.effects) for each in held.values()], typed
+    )
+
+
+@command()
 @writes("effect.add")
 def add(
     ctx: Context,
-    name: str,
-    who: str | None = None,
-    duration: int | None = None,
-    damage: str | None = None,
-    modifier: int = 0,
+    name: Annotated[str, Option("Any name. That of a modifier, such as dim light, applies the modifier", _new_effects)],
+    who: Annotated[
+        str | None,
+        Option(
+            "By default your active character. scene applies it to everyone here", _bearer_names, longest=LONGEST_LIST
+        ),
+    ] = None,
+    duration: Annotated[int | None, Option("How many turns (rounds, for the scene); by default until removed")] = None,
+    damage: Annotated[str | None, Option("Damage each turn, past all protection: a number or dice")] = None,
+    modifier: Annotated[int, Option("Helps (+) or hinders (-) every check and attack")] = 0,
 ) -> Reply:
+    """Add a condition, which ticks and expires with the tracker
+
+    /effect add name=Poison who=Guard duration=3 damage=1d4
+    """
     targets = bearers(ctx, who)
     if duration is not None and not 1 <= duration <= LONGEST_DURATION:
         raise Refusal(
@@ -107,8 +132,19 @@ def _displace(ctx: Context, effects: dict[str, Effect], effect: Effect) -> list[
     return rivals
 
 
+@command()
 @writes("effect.remove")
-def remove(ctx: Context, name: str, who: str | None = None) -> Reply:
+def remove(
+    ctx: Context,
+    name: Annotated[str, Option("The effect", _effects)],
+    who: Annotated[
+        str | None, Option("By default your active character; or scene", _bearer_names, longest=LONGEST_LIST)
+    ] = None,
+) -> Reply:
+    """Remove a condition
+
+    /effect remove name=Poison who=Guard
+    """
     if who is None and fold(name) in ctx.scene.effects:
         who = SCENE
     reply = Reply()

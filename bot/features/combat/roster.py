@@ -1,11 +1,16 @@
 """Starting and ending a combat, and who is in it."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from bot.engine.context import Context
+from bot.engine.commands import LONGEST_LIST, Option, command
 from bot.engine.reply import Button, Choice, Reply, menus
 from bot.engine.use_case import reads, writes
-from bot.features.combat.tracker import board, next_turn, running
+from bot.features.combat.tracker import board, next_turn
+from bot.features.context import Context
+from bot.kit import suggest
+from bot.kit.fighting import running
+from bot.kit.options import modifiers
 from bot.store.kinds import CHARACTER, COMBAT
 from rules.combat import MOST_FIGHTERS, Combat, Fighter
 from rules.markup import code, counted
@@ -16,8 +21,10 @@ from rules.sheet import Sheet
 _EVERY_NPC = "#all"
 
 
+@command()
 @writes("combat.start")
 def start(ctx: Context) -> Reply:
+    """Start a combat in this channel (GM)"""
     return tracker_with_joining(ctx, begin(ctx))
 
 
@@ -32,8 +39,10 @@ def begin(ctx: Context) -> Combat:
     return combat
 
 
+@command()
 @writes("combat.show")
 def show(ctx: Context) -> Reply:
+    """Post the tracker again, at the foot of the channel"""
     return tracker_with_joining(ctx, running(ctx))
 
 
@@ -70,14 +79,28 @@ def _waiting_npcs(ctx: Context) -> list[Choice]:
     return [Choice(each.name, f"#{each.key}") for each in npcs]
 
 
+@command()
 @writes("combat.join")
-def join(ctx: Context, who: str | None = None, mods: str | None = None) -> Reply:
+def join(
+    ctx: Context,
+    who: Annotated[
+        str | None,
+        Option(
+            "By default your active character. A list with commas, or party, adds several",
+            suggest.own_characters,
+            longest=LONGEST_LIST,
+        ),
+    ] = None,
+    mods: Annotated[str | None, modifiers("initiative")] = None,
+) -> Reply:
+    """Join the combat and take initiative
+
+    /combat join who=Guard
+    """
     combat = running(ctx)
     if who == _EVERY_NPC and ctx.is_gm:
         who = ", ".join(choice.value for choice in _waiting_npcs(ctx))
-    sheets = ctx.cast.several(who) if who else [ctx.cast.actor(None)]
-    for sheet in sheets:
-        ctx.cast.require_control(sheet)
+    sheets = ctx.cast.controlled(who)
     joining = [sheet for sheet in sheets if sheet.id not in combat.fighters]
     if not joining:
         raise Refusal(f"Already in this combat: {listed([sheet.name for sheet in sheets], 'and')}.")
@@ -103,8 +126,13 @@ def enlist(ctx: Context, combat: Combat, sheets: Sequence[Sheet], mods: str | No
     return together
 
 
+@command()
 @writes("combat.remove")
-def remove(ctx: Context, who: str) -> Reply:
+def remove(ctx: Context, who: Annotated[str, Option("Who leaves", suggest.own_character)]) -> Reply:
+    """Take a fighter out of the combat
+
+    /combat remove who=Guard
+    """
     combat, sheet = running(ctx), ctx.cast.actor(who)
     if sheet.id not in combat.fighters:
         raise Refusal(f"{sheet.name} is not in this combat.")
@@ -113,8 +141,10 @@ def remove(ctx: Context, who: str) -> Reply:
     return Reply(f"{sheet.name} leaves the combat", facts={"fighters": len(combat.fighters)})
 
 
+@command()
 @writes("combat.end")
 def end(ctx: Context) -> Reply:
+    """End the combat, and its timed effects with it (GM)"""
     combat = running(ctx)
     ctx.require_gm("end a combat")
     reply = Reply(

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import command
+from bot.engine.finishing import finisher
 from bot.engine.reply import MOST_CHOICES, Button, Menu, Reply, menus
 from bot.engine.use_case import reads, writes
 from bot.features.combat import verbs
 from bot.features.combat.effects import brief
 from bot.features.combat.turns import advance, round_order
+from bot.features.context import Context
+from bot.kit.fighting import running
 from bot.kit.tapping import choices, tappers
 from rules.combat import Combat
 from rules.markup import bold, code, shorten
@@ -17,16 +20,6 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 ROSTER_LINES = 20
-
-
-def running(ctx: Context, combat_id: str | None = None) -> Combat:
-    """This channel's combat. A button names its own, so that it does nothing in a later one."""
-    combat = ctx.combat
-    if combat_id and (combat is None or combat.id != combat_id):
-        raise Refusal("That combat has ended.")
-    if combat is None:
-        raise Refusal(f"There is no combat in this channel. A GM starts one with {code('/combat start')}.")
-    return combat
 
 
 def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
@@ -88,18 +81,19 @@ def _next_button(combat: Combat) -> Button:
     return Button("Next turn", next_turn(combat.id, combat.turn), "primary")
 
 
-def foot_buttons(ctx: Context) -> list[Button]:
+@finisher(30)
+def offer_controls(ctx: Context, reply: Reply) -> None:
     """Every public reply in a fight carries these, so the tracker's controls are always at the foot of the channel."""
     combat = ctx.combat
-    if combat is None or not combat.fighters:
-        return []
-    return (
-        [Button("Attack", choose_target(combat.id)), _next_button(combat)] if combat.round else [_next_button(combat)]
-    )
+    if combat and combat.fighters and not reply.private and not reply.tracker:
+        reply.buttons += [Button("Attack", choose_target(combat.id))] if combat.round else []
+        reply.buttons.append(_next_button(combat))
 
 
+@command()
 @writes("combat.next")
 def next_turn(ctx: Context, fight: str | None = None, turn: int | None = None) -> Reply:
+    """End this turn and start the next; the first time, begin round 1"""
     combat = running(ctx, fight)
     if turn is not None and turn != combat.turn:
         raise Refusal("That turn has ended already. Use the newest tracker.")
@@ -144,5 +138,4 @@ def tap_attack(ctx: Context, fight: str, target: str) -> Reply:
             menus=menus("Attacker", verbs.attack(target), "who", choices(attackers)),
             private=True,
         )
-    ctx.call = verbs.attack(target, who=ref(attackers[0]))  # so that an amendment finds the same attacker
-    return ctx.call.run(ctx)
+    return ctx.become(verbs.attack(target, who=ref(attackers[0])))

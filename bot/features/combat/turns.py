@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from bot.engine.context import Context
 from bot.engine.reply import Reply
+from bot.features.context import Context
 from rules.combat import Combat, Turn
 from rules.dice import parse, roll_amount
 from rules.dice.source import MOST_DICE
@@ -24,12 +24,6 @@ def round_order(ctx: Context, combat: Combat) -> list[Turn]:
     sheets = ctx.cast.fighters()
     turns = (turn for turn in ctx.game.turns(ctx, combat) if not turn.actors or sheets.keys() & set(turn.actors))
     return sorted(turns, key=lambda turn: turn.rank, reverse=True)
-
-
-def ticks_for(ctx: Context, sheet: Sheet) -> bool:
-    """Whether an effect needs its turn to come, even if it cannot act."""
-    timed = any(effect.damage or effect.duration for effect in sheet.effects.values())
-    return timed or any(effect.damage for effect in ctx.scene.effects.values())
 
 
 def advance(ctx: Context, combat: Combat) -> Reply:

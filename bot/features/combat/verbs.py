@@ -1,34 +1,36 @@
-"""/check, /attack, /damage and /heal, which each game answers in its own way."""
+"""/attack, /damage and /heal, which each game answers in its own way."""
 
-from bot.engine.context import Context
+from typing import Annotated
+
+from bot.engine.commands import LONGEST_LIST, Option, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
-from bot.kit.game import Check
+from bot.features.context import Context
+from bot.kit import suggest
+from bot.kit.fighting import out_of_turn
+from bot.kit.options import Attacker, modifiers
 from rules.dice import amount_bounds, check_amount, is_flat, roll_amount
 from rules.fields import LARGEST
 from rules.markup import code
 from rules.modifiers import itemised, total
 from rules.refusal import Refusal
-from rules.sheet import Sheet
+
+_Amount = Annotated[str, Option("A number or dice")]
 
 
-@writes("check")
-def check(
-    ctx: Context,
-    what: str,
-    vs: str | None = None,
-    mods: str | None = None,
-    who: str | None = None,
-    label: str | None = None,
-    secret: bool = False,
-) -> Reply:
-    return ctx.game.check(ctx, ctx.cast.optional_actor(who), Check(what, vs, mods, label))
-
-
+@command()
 @writes("attack")
 def attack(
-    ctx: Context, target: str, weapon: str | None = None, mods: str | None = None, who: str | None = None
+    ctx: Context,
+    target: Annotated[str, Option("Who is attacked", suggest.any_character, longest=LONGEST_LIST)],
+    weapon: Annotated[str | None, Option("By default the one equipped", suggest.weapon)] = None,
+    mods: Annotated[str | None, modifiers("attack")] = None,
+    who: Attacker = None,
 ) -> Reply:
+    """Attack: to hit, criticals, damage, protection and costs in one message
+
+    /attack target=Guard
+    """
     attacker, victims = ctx.cast.actor(who), ctx.cast.several(target)
     if attacker in victims:
         raise Refusal(f"{attacker.name} is both attacker and target. Name the attacker with {code('who')}.")
@@ -42,15 +44,19 @@ def attack(
     return reply
 
 
-def out_of_turn(ctx: Context, sheet: Sheet | None) -> list[str]:
-    """The line that notes it, if there is anything to note."""
-    combat = ctx.combat
-    late = sheet and combat and combat.round and ctx.fighter(sheet) and not ctx.game.may_act(ctx, combat, sheet)
-    return [f"{sheet.name} acts out of turn."] if sheet and late else []
-
-
+@command()
 @writes("damage")
-def damage(ctx: Context, who: str, amount: str, mods: str | None = None, direct: bool = False) -> Reply:
+def damage(
+    ctx: Context,
+    who: Annotated[str, Option("Who takes it", suggest.own_character)],
+    amount: _Amount,
+    mods: Annotated[str | None, modifiers("damage")] = None,
+    direct: Annotated[bool, Option("Skip armour, shields and all other protection")] = False,
+) -> Reply:
+    """Deal damage, which passes through the target's protection
+
+    /damage who=Guard amount=2d6
+    """
     target = ctx.cast.actor(who)
     chosen = ctx.game.modifiers(ctx.book, "damage").parse(mods)
     reply = Reply(tone="bad")
@@ -63,8 +69,13 @@ def damage(ctx: Context, who: str, amount: str, mods: str | None = None, direct:
     return reply
 
 
+@command()
 @writes("heal")
-def heal(ctx: Context, who: str, amount: str) -> Reply:
+def heal(ctx: Context, who: Annotated[str, Option("Who is healed", suggest.own_character)], amount: _Amount) -> Reply:
+    """Heal damage
+
+    /heal who=Guard amount=3
+    """
     target = ctx.cast.actor(who)
     reply = Reply(tone="good")
     rolled = _amount(ctx, amount, "healing", reply)

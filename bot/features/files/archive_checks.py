@@ -11,7 +11,7 @@ from msgspec import Raw
 from bot.engine.cast import CAMPAIGN, MOST_CHARACTERS, PARTY
 from bot.engine.cast import SCENE as SCENE_WORD
 from bot.engine.files.reading import located
-from bot.features.campaigns.starting import MOST_GMS
+from bot.features.campaigns.managing import MOST_GMS
 from bot.features.files import checking
 from bot.features.files.checking import check_name, check_text, require
 from bot.features.homebrew.table_checks import LONGEST_ROW, MOST_TABLES, check_table, table_name

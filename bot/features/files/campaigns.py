@@ -4,15 +4,17 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import Annotated
 
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
 from bot.engine.files.uploads import LARGEST_SENT, fetched, file_name
-from bot.engine.job import Job
 from bot.engine.reply import File, Reply
 from bot.engine.request import Upload
 from bot.engine.use_case import job
 from bot.engine.worker import in_worker
 from bot.features.campaigns import starting
+from bot.features.campaigns.managing import MOST_GMS
+from bot.features.context import Context, Job
 from bot.features.files import archive
 from bot.features.files.archive import Unpacked
 from bot.store import transfer
@@ -28,8 +30,11 @@ from rules.refusal import Refusal
 IMPORT_SECONDS, IMPORT_MEBIBYTES = 300, 1536
 
 
+@command()
 @job("campaign.export", private=True)
 async def export(work: Job) -> Reply:
+    """Save this channel's campaign as a file that any host can import (GM)"""
+
     def read(ctx: Context) -> tuple[Campaign, list[transfer.Stored]]:
         ctx.require_gm("export it")
         return ctx.campaign, transfer.stored(ctx.transaction, ctx.campaign.id)
@@ -53,8 +58,17 @@ def _contents(kinds: list[str]) -> tuple[str, dict[str, object]]:
     return f"{counted(sheets, 'sheet')} and {counted(tables, 'table')}", {"sheets": sheets, "tables": tables}
 
 
+@command()
 @job("campaign.import")
-async def bring_in(work: Job, file: Upload, name: str | None = None) -> Reply:
+async def bring_in(
+    work: Job,
+    file: Annotated[Upload, Option("What /campaign export gave")],
+    name: Annotated[str | None, Option("Another name for it")] = None,
+) -> Reply:
+    """Start a campaign in this channel from an exported file (Manage Channels)
+
+    /campaign import file=frontier.json.gz
+    """
     await work.read(lambda ctx: starting.require_manager(ctx, "Importing a campaign"))
     data = await fetched(file, LARGEST_SENT, f"The host can load it with {code('dramadie import')}.")
     games = {game.id: game.rules for game in work.installed.games.values()}
@@ -90,7 +104,7 @@ def _imported(ctx: Context, unpacked: Unpacked, name: str | None) -> Reply:
     reply = Reply(f"Imported {campaign.name}", lines, facts, "good")
     if ctx.campaign.default:
         ctx.campaigns.link(ctx.place.channel_id, campaign)
-        ctx.enter(campaign)
+        ctx.venue.enter(campaign)
         reply.title += " into this channel"
     else:
         question = starting.ask_to_take(ctx.campaign, starting.link(campaign.name, ctx.campaign.id))
@@ -108,6 +122,6 @@ def found(transaction: Transaction, campaign: Campaign, gm_id: int | None) -> li
     documents = Documents(transaction, campaign.id, 0)
     settings = documents.implied(SETTINGS)
     if gm_id and gm_id not in settings.gms:
-        settings.gms = [gm_id, *settings.gms][: starting.MOST_GMS]
+        settings.gms = [gm_id, *settings.gms][:MOST_GMS]
     documents.save()
     return settings.gms

@@ -2,22 +2,24 @@
 
 import asyncio
 from collections.abc import Container, Sequence
+from typing import Annotated, Literal
 
 import msgspec
 
 from bot.engine.cast import MOST_CHARACTERS, PARTY
-from bot.engine.context import Context
+from bot.engine.commands import Option, Options, command
 from bot.engine.files.reading import decoded, located
 from bot.engine.files.uploads import LARGEST_SENT, LARGEST_UPLOAD, MIB, file_name, parsed
-from bot.engine.job import Job
 from bot.engine.reply import File, Reply
 from bot.engine.request import Upload
 from bot.engine.use_case import job
+from bot.features.context import Context, Job
 from bot.features.files.drafts import NPC, Drafted, drafted
 from bot.features.files.sheet_csv import party_csv, read_csv, sheet_csv
 from bot.features.files.sheet_json import party_json, read_json, sheet_json
 from bot.features.sheets import cards
 from bot.features.sheets.changing import custom_note
+from bot.kit import suggest
 from bot.store import transfer
 from bot.store.kinds import CHARACTER, SEAT
 from rules.fields import Entry, Field
@@ -30,8 +32,24 @@ from rules.sheet_rules import SheetRules
 from rules.tables import Value
 
 
+def _exportable(ctx: Context, typed: str, options: Options) -> list[str]:
+    return [*suggest.among([PARTY], typed), *suggest.visible_character(ctx, typed, options)]
+
+
+@command()
 @job("sheet.export", private=True)
-async def export(work: Job, who: str | None = None, form: str | None = None, npcs: bool = False) -> Reply:
+async def export(
+    work: Job,
+    who: Annotated[str | None, Option("The character, or party; by default your active one", _exportable)] = None,
+    form: Annotated[
+        Literal["json", "csv"] | None, Option("By default JSON for one character, and CSV for several", name="format")
+    ] = None,
+    npcs: Annotated[bool, Option("Every NPC instead (GM)")] = False,
+) -> Reply:
+    """Save a sheet, or the whole party, as a file
+
+    /sheet export who=party
+    """
     if who and npcs:
         raise Refusal(f"Give {code('who')} or {code('npcs')}, not both.")
     if npcs or fold(who or "") == PARTY:
@@ -73,15 +91,27 @@ def _exported(what: str, sheets: Sequence[Sheet], file: File) -> Reply:
     return Reply(f"Exported {what}", [line], facts, files=[file])
 
 
+@command()
 @job("sheet.import")
-async def bring_in(work: Job, file: Upload, name: str | None = None, replace: bool = False, npc: bool = False) -> Reply:
+async def bring_in(
+    work: Job,
+    file: Annotated[Upload, Option("The sheet or party")],
+    name: Annotated[str | None, Option("Another name for a single character")] = None,
+    replace: Annotated[bool, Option("Overwrite the characters that have the same names")] = False,
+    npc: Annotated[bool, Option("Make them NPCs (GM)")] = False,
+) -> Reply:
+    """Make characters from a JSON or CSV file: one sheet, or a party with a row each
+
+    /sheet import file=party.csv
+    """
+
     def read(ctx: Context) -> tuple[type[SheetRules], dict[str, Value]]:
         if npc:
             ctx.require_gm("import NPCs")
         return ctx.game.rules, ctx.settings.homebrew
 
     def write(ctx: Context) -> Reply:
-        if not ctx.plays(game):
+        if not ctx.venue.plays(game):
             raise Refusal("This channel plays another game now.")
         return _imported(ctx, [each._replace(player=NPC) for each in read_in] if npc else read_in, replace)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from bot.engine.files.reading import refuse_date
-from rules.fields import Entry, Field, Fields, whole_number
+from rules.fields import Entry, Field, Fields, truth
 from rules.markup import code, quoted
 from rules.names import fold
 from rules.pools import Gauge
@@ -43,11 +43,9 @@ def read_cell(fields: Fields, heading: str, cell: str) -> tuple[Entry, bool]:
 
 
 def read_yes(cell: str, heading: str) -> bool:
-    number = whole_number(cell)
-    word = cell.casefold() if number is None else str(number)
-    if word not in ("yes", "y", "true", "x", "1", "no", "n", "false", "0", ""):
+    if (yes := truth(cell or "no")) is None:
         raise Refusal(f"{quoted(heading)} takes {code('yes')} or {code('no')}, not {quoted(cell)}.")
-    return word in ("yes", "y", "true", "x", "1")
+    return yes
 
 
 @lru_cache(maxsize=4096)

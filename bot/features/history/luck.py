@@ -5,10 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Annotated
 
-from bot.engine.job import Job
+from bot.engine.commands import Option, command
 from bot.engine.reply import Reply
+from bot.engine.request import MemberId
 from bot.engine.use_case import job
+from bot.features.context import Job
 from bot.features.history.luck_chart import MOST_PANELS, Panel, chart
 from bot.features.history.reader import Reader, batches
 from bot.store.history import Record
@@ -28,8 +31,18 @@ class _Player:
     dice: int = 0
 
 
+@command()
 @job("luck")
-async def luck(work: Job, player: int | None = None, sides: int | None = None, secret: bool = False) -> Reply:
+async def luck(
+    work: Job,
+    player: Annotated[MemberId | None, Option("Only this player's dice")] = None,
+    sides: Annotated[int | None, Option("Only dice with this many sides")] = None,
+    secret: Annotated[bool, Option("Show it to you alone, and count the secret rolls that you may see")] = False,
+) -> Reply:
+    """Test each player's dice against fair ones, with a chart
+
+    /luck sides=20
+    """
     if sides is not None and not 2 <= sides <= MOST_SIDES:
         raise Refusal(f"A die has from 2 to {MOST_SIDES:,} sides, as in {code('/luck sides:20')}.")
     reader = await work.read(lambda ctx: Reader.of(ctx, player, alone=secret))

@@ -1,9 +1,13 @@
 """/history, a page at a time."""
 
-from bot.engine.context import Context
+from typing import Annotated
+
+from bot.engine.commands import Option, command
 from bot.engine.reply import Button, Reply
-from bot.engine.use_case import reads
-from bot.features.history.export import export
+from bot.engine.request import MemberId
+from bot.engine.use_case import Call, reads
+from bot.features.context import Context
+from bot.features.history.export import Kind, export
 from bot.features.history.reader import Reader, marks
 from bot.store import history
 from bot.store.history import Record
@@ -12,6 +16,18 @@ from rules.markup import bold, code, italic, moment, plain, shorten, strike
 
 PAGE = 10
 LONGEST_TITLE, LONGEST_DICE = 120, 100
+
+
+@command("history")
+def show_or_export(
+    player: Annotated[MemberId | None, Option("Only this player's")] = None,
+    file: Annotated[Kind | None, Option("Send the history as a file")] = None,
+) -> Call:
+    """See this campaign's rolls and changes, or take them as a file
+
+    /history file=csv
+    """
+    return export(file, player) if file else show(player)
 
 
 @reads("history")
@@ -23,7 +39,7 @@ def show(ctx: Context, player: int | None = None, before: int | None = None, aft
     found = history.older(ctx.transaction, reader.scope, before, PAGE + 1)
     records = found[:PAGE]
     whose = f" of {records[0].user_name}" if player and records else ""
-    reply = Reply(f"History{whose}, newest first", footer=reader.where, edit=ctx.origin_id is not None)
+    reply = Reply(f"History{whose}, newest first", footer=reader.where, edit=ctx.request.origin_id is not None)
     reply.facts = {"count": len(records), "titles": [each.title for each in records], "more": len(found) > PAGE}
     if not records:
         reply.title, reply.lines = "No history yet", [f"Rolls and changes are listed here. Try {code('/roll 2d6')}."]

@@ -4,8 +4,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import partial
 
-from bot.engine.context import Context
-from bot.engine.job import Job
+from bot.features.context import Context, Job
 from bot.store import history
 from bot.store.history import Record, Scope, Told
 from rules.dice.source import Draw

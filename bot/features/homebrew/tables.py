@@ -1,17 +1,19 @@
 """/homebrew table, export and remove."""
 
 import asyncio
+from typing import Annotated, Literal
 
-from bot.engine.context import Context
+from bot.engine.commands import Option, Options, command
 from bot.engine.files.uploads import file_name, parsed
-from bot.engine.job import Job
 from bot.engine.reply import Button, File, Form, Input, Reply
 from bot.engine.request import Upload
 from bot.engine.use_case import job, opens_form, writes
+from bot.features.context import Context, Job
 from bot.features.homebrew.table_checks import MOST_TABLES, table_name
-from bot.features.homebrew.table_reading import Reading, read_file, read_table
+from bot.features.homebrew.table_reading import NO_DICE, Reading, read_file, read_table
 from bot.features.homebrew.table_writing import as_csv, as_text
 from bot.features.tables import layout, lookup, shelf
+from bot.kit import suggest
 from bot.store.kinds import TABLE, OwnTable
 from rules.markup import code, counted, italic, plain, quoted, shorten
 from rules.names import Names, fold, listed
@@ -22,17 +24,43 @@ PREVIEWED = 6
 _CHANGING = "change its tables"
 
 
+def _own_tables(ctx: Context, typed: str, options: Options) -> list[str]:
+    return suggest.among([each.name for each in ctx.documents.listing(TABLE, owned=not ctx.is_gm)], typed)
+
+
+def _own_or_new_tables(ctx: Context, typed: str, options: Options) -> list[str]:
+    return [*filter(None, [typed.strip()]), *_own_tables(ctx, typed, options)]
+
+
+def _any_tables(ctx: Context, typed: str, options: Options) -> list[str]:
+    return shelf.complete(ctx, typed)
+
+
+def _dice(ctx: Context, typed: str, options: Options) -> list[str]:
+    return [*filter(None, [typed.strip()]), *suggest.among(["1d6", "2d6", "1d20", "1d100", NO_DICE], typed)]
+
+
+@command()
 @opens_form("rows", "file")
 @job("homebrew.table", private=True)
 async def put(
     work: Job,
-    name: str,
-    rows: str | None = None,
-    file: Upload | None = None,
-    dice: str | None = None,
-    shared: bool | None = None,
+    name: Annotated[str, Option("The table's name; with nothing else, a form opens", _own_or_new_tables)],
+    rows: Annotated[
+        str | None, Option("Rows with semicolons between, such as: 1-3 Clear; 4-6 Rain", longest=2**20)
+    ] = None,
+    file: Annotated[Upload | None, Option("A CSV or text file of rows")] = None,
+    dice: Annotated[
+        str | None, Option("What it rolls, if the rows do not make that plain; none makes a look-up table", _dice)
+    ] = None,
+    shared: Annotated[bool | None, Option("Let players see it, or hide it again")] = None,
 ) -> Reply:
-    """With neither rows nor a file it opens a form, unless it is only to share a table or hide it."""
+    """Add or change a look-up or random table, from text, a file or a form (GM)
+
+    /homebrew table name=Weather rows="1-3 Clear; 4-5 Rain for 1d4 hours; 6 Storm"
+
+    With neither rows nor a file it opens a form, unless it is only to share a table or hide it.
+    """
     name = table_name(name)
     old = await work.read(lambda ctx: _existing(ctx, name))
     if rows and file:
@@ -47,7 +75,7 @@ async def put(
     if old and shared is not None and not dice:
         return await work.write(lambda ctx: _share(ctx, name, shared))
     text = await asyncio.to_thread(as_text, old.table) if old else ""
-    return await work.write(lambda ctx: edit(old.name if old else name, text, dice or "", shared).run(ctx))
+    return await work.write(lambda ctx: ctx.run(edit(old.name if old else name, text, dice or "", shared)))
 
 
 def _existing(ctx: Context, name: str) -> OwnTable | None:
@@ -146,8 +174,13 @@ def _own(ctx: Context, name: str) -> OwnTable:
     return ctx.documents.implied(TABLE, names.find(name))
 
 
+@command()
 @writes("homebrew.remove", private=True)
-def ask_to_remove(ctx: Context, name: str) -> Reply:
+def ask_to_remove(ctx: Context, name: Annotated[str, Option("The table", _own_tables)]) -> Reply:
+    """Delete one of the campaign's own tables, after asking (GM)
+
+    /homebrew remove name=Weather
+    """
     own = _own(ctx, name)
     lines = [f"It has {counted(len(own.table.rows), 'row')}. {code('/undo')} brings it back."]
     button = Button("Remove table", remove(own.name, ctx.campaign.id), "danger")
@@ -164,9 +197,19 @@ def remove(ctx: Context, name: str, campaign: int) -> Reply:
     return Reply(f"Removed {name} from {ctx.campaign.name}", facts={"removed": True})
 
 
+@command()
 @job("homebrew.export", private=True)
-async def export(work: Job, name: str, form: str = "csv") -> Reply:
-    """Any table that the caller can look up."""
+async def export(
+    work: Job,
+    name: Annotated[str, Option("One of the campaign's tables, or of a game's", _any_tables)],
+    form: Annotated[Literal["csv", "text"], Option("CSV for a spreadsheet, or plain text", name="format")] = "csv",
+) -> Reply:
+    """Save a table as a file
+
+    /homebrew export name=terrain
+
+    Any table that the caller can look up.
+    """
     table = (await work.read(lambda ctx: shelf.find(ctx, name))).table
     if form == "csv":
         file = File(file_name(table.name, "table", "csv"), await asyncio.to_thread(as_csv, table))

@@ -1,12 +1,15 @@
 """/homebrew set, reset and show."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-from bot.engine.context import Context
+from bot.engine.commands import Option, Options, command
 from bot.engine.controls import seal
 from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.engine.use_case import Call, reads, writes
+from bot.features.context import Context
 from bot.features.tables import layout
+from bot.kit import suggest
 from bot.store.kinds import TABLE
 from rules.homebrew import cell_names, check_book, key_of
 from rules.homebrew_cells import Cell, cell_at, stands
@@ -42,8 +45,37 @@ def _one(ctx: Context, name: str, found: list[Cell], again: Callable[[str], Call
     raise RefusalWithButtons(f"{quoted(name)} could be {listed(labels)}. Say which.", *buttons)
 
 
+def _cells(ctx: Context, typed: str, options: Options) -> list[str]:
+    return cell_names(ctx.campaign.game).complete(typed)
+
+
+def _changed_cells(ctx: Context, typed: str, options: Options) -> list[str]:
+    return suggest.among([label(ctx, each) for each in changed_cells(ctx)], typed)
+
+
+def _values(ctx: Context, typed: str, options: Options) -> list[str]:
+    """Its choices, or else what is being typed, or else today's value and the printed one."""
+    found, *others = cell_names(ctx.campaign.game).matching(options.get("name") or "")
+    if found.choices and not others:
+        return suggest.among(found.choices, typed)
+    if typed.strip() or others:
+        return [typed.strip()] if typed.strip() else []
+    return [str(current(ctx, found)), str(found.printed)]
+
+
+@command()
 @writes("homebrew.set")
-def set_value(ctx: Context, name: str, value: str) -> Reply:
+def set_value(
+    ctx: Context,
+    name: Annotated[
+        str, Option("The setting or row; add its column, or its table in front, where that is not clear", _cells)
+    ],
+    value: Annotated[str, Option("A number, dice, yes or no, or one of its choices", _values)],
+) -> Reply:
+    """Change a setting, or any number in any of the game's tables, for this campaign (GM)
+
+    /homebrew set name="drama face" value=6
+    """
     ctx.require_gm("change its rules")
     cell = _one(ctx, name, cell_names(ctx.campaign.game).matching(name), lambda each: set_value(each, value))
     return _change(ctx, cell, cell.read(value, label(ctx, cell)))
@@ -72,8 +104,15 @@ def _told(ctx: Context, cell: Cell) -> Reply:
     return Reply(title, lines, facts, footer=f"{ctx.campaign.name} · {table.name}")
 
 
+@command()
 @writes("homebrew.reset")
-def reset(ctx: Context, name: str | None = None) -> Reply:
+def reset(
+    ctx: Context,
+    name: Annotated[
+        str | None, Option("The value; leave it out to reset them all, after asking", _changed_cells)
+    ] = None,
+) -> Reply:
+    """Put a changed value back as printed (GM)"""
     ctx.require_gm("change its rules")
     if not name:
         return _ask_to_reset_all(ctx)
@@ -104,8 +143,14 @@ def reset_all(ctx: Context, campaign: int) -> Reply:
     return Reply(f"{ctx.campaign.name} plays the rules as printed again", facts={"reset": count})
 
 
+@command()
 @reads("homebrew.show")
-def show(ctx: Context, name: str | None = None, page: int = 0) -> Reply:
+def show(
+    ctx: Context,
+    name: Annotated[str | None, Option("One setting or number, to see what it takes", _cells)] = None,
+    page: int = 0,
+) -> Reply:
+    """List this campaign's changes and tables"""
     if name:
         cell = _one(ctx, name, cell_names(ctx.campaign.game).matching(name), show)
         reply = _told(ctx, cell)

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from bot.engine.context import Context
-from bot.engine.job import Job
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import job, reads
 from bot.engine.worker import in_worker
+from bot.features.context import Context, Job
 from bot.features.odds.chart import MOST_PANELS, Panel, chart, exact_percent, figure
+from bot.features.rolling import completers
 from bot.features.rolling.reading import read
 from bot.kit.game import Check, CheckOdds
-from bot.store.kinds import CHARACTER
+from bot.kit.options import CheckMods, Difficulty, Private, What, Who
 from rules.dice import Expression, tree
 from rules.dice.histogram import Histogram, histogram
 from rules.dice.limits import LARGEST, TOO_LARGE
@@ -26,8 +28,18 @@ from rules.sheet import Sheet
 MOST_COMPARED = 10
 
 
+@command()
 @job("odds.roll")
-async def of_roll(work: Job, dice: str, vs: int | None = None, secret: bool = False) -> Reply:
+async def of_roll(
+    work: Job,
+    dice: Annotated[str, Option("Anything that /roll takes. Put ; between rolls to compare them", completers.dice)],
+    vs: Annotated[int | None, Option("The total to meet or beat")] = None,
+    secret: Private = False,
+) -> Reply:
+    """The odds of any dice, or of one of your macros
+
+    /odds roll dice=2d20kh1+5 vs=15
+    """
     expression, private = await work.read(partial(_asked, dice=dice, vs=vs))
     found = await in_worker(outlooks, expression)
     panels = [
@@ -50,15 +62,15 @@ async def of_roll(work: Job, dice: str, vs: int | None = None, secret: bool = Fa
     return reply
 
 
+@command()
 @reads("odds.check", private=False)
 def of_check(
-    ctx: Context,
-    what: str,
-    vs: str | None = None,
-    mods: str | None = None,
-    who: str | None = None,
-    secret: bool = False,
+    ctx: Context, what: What, vs: Difficulty = None, mods: CheckMods = None, who: Who = None, secret: Private = False
 ) -> Reply:
+    """The odds of a check in this campaign's game
+
+    /odds check what=athletics vs=8
+    """
     sheet = ctx.cast.optional_actor(who)
     reply = of_game(ctx, sheet, lambda: ctx.game.odds(ctx, sheet, Check(what, vs, mods)))
     reply.title = f"{sheet.name} · {reply.title}" if sheet else reply.title
@@ -80,14 +92,14 @@ def _asked(ctx: Context, dice: str, vs: int | None) -> tuple[Expression, bool]:
     return expression, from_sheet and ctx.cast.actor(None).npc
 
 
-def of_game(ctx: Context, sheet: Sheet | None, work_out: Callable[[], CheckOdds]) -> Reply:
+def of_game(play: Play[Any], sheet: Sheet | None, work_out: Callable[[], CheckOdds]) -> Reply:
     """Odds give away the figures behind them, so those that read an NPC's sheet are for a GM's eyes only."""
-    known = {each.id for each in ctx.documents.loaded(CHARACTER)}
+    known = {each.id for each in play.cast.opened()}
     odds = work_out()
-    used = [sheet, *(each for each in ctx.documents.loaded(CHARACTER) if each.id not in known)]
+    used = [sheet, *(each for each in play.cast.opened() if each.id not in known)]
     private = any(each and each.npc for each in used)
     if private:
-        ctx.require_gm("see odds that rest on an NPC's figures")
+        play.require_gm("see odds that rest on an NPC's figures")
     shape = histogram(
         {result: chance for result, chance in odds.results.items() if chance}, odds.succeeding.__contains__
     )

@@ -2,10 +2,9 @@
 
 import re
 
-from bot.engine.context import Context
+from bot.engine.commands import Options
+from bot.features.context import Context
 from bot.features.rolling.reading import macro_names
-from bot.features.rolling.roll import roll
-from bot.kit.completers import Options
 
 LOOKED_BACK = 50
 MOST_RECENT = 8
@@ -24,7 +23,7 @@ def dice(ctx: Context, typed: str, options: Options) -> list[str]:
         names = sorted(ctx.rules.numbers(sheet).complete(stat[2]), key=lambda name: name not in sheet.stats)
         return [stat[1] + _written(name) for name in names] or [typed]
     entries = ctx.journal.recent(ctx.user.id, LOOKED_BACK)
-    rolled = dict.fromkeys(entry.detail.options["dice"] for entry in entries if entry.command == roll.name)
+    rolled = dict.fromkeys(entry.detail.options["dice"] for entry in entries if entry.command == "roll")
     recent = [text for text in rolled if typed.casefold() in text.casefold()][:MOST_RECENT]
     macros = macro(ctx, typed, options)
     if not typed:

@@ -1,10 +1,13 @@
 """/macro. A player's macros follow them to every server."""
 
 import math
+from typing import Annotated
 
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
 from bot.engine.reply import Button, Choice, Menu, Reply
 from bot.engine.use_case import reads, writes
+from bot.features.context import Context
+from bot.features.rolling import completers
 from bot.features.rolling.reading import macro_names
 from bot.features.rolling.roll import roll
 from bot.store.kinds import MACRO, Macro
@@ -19,8 +22,17 @@ PAGE = 20
 _ANY_STAT = 100
 
 
+@command()
 @writes("macro.save", private=True)
-def save(ctx: Context, name: str, dice: str) -> Reply:
+def save(
+    ctx: Context,
+    name: Annotated[str, Option("What you will type in /roll")],
+    dice: Annotated[str, Option("The roll. An @stat is read from your active sheet each time", completers.dice)],
+) -> Reply:
+    """Save a roll under a name, or replace one
+
+    /macro save name=sword dice="1d20+5; 1d8+3"
+    """
     name = new_name(name, "macro name")
     if _is_notation(name):
         raise Refusal(f"{quoted(name)} would be rolled as dice. Start the name with a word, such as {code('sword')}.")
@@ -59,8 +71,13 @@ def _missing(ctx: Context, stats: list[str]) -> list[str]:
     return []
 
 
+@command()
 @reads("macro.list")
 def show(ctx: Context, page: int = 0) -> Reply:
+    """See your macros, and roll one from a menu
+
+    /macro list
+    """
     keys = [each.key for each in ctx.documents.listing(MACRO)]
     pages = max(1, math.ceil(len(keys) / PAGE))
     number = min(max(page, 1), pages)
@@ -79,8 +96,13 @@ def show(ctx: Context, page: int = 0) -> Reply:
     return reply
 
 
+@command()
 @writes("macro.delete", private=True)
-def delete(ctx: Context, name: str) -> Reply:
+def delete(ctx: Context, name: Annotated[str, Option("The macro", completers.macro)]) -> Reply:
+    """Delete one of your macros
+
+    /macro delete name=sword
+    """
     key = macro_names(ctx).find(name)
     macro = ctx.documents.get(MACRO, key)
     assert macro is not None

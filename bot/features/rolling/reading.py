@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bot.engine.context import Context
+from bot.features.context import Context
 from bot.store.kinds import MACRO, Macro
 from rules.dice import Expression, parse
 from rules.dice.limits import LONGEST_TEXT

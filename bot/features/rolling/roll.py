@@ -1,9 +1,14 @@
 """/roll."""
 
-from bot.engine.context import Context
+from typing import Annotated
+
+from bot.engine.commands import Option, command
 from bot.engine.reply import File, Reply, Tone
 from bot.engine.use_case import writes
+from bot.features.context import Context
+from bot.features.rolling import completers
 from bot.features.rolling.reading import Reading, read
+from bot.kit.options import Secret, modifiers
 from rules.dice import Result, Roll, evaluate, render
 from rules.dice.rendering import natural_d20
 from rules.markup import italic, shorten
@@ -12,8 +17,23 @@ LONGEST_LABEL = 80
 MOST_TITLE_TOTALS = 10
 
 
+@command()
 @writes("roll")
-def roll(ctx: Context, dice: str, mods: str | None = None, secret: bool = False) -> Reply:
+def roll(
+    ctx: Context,
+    dice: Annotated[
+        str,
+        Option("Such as 2d6+1, 4d6kh3, 1d20+@athletics adv, or a macro's name. /help dice has more", completers.dice),
+    ],
+    mods: Annotated[
+        str | None, modifiers("roll", "Added to each total, with commas between: +1, or what the game allows")
+    ] = None,
+    secret: Secret = False,
+) -> Reply:
+    """Roll any dice, or one of your macros
+
+    /roll dice="1d20+5 vs 15"
+    """
     reading, sheet = read(ctx, dice), ctx.cast.active()
     accepted = ctx.game.modifiers(ctx.book, "roll")
     reply = Reply(again={"mods": accepted.without_spends(mods)} if mods else {})

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import command
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
-from bot.engine.use_case import reads
-from bot.features.combat import verbs
+from bot.engine.use_case import Call, reads
+from bot.features.checks import checking
 from bot.features.combat.effects import described
+from bot.features.context import Context
 from bot.features.sheets import form
+from bot.kit.options import Who
 from bot.store.kinds import CHARACTER
 from rules.markup import bold, code, mention
 from rules.pools import Gauge
@@ -47,9 +49,9 @@ def card(ctx: Context, sheet: Sheet) -> Reply:
     checks = [what for what in ctx.game.checks(ctx, sheet) if len(what) <= 50]
     if checks:
         choices = [Choice(what.capitalize(), what) for what in checks[:MOST_CHOICES]]
-        reply.menus.append(Menu("Roll a check", verbs.check("", who=ref(sheet)), "what", choices))
+        reply.menus.append(Menu("Roll a check", checking.check("", who=ref(sheet)), "what", choices))
     short = [what for what in checks if what.isascii() and len(what) <= 24]  # a read's custom_id must hold it
-    reply.buttons += [Button(what.capitalize(), verbs.check(what, who=ref(sheet))) for what in short[:3]]
+    reply.buttons += [Button(what.capitalize(), checking.check(what, who=ref(sheet))) for what in short[:3]]
     reply.buttons.append(Button("Edit", form.edit(ref(sheet))))
     return reply
 
@@ -95,13 +97,17 @@ def sheet_facts(rules: SheetRules, sheet: Sheet) -> dict[str, Any]:
     return lists | {key.replace(" ", "_"): value for key, value in figures.items()}
 
 
+@command()
 @reads("sheet.show")
-def show(ctx: Context, who: str | None = None) -> Reply:
+def show(ctx: Context, who: Who = None) -> Reply:
+    """See a sheet, with buttons and a menu that roll"""
     return card(ctx, ctx.cast.visible(who))
 
 
+@command()
 @reads("sheet.list")
 def list_sheets(ctx: Context, npcs: bool = False, page: int = 1) -> Reply:
+    """List the players' characters in this campaign"""
     if npcs:
         ctx.require_gm("list the NPCs")
     listing = [each for each in ctx.documents.listing(CHARACTER) if (each.owner is None) == npcs]
@@ -122,5 +128,11 @@ def list_sheets(ctx: Context, npcs: bool = False, page: int = 1) -> Reply:
     else:
         reply.lines.append(f"None yet. Make one with {code('/npc add' if npcs else '/sheet new')}.")
     reply.paged(page, -(-len(listing) // PAGE), lambda number: list_sheets(npcs, number))
-    reply.edit = ctx.origin_id is not None
+    reply.edit = ctx.request.origin_id is not None
     return reply
+
+
+@command("npc list")
+def list_npcs() -> Call:
+    """List the NPCs (GM)"""
+    return list_sheets(npcs=True)

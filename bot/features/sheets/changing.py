@@ -1,23 +1,49 @@
 """Changing, handing over and deleting a sheet."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Button, Reply
 from bot.engine.request import Member
-from bot.engine.use_case import reads, writes
+from bot.engine.use_case import Call, reads, writes
+from bot.features.context import Context
+from bot.kit import suggest
+from bot.kit.options import Who
 from bot.store.kinds import CHARACTER, COMBAT
 from rules.editing import apply_entries, custom_fields
-from rules.fields import Entry
+from rules.fields import Entry, Fields
 from rules.markup import code, mention
 from rules.names import fold, listed, new_name
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 
+def field_names(fields: Fields, typed: str) -> list[str]:
+    return suggest.or_new(typed, [name for name in fields.names.complete(typed) if not fields.by_id[name].refusal])
+
+
+@suggest.listing
+def stat_names(ctx: Context, typed: str, options: Options) -> list[str]:
+    sheet = None if "name" in options else suggest.subject(ctx, options)
+    custom = [field.id for field in custom_fields(ctx.rules, sheet)] if sheet else []
+    return [*field_names(ctx.rules.fields, typed), *suggest.among(custom, typed)]
+
+
+@command()
 @writes("sheet.set")
-def set_stats(ctx: Context, stats: str, who: str | None = None) -> Reply:
+def set_stats(
+    ctx: Context,
+    stats: Annotated[
+        str, Option("Stats with commas between, such as: fitness 3, athletics 2", stat_names, longest=LONGEST_LIST)
+    ],
+    who: Who = None,
+) -> Reply:
+    """Change stats. The value none removes one
+
+    /sheet set stats="athletics 3, luck 2/5"
+    """
     sheet = ctx.cast.actor(who)
     entries = ctx.rules.fields.parse(stats, custom_fields(ctx.rules, sheet))
     if not entries:
@@ -52,8 +78,13 @@ def custom_note(entries: Sequence[Entry]) -> list[str]:
     return [f"Kept as a custom stat: {listed(custom, 'and')}. To remove one, set it to {code('none')}."]
 
 
+@command()
 @writes("sheet.use")
-def use(ctx: Context, name: str) -> Reply:
+def use(ctx: Context, name: Annotated[str, Option("The character", suggest.own_character)]) -> Reply:
+    """Switch your active character in this campaign
+
+    /sheet use name=Kira
+    """
     sheet = ctx.cast.actor(name)
     ctx.cast.activate(sheet, ctx.user.id)
     return Reply(
@@ -61,8 +92,13 @@ def use(ctx: Context, name: str) -> Reply:
     )
 
 
+@command()
 @writes("sheet.rename")
-def rename(ctx: Context, name: str, who: str | None = None) -> Reply:
+def rename(ctx: Context, name: Annotated[str, Option("The new name")], who: Who = None) -> Reply:
+    """Rename a character
+
+    /sheet rename name=Kyra
+    """
     sheet = ctx.cast.actor(who)
     old, sheet.name = sheet.name, new_name(name) if fold(name) == fold(sheet.name) else ctx.cast.free_name(name)
     return Reply(
@@ -70,8 +106,13 @@ def rename(ctx: Context, name: str, who: str | None = None) -> Reply:
     )
 
 
+@command()
 @writes("sheet.give")
-def give(ctx: Context, to: Member, who: str | None = None) -> Reply:
+def give(ctx: Context, to: Annotated[Member, Option("The new player")], who: Who = None) -> Reply:
+    """Hand a character to another player
+
+    /sheet give to=ana
+    """
     sheet = ctx.cast.actor(who)
     if sheet.owner == to.id:
         raise Refusal(f"{sheet.name} is {to.name}'s already.")
@@ -84,8 +125,10 @@ def give(ctx: Context, to: Member, who: str | None = None) -> Reply:
     return Reply(f"{sheet.name} now belongs to {to.name}", [line], {"name": sheet.name}, footer=ctx.campaign.name)
 
 
+@command()
 @reads("sheet.delete")
-def ask_to_delete(ctx: Context, who: str | None = None, npc: bool = False) -> Reply:
+def ask_to_delete(ctx: Context, who: Who = None, npc: bool = False) -> Reply:
+    """Delete a character, after asking"""
     if npc:
         ctx.require_gm("remove an NPC")
     sheet = ctx.cast.actor(who)
@@ -98,6 +141,15 @@ def ask_to_delete(ctx: Context, who: str | None = None, npc: bool = False) -> Re
         {"deleted": False},
         buttons=[Button(f"Delete {sheet.name}", delete(ref(sheet)), "danger")],
     )
+
+
+@command("npc remove")
+def ask_to_remove_npc(name: Annotated[str, Option("The NPC", suggest.own_character)]) -> Call:
+    """Delete an NPC, after asking (GM)
+
+    /npc remove name=Guard
+    """
+    return ask_to_delete(name, npc=True)
 
 
 @writes("sheet.deleted")

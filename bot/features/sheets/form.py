@@ -1,10 +1,12 @@
 """/sheet edit: a form that applies only the lines that were changed, so it never puts back points spent meanwhile."""
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import command
 from bot.engine.reply import Form, Input, Reply
 from bot.engine.use_case import opens_form, writes
+from bot.features.context import Context
 from bot.features.sheets.changing import changed
+from bot.kit.options import Who
 from rules.editing import custom_fields, stat_lines
 from rules.fields import Entry
 from rules.markup import shorten
@@ -13,9 +15,11 @@ INPUTS = ("stats", "stats2", "stats3", "stats4", "stats5")
 INPUT_UNITS = 3600  # of Discord's 4,000, which leaves room to type
 
 
+@command()
 @opens_form()
 @writes("sheet.edit", private=True)
-def edit(ctx: Context, who: str | None = None) -> Reply:
+def edit(ctx: Context, who: Who = None) -> Reply:
+    """Edit a sheet in a form; only the lines that you change are applied"""
     sheet = ctx.cast.actor(who)
     pages = [""]
     for line in stat_lines(ctx.rules, sheet):

@@ -1,12 +1,16 @@
 """/gear."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from bot.engine.context import Context
+from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
+from bot.features.context import Context
 from bot.features.sheets.cards import stat_words
-from bot.features.sheets.changing import custom_note
+from bot.features.sheets.changing import custom_note, field_names
+from bot.kit import suggest
+from bot.kit.options import Who
 from rules import editing
 from rules.fields import Entry
 from rules.names import fold, listed
@@ -14,8 +18,32 @@ from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
 
 
+def _listed_gear(ctx: Context, typed: str, options: Options) -> list[str]:
+    return suggest.or_new(typed, ctx.rules.listed_gear.complete(typed))
+
+
+@suggest.listing
+def _item_stats(ctx: Context, typed: str, options: Options) -> list[str]:
+    return field_names(ctx.rules.item_fields, typed)
+
+
+_Carried = Annotated[str, Option("The item", suggest.item)]
+
+
+@command()
 @writes("gear.add")
-def add(ctx: Context, name: str, stats: str | None = None, who: str | None = None) -> Reply:
+def add(
+    ctx: Context,
+    name: Annotated[str, Option("Any name. One from the game's tables needs no stats", _listed_gear)],
+    stats: Annotated[
+        str | None, Option("Stats with commas between, such as: damage 2d6", _item_stats, longest=LONGEST_LIST)
+    ] = None,
+    who: Who = None,
+) -> Reply:
+    """Add an item, and equip it if it can be
+
+    /gear add name=Blaster stats="damage 2d6"
+    """
     sheet = ctx.cast.actor(who)
     item, entries = editing.add_item(ctx.rules, sheet, name, stats or "")
     reply = _told(ctx, sheet, item, f"{sheet.name} gains {item.name}", entries, _equipped_if_possible(ctx, sheet, item))
@@ -23,8 +51,18 @@ def add(ctx: Context, name: str, stats: str | None = None, who: str | None = Non
     return reply
 
 
+@command()
 @writes("gear.set")
-def set_stats(ctx: Context, name: str, stats: str, who: str | None = None) -> Reply:
+def set_stats(
+    ctx: Context,
+    name: _Carried,
+    stats: Annotated[str, Option("Stats with commas between, such as: damage 2d6", _item_stats, longest=LONGEST_LIST)],
+    who: Who = None,
+) -> Reply:
+    """Change an item's stats. The value none removes one
+
+    /gear set name=Phaser stats="damage 3d6"
+    """
     sheet = ctx.cast.actor(who)
     item = ctx.rules.item(sheet, name)
     kind, before = item.kind, ctx.rules.item_stats(item)
@@ -35,8 +73,13 @@ def set_stats(ctx: Context, name: str, stats: str, who: str | None = None) -> Re
     return reply
 
 
+@command()
 @writes("gear.remove")
-def remove(ctx: Context, name: str, who: str | None = None) -> Reply:
+def remove(ctx: Context, name: _Carried, who: Who = None) -> Reply:
+    """Remove an item
+
+    /gear remove name=Phaser
+    """
     sheet = ctx.cast.actor(who)
     item = sheet.items.pop(fold(ctx.rules.item(sheet, name).name))
     return Reply(
@@ -47,8 +90,15 @@ def remove(ctx: Context, name: str, who: str | None = None) -> Reply:
     )
 
 
+@command()
 @writes("gear.equip")
-def equip(ctx: Context, name: str, who: str | None = None, off: bool = False) -> Reply:
+def equip(
+    ctx: Context, name: _Carried, who: Who = None, off: Annotated[bool, Option("Put it away instead")] = False
+) -> Reply:
+    """Equip an item, or put it away
+
+    /gear equip name=Phaser off=true
+    """
     sheet = ctx.cast.actor(who)
     item = ctx.rules.item(sheet, name)
     if item.equipped != off:

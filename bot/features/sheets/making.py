@@ -1,14 +1,16 @@
 """Making characters and NPCs, from a line of stats or ready-made."""
 
 from itertools import count as counting
+from typing import Annotated
 
 import msgspec
 
-from bot.engine.context import Context
+from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
+from bot.features.context import Context
 from bot.features.sheets import cards
-from bot.features.sheets.changing import custom_note
+from bot.features.sheets.changing import custom_note, stat_names
 from bot.store.kinds import CHARACTER
 from rules.combat import MOST_FIGHTERS
 from rules.editing import add_item, equip, set_stats
@@ -28,8 +30,29 @@ def ready_made(book: Rulebook, *table_ids: str) -> Names[Row]:
     return Names("ready-made character", ((row.names, row) for row in rows))
 
 
+def _heroes(ctx: Context, typed: str, options: Options) -> list[str]:
+    return ready_made(ctx.book, HEROES).complete(typed)
+
+
+def _foes(ctx: Context, typed: str, options: Options) -> list[str]:
+    return ready_made(ctx.book, FOES, HEROES).complete(typed)
+
+
+@command()
 @writes("sheet.new")
-def new(ctx: Context, name: str, stats: str | None = None, like: str | None = None) -> Reply:
+def new(
+    ctx: Context,
+    name: Annotated[str, Option("The character's name")],
+    stats: Annotated[
+        str | None,
+        Option("Stats with commas between, such as: fitness 3, athletics 2", stat_names, longest=LONGEST_LIST),
+    ] = None,
+    like: Annotated[str | None, Option("Start from a ready-made character, gear and all", _heroes)] = None,
+) -> Reply:
+    """Make a character in one line, and play it
+
+    /sheet new name=Ash stats="fitness 3, vitality +1, athletics 2"
+    """
     ctx.cast.require_room(1)
     sheet = ctx.cast.create(ctx.cast.free_name(name), ctx.user.id)
     entries = _fill(ctx, sheet, stats, like)
@@ -40,8 +63,22 @@ def new(ctx: Context, name: str, stats: str | None = None, like: str | None = No
     return reply
 
 
+@command()
 @writes("npc.add", private=True)
-def add_npc(ctx: Context, name: str, stats: str | None = None, count: int = 1, like: str | None = None) -> Reply:
+def add_npc(
+    ctx: Context,
+    name: Annotated[str, Option("The name; several are numbered")],
+    stats: Annotated[
+        str | None,
+        Option("Stats with commas between, such as: fitness 3, athletics 2", stat_names, longest=LONGEST_LIST),
+    ] = None,
+    count: Annotated[int, Option("How many")] = 1,
+    like: Annotated[str | None, Option("Start from a ready-made foe, gear and all", _foes)] = None,
+) -> Reply:
+    """Add one or more NPCs, whose sheets only GMs see (GM)
+
+    /npc add name=Thug stats="fitness 3" count=3
+    """
     ctx.require_gm("add an NPC")
     sheets, entries = make_npcs(ctx, name, stats, count, like)
     names = [sheet.name for sheet in sheets]

@@ -1,13 +1,15 @@
 """/pool: a game's points, a character's own counters, and the campaign's."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Annotated, Literal
 
 from bot.engine.cast import CAMPAIGN, PARTY
-from bot.engine.context import Context
+from bot.engine.commands import Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import reads, writes
+from bot.features.context import Context
 from bot.features.sheets.cards import bar
+from bot.kit import suggest
 from rules.editing import MOST_STATS
 from rules.fields import LARGEST
 from rules.markup import code, quoted
@@ -66,8 +68,30 @@ def _facts(gauges: list[Gauge]) -> dict[str, object]:
     return single | {"values": [gauge.value for gauge in gauges]}
 
 
+_pool_holders = suggest.own_character_or(PARTY, CAMPAIGN)
+
+
+def _pools(ctx: Context, typed: str, options: Options) -> list[str]:
+    shared = fold(options.get("who") or "") in (PARTY, CAMPAIGN)
+    sheet = None if shared else suggest.subject(ctx, options)
+    return [*pool_names(ctx, sheet).complete(typed), *([] if sheet else suggest.among(list(ctx.rules.pools), typed))]
+
+
+_AnyPool = Annotated[str | None, Option("By default all of them", _pools)]
+_Holders = Annotated[
+    str | None, Option("By default your active character. A GM may give party or campaign", _pool_holders)
+]
+_Pool = Annotated[str, Option("Courage, ap, inspiration, health or any other pool or counter", _pools)]
+_Points = Annotated[int, Option("How many; by default 1")]
+
+
+@command()
 @reads("pool.show")
-def show(ctx: Context, pool: str | None = None, who: str | None = None) -> Reply:
+def show(ctx: Context, pool: _AnyPool = None, who: _Holders = None) -> Reply:
+    """See points
+
+    /pool show pool=courage
+    """
     sheets = _holders(ctx, who, pool, "look")
     gauges = _gauges(ctx, sheets, pool)
     several = len(sheets) > 1
@@ -104,8 +128,13 @@ def _require_amount(amount: int) -> None:
         )
 
 
+@command()
 @writes("pool.spend")
-def spend(ctx: Context, pool: str, amount: int = 1, who: str | None = None) -> Reply:
+def spend(ctx: Context, pool: _Pool, amount: _Points = 1, who: _Holders = None) -> Reply:
+    """Spend points
+
+    /pool spend pool=courage amount=1
+    """
     _require_amount(amount)
 
     def change(gauge: Gauge) -> str:
@@ -115,8 +144,13 @@ def spend(ctx: Context, pool: str, amount: int = 1, who: str | None = None) -> R
     return _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
 
 
+@command()
 @writes("pool.gain")
-def gain(ctx: Context, pool: str, amount: int = 1, who: str | None = None) -> Reply:
+def gain(ctx: Context, pool: _Pool, amount: _Points = 1, who: _Holders = None) -> Reply:
+    """Gain points, up to the maximum
+
+    /pool gain pool=courage amount=2
+    """
     _require_amount(amount)
 
     def change(gauge: Gauge) -> str:
@@ -128,8 +162,13 @@ def gain(ctx: Context, pool: str, amount: int = 1, who: str | None = None) -> Re
     return _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
 
 
+@command()
 @writes("pool.refill")
-def refill(ctx: Context, pool: str | None = None, who: str | None = None) -> Reply:
+def refill(ctx: Context, pool: _AnyPool = None, who: _Holders = None) -> Reply:
+    """Restore points to full
+
+    /pool refill pool=courage who=party
+    """
     gauges = _gauges(ctx, _holders(ctx, who, pool, "change"), pool)
     if not pool:
         gauges = [
@@ -145,9 +184,21 @@ def refill(ctx: Context, pool: str | None = None, who: str | None = None) -> Rep
     return _change(ctx, gauges, change)
 
 
+@command()
 @writes("pool.set")
-def set_value(ctx: Context, pool: str, amount: int, who: str | None = None, maximum: int | None = None) -> Reply:
-    """A new name makes a counter."""
+def set_value(
+    ctx: Context,
+    pool: _Pool,
+    amount: Annotated[int, Option("The new value")],
+    who: _Holders = None,
+    maximum: Annotated[int | None, Option("A new maximum")] = None,
+) -> Reply:
+    """Set points to a value. A new name makes a counter
+
+    /pool set pool=doom amount=2 who=campaign maximum=6
+
+    A new name makes a counter.
+    """
     if max(abs(amount), abs(maximum or 0)) > LARGEST:
         raise Refusal(f"A pool holds at most {LARGEST:,}.")
     gauges = [
@@ -178,8 +229,14 @@ def _new_counter(ctx: Context, sheet: Sheet, pool: str) -> Gauge:
     return Gauge(sheet, PoolRule(key, key.capitalize()))
 
 
+@command()
 @writes("pool.remove")
-def remove(ctx: Context, pool: str, who: str | None = None) -> Reply:
+def remove(ctx: Context, pool: Annotated[str, Option("The counter", _pools)], who: _Holders = None) -> Reply:
+    """Remove a counter
+
+    /pool remove pool=rations
+    """
+
     def change(gauge: Gauge) -> str:
         if gauge.sheet.id and gauge.rule.id in ctx.rules.pools:
             raise Refusal(f"{gauge.rule.name} belongs to the game. Only counters can be removed.")

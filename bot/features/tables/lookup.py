@@ -3,15 +3,16 @@
 import asyncio
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from bot.engine.context import Context
-from bot.engine.job import Job
+from bot.engine.commands import Option, Options, command
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply
-from bot.engine.use_case import job, writes
+from bot.engine.use_case import Call, job, writes
+from bot.features.context import Context, Job
 from bot.features.tables import shelf
 from bot.features.tables.layout import pages, row_line
 from bot.features.tables.shelf import Shelved
+from bot.kit import suggest
 from rules.dice import is_amount, roll_amount
 from rules.fields import whole_number
 from rules.markup import counted, italic, plain, quoted
@@ -21,6 +22,31 @@ from rules.tables import Row, Table
 
 MOST_HITS = 12
 DICE_IN_TEXT = re.compile(r"(?<![\w.])\d*[dD](?:\d+|%)(?:[+\-*]\d+(?:[dD]\d+)?)*(?![\w.]\w)")
+
+
+def _tables(ctx: Context, typed: str, options: Options) -> list[str]:
+    return [
+        *shelf.complete(ctx, typed),
+        *suggest.or_new(typed, []),
+    ]
+
+
+def _rows(ctx: Context, typed: str, options: Options) -> list[str]:
+    found = shelf.named(ctx, options.get("name") or "")
+    return found.table.by_name.complete(typed) if found else []
+
+
+@command("table")
+def look_up_or_share(
+    name: Annotated[str, Option("A table, or words to search for", _tables)],
+    row: Annotated[str | None, Option("One row of it", _rows)] = None,
+    shared: Annotated[bool, Option("Show it to everyone", name="share")] = False,
+) -> Call:
+    """Look up any table or rule of any game, or search them all
+
+    /table name="cover armour" row="large rocks"
+    """
+    return share(name, row) if shared else look_up(name, row)
 
 
 @job("table", private=True)
@@ -177,7 +203,7 @@ def roll(ctx: Context, name: str, secret: bool = False) -> Reply:
     if found is None or not found.table.dice:
         raise Refusal("That table is gone, or is not one that you can roll on.")
     if found.own and not found.own.shared:
-        ctx.call = roll(name, secret=True)
+        ctx.record_as(roll(name, secret=True))
     rolled = roll_amount(found.table.dice, ctx.dice, "table")
     row = found.table.rolled(rolled.total)
     line = row_line(found.table, row)

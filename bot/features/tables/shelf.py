@@ -6,8 +6,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from bot.engine.context import Context
-from bot.engine.job import Job
+from bot.features.context import Context, Job
 from bot.store.kinds import TABLE, OwnTable
 from rules.names import Names
 from rules.refusal import Refusal

@@ -1,12 +1,16 @@
 """The actions and moves that need no roll."""
 
 from collections.abc import Callable
+from typing import Annotated
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.engine.use_case import Call, writes
-from bot.features.combat.verbs import out_of_turn
+from bot.kit import suggest
+from bot.kit.fighting import out_of_turn
+from bot.kit.options import Who
 from rules import editing
 from rules.edrpg.actions import MOVED, Actor
 from rules.edrpg.conditions import Condition
@@ -20,16 +24,16 @@ from rules.sheet import Item, Sheet
 _LONGEST_IN_BUTTON = 24  # a refusal's or a read's custom_id must hold the item's name
 
 
-def acting(ctx: Context, sheet: Sheet) -> Actor:
-    under_way = ctx.combat and ctx.combat.round
-    return Actor(ctx.rules_of(EdrpgRules), sheet, ctx.fighter(sheet) if under_way else None)
+def acting(play: Play[EdrpgRules], sheet: Sheet) -> Actor:
+    under_way = play.combat and play.combat.round
+    return Actor(play.rules, sheet, play.fighter(sheet) if under_way else None)
 
 
-def pay(ctx: Context, sheet: Sheet | None) -> list[str]:
+def pay(play: Play[EdrpgRules], sheet: Sheet | None) -> list[str]:
     """Spends an action. Returns the note on acting out of turn, if there is one."""
     if sheet:
-        acting(ctx, sheet).act()
-    return out_of_turn(ctx, sheet)
+        acting(play, sheet).act()
+    return out_of_turn(play, sheet)
 
 
 def remedy(label: str, use_case: Callable[[str | None, str], Call], sheet: Sheet, item: Item) -> Button:
@@ -37,9 +41,9 @@ def remedy(label: str, use_case: Callable[[str | None, str], Call], sheet: Sheet
     return Button(label, use_case(item.name if fits else None, ref(sheet)))
 
 
-def remedies(ctx: Context, sheet: Sheet) -> list[Button]:
+def remedies(play: Play[EdrpgRules], sheet: Sheet) -> list[Button]:
     """A button for each thing that the character may want to put right."""
-    rules = ctx.rules_of(EdrpgRules)
+    rules = play.rules
     empty = [item for item in part_spent(rules, sheet) if not rules.item_number(item, AMMO)]
     return [
         *([Button("Stand up", stand(ref(sheet)))] if Condition.DOWN.on(sheet) else []),
@@ -49,18 +53,27 @@ def remedies(ctx: Context, sheet: Sheet) -> list[Button]:
     ]
 
 
-def _one_of(ctx: Context, sheet: Sheet, name: str | None, items: list[Item], lack: str) -> Item:
-    item = ctx.rules.item(sheet, name) if name else next(iter(items), None)
+def _one_of(play: Play[EdrpgRules], sheet: Sheet, name: str | None, items: list[Item], lack: str) -> Item:
+    item = play.rules.item(sheet, name) if name else next(iter(items), None)
     if item is None or item not in items:
         raise Refusal(f"{item.name} is not {lack}." if item else f"{sheet.name} has nothing that is {lack}.")
     return item
 
 
+@command()
 @writes("edrpg.fix")
-def fix(ctx: Context, item: str | None = None, who: str | None = None) -> Reply:
-    sheet = ctx.cast.actor(who, EdrpgRules)
-    broken = _one_of(ctx, sheet, item, noted(sheet, JAMMED, RUPTURED), "jammed or ruptured")
-    note, left = pay(ctx, sheet), max(0, int(broken.state.pop(JAMMED, 0)) - 1)
+def fix(
+    play: Play[EdrpgRules],
+    item: Annotated[str | None, Option("What to fix; by default whatever needs it", suggest.item)] = None,
+    who: Who = None,
+) -> Reply:
+    """Spend an action to clear a jam or patch a ruptured suit
+
+    /edrpg fix
+    """
+    sheet = play.cast.actor(who)
+    broken = _one_of(play, sheet, item, noted(sheet, JAMMED, RUPTURED), "jammed or ruptured")
+    note, left = pay(play, sheet), max(0, int(broken.state.pop(JAMMED, 0)) - 1)
     reply = Reply(f"{sheet.name} fixes {broken.name}", note, {"fixed": not left}, "good")
     if left:
         broken.state[JAMMED] = left
@@ -69,57 +82,99 @@ def fix(ctx: Context, item: str | None = None, who: str | None = None) -> Reply:
     return reply
 
 
+@command()
 @writes("edrpg.pickup")
-def pick_up(ctx: Context, item: str | None = None, who: str | None = None) -> Reply:
-    sheet = ctx.cast.actor(who, EdrpgRules)
-    dropped = _one_of(ctx, sheet, item, noted(sheet, DROPPED), "lying dropped")
+def pick_up(
+    play: Play[EdrpgRules],
+    item: Annotated[str | None, Option("The weapon; by default the newest that was dropped", suggest.weapon)] = None,
+    who: Who = None,
+) -> Reply:
+    """Spend an action to fetch a dropped weapon
+
+    /edrpg pickup
+    """
+    sheet = play.cast.actor(who)
+    dropped = _one_of(play, sheet, item, noted(sheet, DROPPED), "lying dropped")
     reply = Reply(f"{sheet.name} picks up {dropped.name}", facts={"item": dropped.name}, tone="good")
-    editing.equip(ctx.rules, sheet, dropped)
-    retrieve(ctx, sheet, dropped, reply)
+    editing.equip(play.rules, sheet, dropped)
+    retrieve(play, sheet, dropped, reply)
     return reply
 
 
-def retrieve(ctx: Context, sheet: Sheet, item: Item, reply: Reply) -> None:
+def retrieve(play: Play[EdrpgRules], sheet: Sheet, item: Item, reply: Reply) -> None:
     """Takes an action, and the move to get there."""
-    actor, metres = acting(ctx, sheet), int(item.state.pop(DROPPED))
+    actor, metres = acting(play, sheet), int(item.state.pop(DROPPED))
     if metres > 0 and actor.fighter:
         _travel(actor, metres, f"{item.name} is {metres} m away. ")
         reply.lines.append(f"That takes an action, and {metres} m of this turn's move.")
-    reply.lines += pay(ctx, sheet)
+    reply.lines += pay(play, sheet)
 
 
+@command()
 @writes("edrpg.reload")
-def reload(ctx: Context, item: str | None = None, who: str | None = None) -> Reply:
-    sheet, rules = ctx.cast.actor(who, EdrpgRules), ctx.rules_of(EdrpgRules)
-    weapon = _one_of(ctx, sheet, item, part_spent(rules, sheet), "short of ammunition")
-    reply = Reply(f"{sheet.name} reloads {weapon.name}", pay(ctx, sheet), tone="good")
+def reload(
+    play: Play[EdrpgRules],
+    item: Annotated[
+        str | None, Option("The weapon; by default an empty one, or the one in hand", suggest.weapon)
+    ] = None,
+    who: Annotated[
+        str | None, Option("The character or ship; by default your active one", suggest.own_character)
+    ] = None,
+) -> Reply:
+    """Spend an action to refill a weapon's ammunition
+
+    /edrpg reload
+    """
+    sheet, rules = play.cast.actor(who), play.rules
+    weapon = _one_of(play, sheet, item, part_spent(rules, sheet), "short of ammunition")
+    reply = Reply(f"{sheet.name} reloads {weapon.name}", pay(play, sheet), tone="good")
     rounds = weapon.stats[AMMO] = rules.item_number(weapon, MAX_AMMO)
     reply.about(sheet, f"Ammo {rounds}", ammo=rounds)
     return reply
 
 
+@command()
 @writes("edrpg.aim")
-def aim(ctx: Context, who: str | None = None) -> Reply:
-    sheet = ctx.cast.actor(who, EdrpgRules)
+def aim(
+    play: Play[EdrpgRules],
+    who: Annotated[str | None, Option("The shooter; by default your active character", suggest.own_character)] = None,
+) -> Reply:
+    """Take aim as your action, for a bonus on your next attack
+
+    /edrpg aim
+    """
+    sheet = play.cast.actor(who)
     if Condition.AIMING.on(sheet):
         raise Refusal(f"{sheet.name} is aiming already, and it counts once.")
-    note, bonus = pay(ctx, sheet), ctx.book.number("edrpg attack modifiers", AIMING, "result")
+    note, bonus = pay(play, sheet), play.book.number("edrpg attack modifiers", AIMING, "result")
     Condition.AIMING.give(sheet).mods = AIMING
     return Reply(f"{sheet.name} takes aim", [f"The next attack is at {bonus:+}.", *note], {"aim": bonus})
 
 
+@command()
 @writes("edrpg.act")
-def act(ctx: Context, what: str | None = None, who: str | None = None) -> Reply:
-    sheet = ctx.cast.actor(who, EdrpgRules)
-    if not acting(ctx, sheet).fighter:
+def act(
+    play: Play[EdrpgRules], what: Annotated[str | None, Option("What it is used for")] = None, who: Who = None
+) -> Reply:
+    """Use this round's action for anything else
+
+    /edrpg act what="seal the hatch"
+    """
+    sheet = play.cast.actor(who)
+    if not acting(play, sheet).fighter:
         raise Refusal(f"{sheet.name} is not in a round of combat, so there are no actions to count.")
-    return Reply(f"{sheet.name} spends an action" + (f": {shorten(what, 100)}" if what else ""), pay(ctx, sheet))
+    return Reply(f"{sheet.name} spends an action" + (f": {shorten(what, 100)}" if what else ""), pay(play, sheet))
 
 
+@command()
 @writes("edrpg.stand")
-def stand(ctx: Context, who: str | None = None) -> Reply:
-    sheet = ctx.cast.actor(who, EdrpgRules)
-    actor = acting(ctx, sheet)
+def stand(play: Play[EdrpgRules], who: Who = None) -> Reply:
+    """Get up after a knockdown, which takes this turn's move
+
+    /edrpg stand
+    """
+    sheet = play.cast.actor(who)
+    actor = acting(play, sheet)
     if not Condition.DOWN.on(sheet):
         raise Refusal(f"{sheet.name} is not knocked down.")
     if actor.count(MOVED):
@@ -128,13 +183,22 @@ def stand(ctx: Context, who: str | None = None) -> Reply:
     _require_free(actor)
     actor.add(MOVED, actor.metres_left)
     lines = ["That is this turn's move."] if actor.fighter else []
-    return Reply(f"{sheet.name} stands up", [*lines, *out_of_turn(ctx, sheet)], tone="good")
+    return Reply(f"{sheet.name} stands up", [*lines, *out_of_turn(play, sheet)], tone="good")
 
 
+@command()
 @writes("edrpg.move")
-def move(ctx: Context, metres: int | None = None, who: str | None = None) -> Reply:
-    sheet = ctx.cast.actor(who, EdrpgRules)
-    actor = acting(ctx, sheet)
+def move(
+    play: Play[EdrpgRules],
+    metres: Annotated[int | None, Option("How far; by default all that is left")] = None,
+    who: Who = None,
+) -> Reply:
+    """Move, as far as your wounds allow this turn
+
+    /edrpg move metres=5
+    """
+    sheet = play.cast.actor(who)
+    actor = acting(play, sheet)
     if is_ship(sheet):
         raise Refusal(f"Ships don't move in metres. Try {code('/check what:spaceship piloting')}.")
     if metres is not None and metres < 1:
@@ -148,7 +212,7 @@ def move(ctx: Context, metres: int | None = None, who: str | None = None) -> Rep
         reply.lines.append(
             f"If that was towards {item.name}, it is now {f'{nearer} m away' if nearer else 'in reach'}."
         )
-    reply.lines += out_of_turn(ctx, sheet)
+    reply.lines += out_of_turn(play, sheet)
     return reply
 
 

@@ -1,10 +1,11 @@
 """What every attack does before its dice: finding the weapon and the modifiers, and paying."""
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.features.combat import verbs
 from bot.games.edrpg import actions
+from bot.kit.gathering import gather
 from rules.edrpg.actions import Actor
 from rules.edrpg.attacks import Attack, require_applicable
 from rules.edrpg.conditions import Condition
@@ -16,9 +17,9 @@ from rules.modifiers import Bonus
 from rules.sheet import Sheet
 
 
-def ready_weapon(ctx: Context, attacker: Sheet, name: str | None, target: Sheet) -> Weapon:
+def ready_weapon(play: Play[EdrpgRules], attacker: Sheet, name: str | None, target: Sheet) -> Weapon:
     """Refuses one that cannot be used now, with the ways out as buttons."""
-    actor = actions.acting(ctx, attacker)
+    actor = actions.acting(play, attacker)
     rules = actor.rules
     actor.require_able()
     weapon = chosen_weapon(rules, attacker, name)
@@ -56,25 +57,24 @@ def other_weapon(actor: Actor, first: Weapon) -> Weapon | None:
     return min(others, key=lambda other: other.melee != first.melee, default=None)
 
 
-def planned(ctx: Context, attacker: Sheet, target: Sheet, weapon: Weapon, typed: str | None, roll: str) -> Attack:
+def planned(
+    play: Play[EdrpgRules], attacker: Sheet, target: Sheet, weapon: Weapon, typed: str | None, roll: str
+) -> Attack:
     """With what was typed, and the effects on either side and the scene that bear on it."""
-    rules = ctx.rules_of(EdrpgRules)
-    book, known = rules.book, accepted(rules.book, roll)
-    mods, own = known.parse(typed), ctx.mods(of_attacker(book), None, attacker)
-    follow_up = actions.acting(ctx, attacker).follow_up
-    standing = [*map(str, own), *map(str, ctx.mods(of_target(book), None, target))]
-    if follow_up and (follow_up != TWO_ATTACKS or weapon.skill == FIGHTING):
-        standing.append(follow_up)
-    require_applicable(weapon, mods)
-    known.add_standing(mods, ", ".join(standing))
-    mods.bonuses += own.bonuses
-    return Attack(rules, attacker, target, weapon, mods)
+    book, follow_up = play.book, actions.acting(play, attacker).follow_up
+    known = accepted(book, roll)
+    require_applicable(weapon, known.parse(typed))
+    also = [follow_up] if follow_up and (follow_up != TWO_ATTACKS or weapon.skill == FIGHTING) else []
+    mods = gather(
+        play, known, typed, attacker, target, of_roller=of_attacker(book), of_target=of_target(book), also=also
+    )
+    return Attack(play.rules, attacker, target, weapon, mods)
 
 
-def pay(ctx: Context, attack: Attack) -> None:
+def pay(play: Play[EdrpgRules], attack: Attack) -> None:
     """The action, the aim and a round of ammunition."""
     item = attack.weapon.item
-    actions.acting(ctx, attack.attacker).attack(attack.weapon.name, attack.mods)
+    actions.acting(play, attack.attacker).attack(attack.weapon.name, attack.mods)
     Condition.AIMING.end(attack.attacker)
     if item and (left := rounds_left(attack.rules, item)):
         item.stats[AMMO] = left - 1

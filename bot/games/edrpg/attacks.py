@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.features.combat import verbs
 from bot.games.edrpg import actions, arming, checks, fumbles
@@ -13,6 +13,7 @@ from rules.edrpg.attacks import Attack, Damage, struck_zone
 from rules.edrpg.checks import Attempt, Outcome
 from rules.edrpg.figures import d10
 from rules.edrpg.modifiers import COVER, MODULE, RANGE, TWO_ATTACKS
+from rules.edrpg.sheet import EdrpgRules
 from rules.edrpg.ships import exposed, sniping_bonuses
 from rules.markup import bold
 from rules.modifiers import total
@@ -22,28 +23,28 @@ from rules.tables import Row
 _MISSED = {"hit": False, "critical": False, "zone": None, "component": None, "damage": 0, "burst": 0}
 
 
-def attack(ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
-    used = arming.ready_weapon(ctx, attacker, weapon, target)
-    intended = arming.planned(ctx, attacker, target, used, mods, "attack")
+def attack(play: Play[EdrpgRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
+    used = arming.ready_weapon(play, attacker, weapon, target)
+    intended = arming.planned(play, attacker, target, used, mods, "attack")
     attempt = _attempt(intended)
-    arming.pay(ctx, intended)
+    arming.pay(play, intended)
 
     reply = Reply(facts={**_MISSED, **fumbles.NO_FUMBLE, **UNHARMED, "weapon": used.name})
-    outcome = checks.perform(ctx, attacker, attempt, reply, "to hit")
+    outcome = checks.perform(play, attacker, attempt, reply, "to hit")
     if outcome.success:
         reply.facts["hit"] = True
-        words = (_hit_with_ship if intended.involves_ship else _hit)(ctx, intended, outcome, reply)
+        words = (_hit_with_ship if intended.involves_ship else _hit)(play, intended, outcome, reply)
         reply.tone = "dramatic" if reply.facts["critical"] else "good"
-        reply.pings += [target.owner] if target.owner and target.owner != ctx.user.id else []
+        reply.pings += [target.owner] if target.owner and target.owner != play.user.id else []
     elif outcome.botched and not intended.involves_ship:
-        words = fumbles.fumble(ctx, intended, [target], reply)
+        words = fumbles.fumble(play, intended, [target], reply)
     else:
         how = f"on a natural {outcome.die}" if outcome.margin >= 0 else f"by {-outcome.margin}"
         words = f"Misses {target.name} {how}"
     reply.title = f"{attacker.name} · {used.name}: {words}"
     reply.lines += intended.passed_over()
     arming.tell_ammo(intended, reply)
-    _offer_follow_up(ctx, intended, reply)
+    _offer_follow_up(play, intended, reply)
     return reply
 
 
@@ -60,50 +61,50 @@ def _attempt(intended: Attack) -> Attempt:
     )
 
 
-def _hit(ctx: Context, intended: Attack, outcome: Outcome, reply: Reply) -> str:
-    target, (critical, zone) = intended.target, _critical_chain(ctx, intended, outcome, reply)
+def _hit(play: Play[EdrpgRules], intended: Attack, outcome: Outcome, reply: Reply) -> str:
+    target, (critical, zone) = intended.target, _critical_chain(play, intended, outcome, reply)
     bursts = intended.bursts(outcome.margin)
-    damage = with_zone_dice(ctx, intended.damage(ctx.dice, critical=critical, bursts=bursts), zone)
+    damage = with_zone_dice(play, intended.damage(play.dice, critical=critical, bursts=bursts), zone)
     tell_damage(intended, damage, reply)
     reply.facts |= {"critical": critical, "zone": zone.id if zone else None, "burst": bursts}
-    blows.deliver(ctx, intended.attacker, target, Hit(damage.total, zone.id if zone else None), reply)
+    blows.deliver(play, intended.attacker, target, Hit(damage.total, zone.id if zone else None), reply)
     kind = "Critical hit on" if critical else "Sneak attack on" if intended.ambush else "Hits"
     where = f", {zone.id}" if zone else ""
     return f"{kind} {target.name} for {damage.total}{where}" + ", killed" * bool(reply.facts["killed"])
 
 
-def _critical_chain(ctx: Context, intended: Attack, first: Outcome, reply: Reply) -> tuple[bool, Row | None]:
+def _critical_chain(play: Play[EdrpgRules], intended: Attack, first: Outcome, reply: Reply) -> tuple[bool, Row | None]:
     """Whether the hit is a critical, and the zone that it strikes."""
     book = intended.rules.book
     needed = book.number("edrpg attacks", "critical roll")
     if first.die < needed:
         return False, None
-    second = Outcome(replace(first.attempt, reasons=""), d10(ctx.dice, "to hit again"))
+    second = Outcome(replace(first.attempt, reasons=""), d10(play.dice, "to hit again"))
     word = f"another {second.die}" if second.die >= needed else "a hit" if second.success else "no critical"
     checks.tell(reply, intended.attacker, second, f"Natural {first.die}, again", f" · {word}")
     if second.die < needed:
         return bool(second.success), None
-    rolled = book["critical hits"].rolled(face := d10(ctx.dice, "zone"))
+    rolled = book["critical hits"].rolled(face := d10(play.dice, "zone"))
     zone = struck_zone(intended.rules, intended.target, rolled)
     fallback = "" if zone is rolled else f", but there is none, so {zone.name}"
     reply.lines.append(f"Zone: d10 ({bold(face)}) {rolled.name}{fallback}")
     return True, zone
 
 
-def _hit_with_ship(ctx: Context, intended: Attack, outcome: Outcome, reply: Reply) -> str:
+def _hit_with_ship(play: Play[EdrpgRules], intended: Attack, outcome: Outcome, reply: Reply) -> str:
     rules, target, kind = intended.rules, intended.target, intended.weapon.kind
     critical = outcome.die >= kind.number("critical") and exposed(rules, target)
     component = intended.mods.words(MODULE) or None
     if critical and not component:
         table = rules.book["missile criticals" if kind.id == "missile" else "ship components"]
-        struck = table.rolled(face := d10(ctx.dice, "component"))
+        struck = table.rolled(face := d10(play.dice, "component"))
         component = struck.id
         reply.lines.append(f"Natural {outcome.die}, a critical. Component: d10 ({bold(face)}) {struck.name}")
     bursts = intended.bursts(outcome.margin)
-    damage = intended.damage(ctx.dice, bursts=bursts)
+    damage = intended.damage(play.dice, bursts=bursts)
     tell_damage(intended, damage, reply)
     reply.facts |= {"critical": critical, "component": component, "burst": bursts}
-    blows.deliver(ctx, intended.attacker, target, blow_for(target, damage.total, kind.id, component), reply)
+    blows.deliver(play, intended.attacker, target, blow_for(target, damage.total, kind.id, component), reply)
     where = f", {component}" if component else ""
     return f"{'Critical hit on' if critical else 'Hits'} {target.name} for {damage.total}{where}"
 
@@ -114,9 +115,9 @@ def tell_damage(intended: Attack, damage: Damage, reply: Reply) -> None:
     reply.about(intended.attacker, f"Damage: {' · '.join(damage.steps)}{in_all}")
 
 
-def _offer_follow_up(ctx: Context, intended: Attack, reply: Reply) -> None:
+def _offer_follow_up(play: Play[EdrpgRules], intended: Attack, reply: Reply) -> None:
     """The second attack keeps the range, the cover and any bare numbers."""
-    actor, mods = actions.acting(ctx, intended.attacker), intended.mods
+    actor, mods = actions.acting(play, intended.attacker), intended.mods
     if not (way := actor.follow_up):
         return
     weapon = intended.weapon if way == TWO_ATTACKS else arming.other_weapon(actor, intended.weapon)

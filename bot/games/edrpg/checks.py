@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.engine import amend
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.kit.game import Check, CheckOdds
+from bot.kit.gathering import gather
 from rules.edrpg.checks import FACES, Attempt, Outcome, checked_difficulty, skill_bonuses
 from rules.edrpg.conditions import Condition
 from rules.edrpg.figures import SIDES, d10
@@ -19,29 +20,31 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 
-def bonuses(ctx: Context, sheet: Sheet | None, skill: str, mods: str | None, score: int | None = None) -> list[Bonus]:
+def bonuses(
+    play: Play[EdrpgRules], sheet: Sheet | None, skill: str, mods: str | None, score: int | None = None
+) -> list[Bonus]:
     """All that is added to a check's die."""
-    rules = ctx.rules_of(EdrpgRules)
-    chosen = ctx.mods(accepted(rules.book, "check"), mods, sheet)
+    rules = play.rules
+    chosen = gather(play, accepted(rules.book, "check"), mods, sheet)
     if sheet and FINE_WORK in chosen and Condition.HANDS.on(sheet):
         raise Refusal(f"{sheet.name} has a wounded hand, which can do no fine work. See {code('/edrpg treat')}.")
     return [*skill_bonuses(rules, sheet, skill, score), *chosen.bonuses]
 
 
-def _planned(ctx: Context, sheet: Sheet | None, asked: Check) -> tuple[str, Attempt]:
-    rules, score = ctx.rules_of(EdrpgRules), whole_number(asked.what)
+def _planned(play: Play[EdrpgRules], sheet: Sheet | None, asked: Check) -> tuple[str, Attempt]:
+    rules, score = play.rules, whole_number(asked.what)
     if score is None and "+" in asked.what:
         raise Refusal(f"An EDRPG check uses one skill or score. Put the rest in mods: {code('what:dodge mods:+2')}.")
     skill = rules.numbers(sheet, "skill").find(asked.what) if score is None else ""
     difficulty = checked_difficulty(asked.vs) if asked.vs else None
-    return skill, Attempt(rules.book, bonuses(ctx, sheet, skill, asked.mods, score), difficulty)
+    return skill, Attempt(rules.book, bonuses(play, sheet, skill, asked.mods, score), difficulty)
 
 
-def check(ctx: Context, sheet: Sheet | None, asked: Check) -> Reply:
-    (skill, attempt), reply = _planned(ctx, sheet, asked), Reply(again={})
-    outcome = perform(ctx, sheet, attempt, reply)
+def check(play: Play[EdrpgRules], sheet: Sheet | None, asked: Check) -> Reply:
+    (skill, attempt), reply = _planned(play, sheet, asked), Reply(again={})
+    outcome = perform(play, sheet, attempt, reply)
     doing = asked.label or skill.capitalize() or f"Score {whole_number(asked.what)}"
-    reply.title = f"{subject(ctx, sheet, doing)}: {verdict(outcome)}"
+    reply.title = f"{subject(play, sheet, doing)}: {verdict(outcome)}"
     row = attempt.book["skills"].by_id.get(skill)
     if row and row.values.get("delicate") and Condition.HANDS.on(sheet):
         reply.lines.append("One hand is wounded: this holds only if the other can do the fine work alone.")
@@ -50,8 +53,8 @@ def check(ctx: Context, sheet: Sheet | None, asked: Check) -> Reply:
     return reply
 
 
-def odds(ctx: Context, sheet: Sheet | None, asked: Check) -> CheckOdds:
-    _, attempt = _planned(ctx, sheet, asked)
+def odds(play: Play[EdrpgRules], sheet: Sheet | None, asked: Check) -> CheckOdds:
+    _, attempt = _planned(play, sheet, asked)
     outcomes, chance = [Outcome(attempt, die) for die in FACES], attempt.chance()
     with_karma = None if chance is None else chance * (1 + sum(each.botched for each in outcomes) / SIDES)
     return CheckOdds(
@@ -64,8 +67,8 @@ def odds(ctx: Context, sheet: Sheet | None, asked: Check) -> CheckOdds:
     )
 
 
-def subject(ctx: Context, sheet: Sheet | None, doing: str) -> str:
-    return f"{sheet.name if sheet else ctx.user.name} · {shorten(doing, 100)}"
+def subject(play: Play[EdrpgRules], sheet: Sheet | None, doing: str) -> str:
+    return f"{sheet.name if sheet else play.user.name} · {shorten(doing, 100)}"
 
 
 def verdict(outcome: Outcome) -> str:
@@ -77,19 +80,19 @@ def verdict(outcome: Outcome) -> str:
 
 
 def perform(
-    ctx: Context, sheet: Sheet | None, attempt: Attempt, reply: Reply, purpose: str = "check", lead: str = ""
+    play: Play[EdrpgRules], sheet: Sheet | None, attempt: Attempt, reply: Reply, purpose: str = "check", lead: str = ""
 ) -> Outcome:
     """Rolls it, tells it, and offers Karma on a natural 1. Each press replays the command with one more reroll."""
     choice, price = f"karma {purpose}", attempt.book.number("edrpg checks", "karma reroll")
-    karma = ctx.rules_of(EdrpgRules).pool(sheet, KARMA) if sheet else None
-    outcome, rerolled = Outcome(attempt, d10(ctx.dice, purpose)), []
-    for _ in range(ctx.amended(choice)):
+    karma = play.rules.pool(sheet, KARMA) if sheet else None
+    outcome, rerolled = Outcome(attempt, d10(play.dice, purpose)), []
+    for _ in range(play.amended(choice)):
         if not outcome.botched:
             raise Refusal("Karma rerolls only a natural 1, and that one has been rerolled already.")
         if karma:
             karma.spend(price)
         rerolled.append(outcome.die)
-        outcome = Outcome(attempt, d10(ctx.dice, purpose))
+        outcome = Outcome(attempt, d10(play.dice, purpose))
 
     chance = attempt.chance()
     tell(reply, sheet, outcome, lead, "" if chance is None else f" · chance was {percent(chance)}", rerolled)

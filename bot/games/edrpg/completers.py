@@ -1,18 +1,20 @@
 """Autocomplete for EDRPG's own options."""
 
-from bot.engine.context import Context
-from bot.kit.completers import Options, among, subject
+from bot.engine.commands import Options
+from bot.engine.play import Play
+from bot.kit.suggest import among, subject
 from rules.edrpg import treatment
 from rules.edrpg.sheet import EdrpgRules
 
 
-def wound(ctx: Context, typed: str, options: Options) -> list[str]:
+def wound(play: Play[EdrpgRules], typed: str, options: Options) -> list[str]:
     """An NPC's wounds are on the tracker for all to see, once it is in the fight."""
-    book = ctx.require_game(EdrpgRules).book
-    patient = ctx.cast.find(options["target"]) if options.get("target") else subject(ctx, options)
-    seen = patient and (not patient.npc or ctx.is_gm or ctx.fighter(patient))
+    play.require_game()
+    book = play.book
+    patient = play.cast.find(options["target"]) if options.get("target") else subject(play, options)
+    seen = patient and (not patient.npc or play.is_gm or play.fighter(patient))
     return treatment.by_name(book, patient).complete(typed) if patient and seen else []
 
 
-def radius(ctx: Context, typed: str, options: Options) -> list[str]:
+def radius(play: Play[EdrpgRules], typed: str, options: Options) -> list[str]:
     return among(["fatal", "injury"], typed)

@@ -1,6 +1,7 @@
 """Elite Dangerous RPG behind the shared verbs."""
 
-from bot.engine.context import Context
+from bot.engine.commands import group
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.games.edrpg import actions, attacks, checks, divide, harm, taps, turns
 from bot.kit.game import Check, CheckOdds, Game
@@ -12,9 +13,16 @@ from rules.modifiers import Mods, ModSet
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
 
+group(
+    "edrpg",
+    "Elite Dangerous RPG: grenades, EMP, boarding, wounds and gear",
+    "divide grenade emp treat board search break ammo fix pickup reload aim move stand act",
+)
 
-class Edrpg(Game):
+
+class Edrpg(Game[EdrpgRules]):
     rules = EdrpgRules
+    place = 1
     name = "Elite Dangerous RPG"
     sample_stats = "kinetic weapons 40, dodge 30"
     sample_check = Check("40", "10")
@@ -30,54 +38,58 @@ class Edrpg(Game):
     def modifiers(self, book: Rulebook, roll: str) -> ModSet:
         return accepted(book, roll)
 
-    def checks(self, ctx: Context, sheet: Sheet | None) -> list[str]:
+    def checks(self, play: Play[EdrpgRules], sheet: Sheet | None) -> list[str]:
         scores = sheet.stats if sheet else {}
-        return sorted(ctx.book["skills"].by_id, key=lambda skill: -int(scores.get(skill, -1)))
+        return sorted(play.book["skills"].by_id, key=lambda skill: -int(scores.get(skill, -1)))
 
     def difficulties(self, book: Rulebook) -> list[str]:
         return [str(difficulty) for difficulty in range(5, 19)]
 
-    def check(self, ctx: Context, sheet: Sheet | None, check: Check) -> Reply:
-        return checks.check(ctx, sheet, check)
+    def check(self, play: Play[EdrpgRules], sheet: Sheet | None, check: Check) -> Reply:
+        return checks.check(play, sheet, check)
 
-    def odds(self, ctx: Context, sheet: Sheet | None, check: Check) -> CheckOdds:
-        return checks.odds(ctx, sheet, check)
+    def odds(self, play: Play[EdrpgRules], sheet: Sheet | None, check: Check) -> CheckOdds:
+        return checks.odds(play, sheet, check)
 
-    def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
-        return attacks.attack(ctx, attacker, target, weapon, mods)
+    def attack(
+        self, play: Play[EdrpgRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None
+    ) -> Reply:
+        return attacks.attack(play, attacker, target, weapon, mods)
 
     def attack_several(
-        self, ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+        self, play: Play[EdrpgRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
-        return divide.fire(ctx, attacker, targets, weapon, mods)
+        return divide.fire(play, attacker, targets, weapon, mods)
 
-    def damage(self, ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
-        harm.damage(ctx, target, amount, mods, reply, direct=direct)
+    def damage(
+        self, play: Play[EdrpgRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
+    ) -> None:
+        harm.damage(play, target, amount, mods, reply, direct=direct)
 
-    def heal(self, ctx: Context, target: Sheet, amount: int, reply: Reply) -> None:
-        harm.heal(ctx, target, amount, reply)
+    def heal(self, play: Play[EdrpgRules], target: Sheet, amount: int, reply: Reply) -> None:
+        harm.heal(play, target, amount, reply)
 
-    def join(self, ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-        return turns.join(ctx, sheet, fighter, mods)
+    def join(self, play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+        return turns.join(play, sheet, fighter, mods)
 
-    def leave(self, ctx: Context, sheet: Sheet) -> None:
+    def leave(self, play: Play[EdrpgRules], sheet: Sheet) -> None:
         turns.leave(sheet)
 
-    def turns(self, ctx: Context, combat: Combat) -> list[Turn]:
-        return turns.turns(ctx, combat)
+    def turns(self, play: Play[EdrpgRules], combat: Combat) -> list[Turn]:
+        return turns.turns(play, combat)
 
-    def start_round(self, ctx: Context, combat: Combat, reply: Reply) -> None:
+    def start_round(self, play: Play[EdrpgRules], combat: Combat, reply: Reply) -> None:
         turns.start_round(combat)
 
-    def start_turn(self, ctx: Context, sheet: Sheet, reply: Reply) -> None:
-        turns.start_turn(ctx, sheet, reply)
+    def start_turn(self, play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+        turns.start_turn(play, sheet, reply)
 
-    def equipped(self, ctx: Context, sheet: Sheet, item: Item, reply: Reply) -> None:
+    def equipped(self, play: Play[EdrpgRules], sheet: Sheet, item: Item, reply: Reply) -> None:
         if DROPPED in item.state:
-            actions.retrieve(ctx, sheet, item, reply)
+            actions.retrieve(play, sheet, item, reply)
 
-    def tracker_note(self, ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(ctx, sheet, fighter)
+    def tracker_note(self, play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> str:
+        return taps.tracker_note(play, sheet, fighter)
 
-    def tracker_buttons(self, ctx: Context, combat: Combat) -> list[Button]:
-        return taps.tracker_buttons(ctx, combat)
+    def tracker_buttons(self, play: Play[EdrpgRules], combat: Combat) -> list[Button]:
+        return taps.tracker_buttons(play, combat)

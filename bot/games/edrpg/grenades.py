@@ -1,12 +1,16 @@
 """/edrpg grenade."""
 
 from functools import partial
+from typing import Annotated
 
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.games.edrpg import actions, checks
 from bot.games.edrpg.grenade_picture import grenade_picture
+from bot.kit import suggest
+from bot.kit.options import modifiers
 from rules.edrpg.grenades import Landing, landing, throw
 from rules.edrpg.sheet import EdrpgRules
 from rules.markup import bold, code
@@ -15,23 +19,32 @@ from rules.refusal import Refusal
 FARTHEST = 1000
 
 
+@command()
 @writes("edrpg.grenade")
 def grenade(
-    ctx: Context, distance: int, skill: int | None = None, mods: str | None = None, who: str | None = None
+    play: Play[EdrpgRules],
+    distance: Annotated[int, Option("Metres to the target")],
+    skill: Annotated[int | None, Option("The Grenade score; by default from the sheet")] = None,
+    mods: Annotated[str | None, modifiers("check", "Numbers to add to the roll, such as +1")] = None,
+    who: Annotated[str | None, Option("The thrower; by default your active character", suggest.own_character)] = None,
 ) -> Reply:
-    sheet, book = ctx.cast.optional_actor(who, EdrpgRules), ctx.rules_of(EdrpgRules).book
+    """Throw a grenade, and see where it lands
+
+    /edrpg grenade distance=20 skill=20
+    """
+    sheet, book = play.cast.optional_actor(who), play.book
     if not 1 <= distance <= FARTHEST:
         raise Refusal(f"The distance is 1 to {FARTHEST:,} m, as in {code('/edrpg grenade distance:20 skill:30')}.")
-    attempt = throw(book, distance, checks.bonuses(ctx, sheet, "grenade", mods, skill))
-    note, reply = actions.pay(ctx, sheet), Reply()
+    attempt = throw(book, distance, checks.bonuses(play, sheet, "grenade", mods, skill))
+    note, reply = actions.pay(play, sheet), Reply()
 
-    outcome = checks.perform(ctx, sheet, attempt, reply, "throw")
-    landed = landing(book, distance, outcome, ctx.dice)
+    outcome = checks.perform(play, sheet, attempt, reply, "throw")
+    landed = landing(book, distance, outcome, play.dice)
     if landed.scatter:
         too_far = "That is too far for luck. " * (outcome.die >= book.number("edrpg checks", "natural success"))
         reply.lines += [f"{too_far}It comes down {bold(f'{landed.lands} m')} out.", _scatter_words(landed)]
     reply.lines += note
-    reply.title = f"{checks.subject(ctx, sheet, 'Grenade')}: {_verdict(landed)}"
+    reply.title = f"{checks.subject(play, sheet, 'Grenade')}: {_verdict(landed)}"
     reply.facts |= {
         "hit": outcome.success,
         "lands": landed.lands,

@@ -1,6 +1,6 @@
 """Damage and healing, for characters and ships, and the ten zones of a critical hit."""
 
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.kit.blows import Blow
 from rules.dice import roll_amount
@@ -38,8 +38,8 @@ class Hit(Blow, tag="edrpg.hit"):
     zone: str | None = None
     direct: bool = False
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
-        rules = ctx.rules_of(EdrpgRules)
+    def land(self, play: Play[EdrpgRules], target: Sheet, reply: Reply) -> None:
+        rules = play.rules
         before, life = rules.condition(target), rules.life(target)
         taken = self.damage if self.direct or self.zone == "armour" else after_armour(rules, target, self.damage)
         working = ""
@@ -52,7 +52,7 @@ class Hit(Blow, tag="edrpg.hit"):
         reply.about(target, f"{target.name} takes {bold(taken)}{working} · {life}", taken=taken)
         if self.zone:
             zone = rules.book["critical hits"][self.zone]
-            reply.lines.append(f"{bold(zone.name)}: {_wounded(ctx, target, zone, taken)}")
+            reply.lines.append(f"{bold(zone.name)}: {_wounded(play, target, zone, taken)}")
         _tell_condition(rules, target, before, reply)
 
 
@@ -61,8 +61,8 @@ class ShipHit(Blow, tag="edrpg.ship"):
     kind: str = "other"
     component: str | None = None
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
-        rules = ctx.rules_of(EdrpgRules)
+    def land(self, play: Play[EdrpgRules], target: Sheet, reply: Reply) -> None:
+        rules = play.rules
         before, kind = rules.condition(target), rules.book["ship weapons"][self.kind]
         parts = split(rules, target, self.damage, kind, self.component)
         lost = [(SHIELDS, parts.shields), (self.component or "", parts.component), (HULL, parts.hull)]
@@ -97,7 +97,7 @@ def blow_for(target: Sheet, damage: int, kind: str = "other", component: str | N
     return ShipHit(damage, kind, component) if is_ship(target) else Hit(damage)
 
 
-def _wounded(ctx: Context, target: Sheet, zone: Row, taken: int) -> str:
+def _wounded(play: Play[EdrpgRules], target: Sheet, zone: Row, taken: int) -> str:
     """Plays the zone, and says what it did."""
     if zone.id in _LASTING:
         _LASTING[zone.id].give(target)
@@ -106,9 +106,9 @@ def _wounded(ctx: Context, target: Sheet, zone: Row, taken: int) -> str:
     elif zone.id == "armour":
         return "The hit finds a gap, so armour doesn't count."
     elif zone.id == "weapon":
-        weapon, flies = held(target), roll_amount(zone.words("distance"), ctx.dice, "zone distance").total
+        weapon, flies = held(target), roll_amount(zone.words("distance"), play.dice, "zone distance").total
         return f"{drop(weapon, flies)}." if weapon else "It has been dropped already."
-    elif 100 * taken >= ctx.rules_of(EdrpgRules).life(target).ceiling * zone.number("lethal"):
+    elif 100 * taken >= play.rules.life(target).ceiling * zone.number("lethal"):
         Condition.KILLED.give(target)
         return "Killed outright."
     else:
@@ -117,10 +117,10 @@ def _wounded(ctx: Context, target: Sheet, zone: Row, taken: int) -> str:
     return zone.prose
 
 
-def with_zone_dice(ctx: Context, damage: Damage, zone: Row | None) -> Damage:
+def with_zone_dice(play: Play[EdrpgRules], damage: Damage, zone: Row | None) -> Damage:
     if zone is None or zone.id != "upper body":
         return damage
-    extra = roll_amount(zone.words("damage"), ctx.dice, "zone damage")
+    extra = roll_amount(zone.words("damage"), play.dice, "zone damage")
     return damage.plus(extra.total, f"upper body {extra.shown}")
 
 
@@ -131,29 +131,29 @@ def _tell_condition(rules: EdrpgRules, sheet: Sheet, before: str, reply: Reply) 
         reply.lines.append(f"{sheet.name}: {bold(now)}")
 
 
-def damage(ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+def damage(play: Play[EdrpgRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
     """`direct` passes armour and shields. The amount has been rolled, so what cannot apply is noted, not refused."""
-    rules, zone = ctx.rules_of(EdrpgRules), None
+    rules, zone = play.rules, None
     if MODULE in mods and (direct or not exposed(rules, target)):
         reply.lines.append("No module is hit: that takes a ship with its shields down, and damage that is not direct.")
     if ZONE in mods and is_ship(target):
         reply.lines.append("A ship has no body zones.")
     reply.facts |= UNHARMED
     if is_ship(target) and not direct:
-        ShipHit(amount, component=mods.words(MODULE) or None).land(ctx, target, reply)
+        ShipHit(amount, component=mods.words(MODULE) or None).land(play, target, reply)
         return
     if ZONE in mods and not is_ship(target):
         zone = struck_zone(rules, target, rules.book["critical hits"][mods.words(ZONE)])
-    dealt = with_zone_dice(ctx, Damage(amount, ()), zone)
+    dealt = with_zone_dice(play, Damage(amount, ()), zone)
     reply.lines += [f"Plus {step}" for step in dealt.steps]
-    Hit(dealt.total, zone.id if zone else None, direct).land(ctx, target, reply)
+    Hit(dealt.total, zone.id if zone else None, direct).land(play, target, reply)
     if is_ship(target):
         reply.about(target, hull_damage=amount)
 
 
-def heal(ctx: Context, target: Sheet, amount: int, reply: Reply) -> None:
+def heal(play: Play[EdrpgRules], target: Sheet, amount: int, reply: Reply) -> None:
     """Endurance, or a ship's hull. Any healing stops the loss below 0."""
-    rules = ctx.rules_of(EdrpgRules)
+    rules = play.rules
     before, life = rules.condition(target), rules.life(target)
     dead = rules.is_dead(target) and not is_ship(target)
     healed = 0 if dead else life.gain(amount)

@@ -1,12 +1,12 @@
 """What EDRPG adds to the tracker: a note on each fighter, and taps that play a turn without typing."""
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import reads
 from bot.features.combat import verbs
-from bot.features.combat.tracker import running
 from bot.games.edrpg import actions, treating
+from bot.kit.fighting import running
 from bot.kit.tapping import choices, deeds, for_whom, tappers
 from rules.combat import Combat, Fighter
 from rules.edrpg.sheet import DROPPED, JAMMED, RANGES, SHIELDS, UNHURT, EdrpgRules, is_ship, noted
@@ -15,13 +15,13 @@ from rules.edrpg.weapons import part_spent
 from rules.sheet import Sheet
 
 
-def tracker_note(ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
-    rules = ctx.rules_of(EdrpgRules)
+def tracker_note(play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> str:
+    rules = play.rules
     condition = rules.condition(sheet)
     if rules.is_dead(sheet):
         return condition
     pools = [rules.pool(sheet, SHIELDS)] * is_ship(sheet) + [rules.life(sheet)]
-    components = (rules.pool(sheet, row.id) for row in ctx.book["ship components"])
+    components = (rules.pool(sheet, row.id) for row in play.book["ship components"])
     return " · ".join(
         [
             *(f"initiative {each}" for each in fighter.initiative),
@@ -33,24 +33,25 @@ def tracker_note(ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
     )
 
 
-def tracker_buttons(ctx: Context, combat: Combat) -> list[Button]:
+def tracker_buttons(play: Play[EdrpgRules], combat: Combat) -> list[Button]:
     if not combat.round:
         return []
-    up = [sheet for key, sheet in ctx.cast.fighters().items() if key in combat.up]
-    awake = (sheet for sheet in up if not ctx.rules_of(EdrpgRules).is_out(sheet))
-    return [*(button for sheet in awake for button in actions.remedies(ctx, sheet)), Button("More", more())]
+    up = [sheet for key, sheet in play.cast.fighters().items() if key in combat.up]
+    awake = (sheet for sheet in up if not play.rules.is_out(sheet))
+    return [*(button for sheet in awake for button in actions.remedies(play, sheet)), Button("More", more())]
 
 
 @reads("edrpg.more")
-def more(ctx: Context, who: str | None = None) -> Reply:
-    rules, combat = ctx.require_game(EdrpgRules), running(ctx)
-    sheets = [ctx.cast.actor(who)] if who else tappers(ctx, combat)
+def more(play: Play[EdrpgRules], who: str | None = None) -> Reply:
+    play.require_game()
+    rules, combat = play.rules, running(play)
+    sheets = [play.cast.actor(who)] if who else tappers(play, combat)
     if len(sheets) > 1:
         return for_whom(sheets, more())
     [sheet] = sheets
-    actor, who = actions.acting(ctx, sheet), ref(sheet)
+    actor, who = actions.acting(play, sheet), ref(sheet)
     actor.require_awake()
-    living = [each for each in ctx.cast.fighters().values() if not rules.is_dead(each)]
+    living = [each for each in play.cast.fighters().values() if not rules.is_dead(each)]
     targets = choices(each for each in living if each is not sheet)
     reply = Reply(f"What does {sheet.name} do?", buttons=[Button("Aim", actions.aim(who))])
     reply.buttons += [actions.remedy("Reload", actions.reload, sheet, item) for item in part_spent(rules, sheet)[:1]]
@@ -62,6 +63,6 @@ def more(ctx: Context, who: str | None = None) -> Reply:
         reply.lines = [f"{action} and {0 if actor.held_back_by else actor.metres_left} m left"]
         reply.buttons += [Button("Move", actions.move(who=who)), Button("Other action", actions.act(who=who))]
         reply.menus += deeds("Two punches at", verbs.attack("", "fists", "twice", who), "target", targets)
-        patients = choices(each for each in living if ailments(ctx.book, each))
+        patients = choices(each for each in living if ailments(play.book, each))
         reply.menus += deeds("Treat", treating.treat(who=who), "target", patients)
     return reply

@@ -1,10 +1,14 @@
 """/edrpg treat: Medicine for wounds, and Cyber for implants."""
 
-from bot.engine.context import Context
+from typing import Annotated
+
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
-from bot.games.edrpg import actions, checks
-from bot.kit import blows
+from bot.games.edrpg import actions, checks, completers
+from bot.kit import blows, suggest
+from bot.kit.options import modifiers
 from rules.edrpg import treatment
 from rules.edrpg.checks import Attempt
 from rules.edrpg.conditions import Condition
@@ -17,38 +21,47 @@ from rules.sheet import Sheet
 class Cure(blows.Blow, tag="edrpg.cure"):
     condition: str  # the name of a member of Condition
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+    def land(self, play: Play[EdrpgRules], target: Sheet, reply: Reply) -> None:
         condition = Condition[self.condition]
         if not condition.on(target):
             raise Refusal(f"{target.name} no longer has that: {condition.value}.")
         reply.lines.append(f"{target.name}: {treatment.ease(target, condition)}.")
 
 
+@command()
 @writes("edrpg.treat")
 def treat(
-    ctx: Context, target: str | None = None, wound: str | None = None, mods: str | None = None, who: str | None = None
+    play: Play[EdrpgRules],
+    target: Annotated[str | None, Option("The patient; by default the medic", suggest.any_character)] = None,
+    wound: Annotated[str | None, Option("What to treat; by default the most urgent", completers.wound)] = None,
+    mods: Annotated[str | None, modifiers("check", "Numbers to add to the roll, such as +2 for a medical kit")] = None,
+    who: Annotated[str | None, Option("The medic; by default your active character", suggest.own_character)] = None,
 ) -> Reply:
-    medic = ctx.cast.actor(who, EdrpgRules)
-    patient = ctx.cast.find(target) if target else medic
-    ailments = treatment.ailments(ctx.book, patient)
-    if ctx.rules_of(EdrpgRules).is_dead(patient):
+    """Stop bleeding or treat a wound with Medicine, or mend an implant with Cyber
+
+    /edrpg treat target=Kira wound=bleeding
+    """
+    medic = play.cast.actor(who)
+    patient = play.cast.find(target) if target else medic
+    ailments = treatment.ailments(play.book, patient)
+    if play.rules.is_dead(patient):
         raise Refusal(f"{patient.name} is past treating.")
     if not ailments:
         raise Refusal(
             f"{patient.name} has no wound or failed implant to treat. Name the patient with {code('target')}, or "
             f"restore Endurance with {code('/heal')}."
         )
-    ailment = treatment.by_name(ctx.book, patient).find(wound) if wound else ailments[0]
+    ailment = treatment.by_name(play.book, patient).find(wound) if wound else ailments[0]
     name = ailment.condition.value
-    attempt = Attempt(ctx.book, checks.bonuses(ctx, medic, ailment.skill, mods), ailment.difficulty, name.lower())
-    note = actions.pay(ctx, medic)
+    attempt = Attempt(play.book, checks.bonuses(play, medic, ailment.skill, mods), ailment.difficulty, name.lower())
+    note = actions.pay(play, medic)
 
     reply = Reply(facts={"wound": name, "skill": ailment.skill, "applied": False})
-    outcome = checks.perform(ctx, medic, attempt, reply)
+    outcome = checks.perform(play, medic, attempt, reply)
     reply.facts["treated"] = outcome.success
     if outcome.success:
-        blows.deliver(ctx, medic, patient, Cure(ailment.condition.name), reply)
+        blows.deliver(play, medic, patient, Cure(ailment.condition.name), reply)
     doing = ailment.skill.capitalize() + f" on {patient.name}" * (patient is not medic)
-    reply.title = f"{checks.subject(ctx, medic, doing)}: {checks.verdict(outcome)}"
+    reply.title = f"{checks.subject(play, medic, doing)}: {checks.verdict(outcome)}"
     reply.lines += note
     return reply

@@ -1,10 +1,10 @@
 """Initiative, and the wounds that play as a turn starts."""
 
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
-from bot.features.combat.turns import ticks_for
 from bot.games.edrpg.actions import acting
 from bot.games.edrpg.harm import Hit
+from bot.kit.fighting import ticks_for
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
 from rules.edrpg.actions import FAILURES, LOST_TURN
@@ -21,11 +21,11 @@ from rules.sheet import Sheet
 _BLEEDS = (Condition.BLEEDING, Condition.INTERNALS_FATAL, Condition.INTERNALS_INJURY)
 
 
-def join(ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-    rules = ctx.rules_of(EdrpgRules)
-    bonuses = [Bonus("Tactics", rules.bonus(sheet, "tactics")), *accepted(ctx.book, "initiative").parse(mods).bonuses]
-    dice = ctx.book["edrpg checks"]["initiative"].words("dice")
-    rolled = roll_amount(dice, ctx.dice, f"initiative of {sheet.id}").total
+def join(play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+    rules = play.rules
+    bonuses = [Bonus("Tactics", rules.bonus(sheet, "tactics")), *accepted(play.book, "initiative").parse(mods).bonuses]
+    dice = play.book["edrpg checks"]["initiative"].words("dice")
+    rolled = roll_amount(dice, play.dice, f"initiative of {sheet.id}").total
     fighter.initiative = [rolled + total(bonuses)]
     reply = Reply(
         f"{sheet.name} joins at initiative {fighter.initiative[0]}", facts={"initiative": fighter.initiative[0]}
@@ -39,12 +39,12 @@ def leave(sheet: Sheet) -> None:
     Condition.LUNG.notes(sheet).pop(FAILURES, None)
 
 
-def turns(ctx: Context, combat: Combat) -> list[Turn]:
+def turns(play: Play[EdrpgRules], combat: Combat) -> list[Turn]:
     """The dead have none, and the unconscious only while something ticks for them."""
-    rules, sheets = ctx.rules_of(EdrpgRules), ctx.cast.fighters()
+    rules, sheets = play.rules, play.cast.fighters()
 
     def has_turn(sheet: Sheet) -> bool:
-        ticking = ticks_for(ctx, sheet) or rules.is_dying(sheet) or any(bleed.on(sheet) for bleed in _BLEEDS)
+        ticking = ticks_for(play, sheet) or rules.is_dying(sheet) or any(bleed.on(sheet) for bleed in _BLEEDS)
         return not rules.is_dead(sheet) and (ticking or not rules.is_out(sheet))
 
     return [turn for turn in combat.by_initiative() if turn.actors[0] in sheets and has_turn(sheets[turn.actors[0]])]
@@ -55,13 +55,13 @@ def start_round(combat: Combat) -> None:
         fighter.state.clear()
 
 
-def start_turn(ctx: Context, sheet: Sheet, reply: Reply) -> None:
+def start_turn(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     """In the order of the zones, then implants, then dying. Whoever falls below 0 here starts dying next turn."""
-    rules = ctx.rules_of(EdrpgRules)
+    rules = play.rules
     if is_ship(sheet):
         return
     dying = rules.is_dying(sheet)
-    for condition, play, while_out in (
+    for condition, tick, while_out in (
         (Condition.FEET, _feet, False),
         (Condition.HANDS, _hands, False),
         (Condition.BLEEDING, _bleeding, True),
@@ -71,15 +71,15 @@ def start_turn(ctx: Context, sheet: Sheet, reply: Reply) -> None:
         (Condition.REBOOTING, _rebooting, False),
     ):
         if condition.on(sheet) and not (rules.is_dead(sheet) if while_out else rules.is_out(sheet)):
-            play(ctx, sheet, reply)
+            tick(play, sheet, reply)
     if dying and not rules.is_dead(sheet):
-        _dying(ctx, sheet, reply)
-    _tell_movement(ctx, sheet, reply)
+        _dying(play, sheet, reply)
+    _tell_movement(play, sheet, reply)
 
 
-def _feet(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    face = d10(ctx.dice, "foot wound")
-    falls = face >= ctx.book.number("critical hits", "feet", "from")
+def _feet(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    face = d10(play.dice, "foot wound")
+    falls = face >= play.book.number("critical hits", "feet", "from")
     if falls:
         Condition.DOWN.give(sheet)
     reply.lines.append(
@@ -87,29 +87,29 @@ def _feet(ctx: Context, sheet: Sheet, reply: Reply) -> None:
     )
 
 
-def _hands(ctx: Context, sheet: Sheet, reply: Reply) -> None:
+def _hands(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     if weapon := held(sheet):
-        slips, working = happens(ctx.book.number("critical hits", "hands", "chance"), ctx.dice, "hand wound")
+        slips, working = happens(play.book.number("critical hits", "hands", "chance"), play.dice, "hand wound")
         reply.lines.append(f"Hand wound: {working}. {drop(weapon) if slips else f'{sheet.name} keeps hold'}.")
 
 
-def _bleed(ctx: Context, sheet: Sheet, cause: str, dice: str, reply: Reply, percent: int = 100) -> int:
+def _bleed(play: Play[EdrpgRules], sheet: Sheet, cause: str, dice: str, reply: Reply, percent: int = 100) -> int:
     """Past armour. Returns the roll."""
-    rolled = roll_amount(dice, ctx.dice, cause)
+    rolled = roll_amount(dice, play.dice, cause)
     lost = share_up(rolled.total, percent)
     share = "" if percent == 100 else f", {'halved' if percent == 50 else f'{percent}%'} is {lost}"
     reply.lines.append(f"{sheet.name} · {cause}: {rolled.shown}{share}")
-    Hit(lost, direct=True).land(ctx, sheet, reply)
+    Hit(lost, direct=True).land(play, sheet, reply)
     return rolled.total
 
 
-def _bleeding(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    row = ctx.book["critical hits"]["lower body"]
-    _bleed(ctx, sheet, Condition.BLEEDING.value, row.words("damage"), reply, row.number("percent"))
+def _bleeding(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    row = play.book["critical hits"]["lower body"]
+    _bleed(play, sheet, Condition.BLEEDING.value, row.words("damage"), reply, row.number("percent"))
 
 
-def _lung(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    row, notes, face = ctx.book["critical hits"]["lung"], Condition.LUNG.notes(sheet), d10(ctx.dice, "lung wound")
+def _lung(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    row, notes, face = play.book["critical hits"]["lung"], Condition.LUNG.notes(sheet), d10(play.dice, "lung wound")
     failures = notes[FAILURES] = 0 if face >= row.number("difficulty") else int(notes.get(FAILURES, 0)) + 1
     result = f"has no action ({failures} of {row.number('turns')})" if failures else "can act"
     reply.lines.append(f"Lung wound: d10 ({bold(face)}) against {row.number('difficulty')}. {sheet.name} {result}.")
@@ -120,29 +120,29 @@ def _lung(ctx: Context, sheet: Sheet, reply: Reply) -> None:
         reply.lines.append(f"{sheet.name} falls {bold('unconscious')}, and is bleeding out.")
 
 
-def _leaking(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    _bleed(ctx, sheet, Condition.INTERNALS_INJURY.value, ctx.book["emp"]["injury"].words("damage"), reply)
+def _leaking(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    _bleed(play, sheet, Condition.INTERNALS_INJURY.value, play.book["emp"]["injury"].words("damage"), reply)
 
 
-def _failing(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    if _bleed(ctx, sheet, Condition.INTERNALS_FATAL.value, ctx.book["emp"]["fatal"].words("damage"), reply) % 2:
+def _failing(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    if _bleed(play, sheet, Condition.INTERNALS_FATAL.value, play.book["emp"]["fatal"].words("damage"), reply) % 2:
         reply.lines.append(f"An odd roll: {ease(sheet, Condition.INTERNALS_FATAL)}.")
 
 
-def _rebooting(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    acting(ctx, sheet).add(LOST_TURN)
+def _rebooting(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    acting(play, sheet).add(LOST_TURN)
     reply.lines.append(f"{sheet.name} is rebooting, and loses this turn.")
 
 
-def _dying(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    odd = _bleed(ctx, sheet, "Dying", ctx.book["edrpg injury"]["dying"].words("damage"), reply) % 2
-    if odd and not ctx.rules_of(EdrpgRules).is_dead(sheet):
+def _dying(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    odd = _bleed(play, sheet, "Dying", play.book["edrpg injury"]["dying"].words("damage"), reply) % 2
+    if odd and not play.rules.is_dead(sheet):
         sheet.state[STABLE] = True
         reply.lines.append(f"An odd roll: {sheet.name} is {bold('stable')}.")
 
 
-def _tell_movement(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    actor = acting(ctx, sheet)
+def _tell_movement(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    actor = acting(play, sheet)
     if actor.rules.is_out(sheet):
         return
     if (obstacle := actor.held_back_by) and obstacle is not Condition.DOWN:

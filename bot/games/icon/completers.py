@@ -1,8 +1,8 @@
 """Autocomplete for ICON's own options."""
 
-from bot.engine.context import Context
-from bot.games.icon.defence import kinds
-from bot.kit.completers import Completer, Options, among
+from bot.engine.commands import Completer, Options
+from bot.engine.play import Play
+from bot.kit.suggest import among
 from rules.icon.difficulty import named_difficulties
 from rules.icon.movement import moves
 from rules.icon.sheet import IconRules
@@ -11,8 +11,8 @@ from rules.icon.sheet import IconRules
 def trait(table_id: str) -> Completer:
     """Names where there is a sheet to read them from, and small numbers where there is not."""
 
-    def complete(ctx: Context, typed: str, options: Options) -> list[str]:
-        rules, sheet = ctx.rules_of(IconRules), ctx.cast.active(IconRules)
+    def complete(play: Play[IconRules], typed: str, options: Options) -> list[str]:
+        rules, sheet = play.rules, play.cast.active()
         if sheet is None or any(letter.isdigit() for letter in typed):
             return [typed] if typed else [str(number) for number in range(1, 7)]
         custom = [key for key, value in sheet.stats.items() if key not in rules.fields.by_id and type(value) is int]
@@ -22,13 +22,9 @@ def trait(table_id: str) -> Completer:
     return complete
 
 
-def difficulty(ctx: Context, typed: str, options: Options) -> list[str]:
-    return [typed] if typed.isdigit() else named_difficulties(ctx.rules_of(IconRules).book).complete(typed)
+def difficulty(play: Play[IconRules], typed: str, options: Options) -> list[str]:
+    return [typed] if typed.isdigit() else named_difficulties(play.book).complete(typed)
 
 
-def move(ctx: Context, typed: str, options: Options) -> list[str]:
-    return moves(ctx.rules_of(IconRules).book).complete(typed)
-
-
-def defence(ctx: Context, typed: str, options: Options) -> list[str]:
-    return kinds(ctx.rules_of(IconRules).book).complete(typed)
+def move(play: Play[IconRules], typed: str, options: Options) -> list[str]:
+    return moves(play.book).complete(typed)

@@ -1,15 +1,18 @@
 """/icon defend: dodges, total defence and passive defence."""
 
 from functools import lru_cache
+from typing import Annotated
 
 from bot.engine import amend
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import Option, Options, command
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import writes
-from bot.games.icon import tests
+from bot.games.icon import completers, tests
 from bot.games.icon.paying import pay, standing
 from bot.games.icon.telling import merge
+from bot.kit.options import Who, modifiers
 from rules.icon.modifiers import COURAGE
 from rules.icon.rounds import Cost, Note, Standing, declaring, first_phase
 from rules.icon.sheet import IconRules
@@ -30,18 +33,33 @@ def kinds(book: Rulebook) -> Names[str]:
     return Names("defence", (((row.id, *row.aliases), row.id) for row in rows))
 
 
+def _kind_names(play: Play[IconRules], typed: str, options: Options) -> list[str]:
+    return kinds(play.book).complete(typed)
+
+
+@command()
 @writes("icon.defend")
 def defend(
-    ctx: Context,
-    kind: str = DODGE,
-    mods: str | None = None,
-    attr: str | None = None,
-    skill: str | None = None,
-    who: str | None = None,
+    play: Play[IconRules],
+    kind: Annotated[
+        str, Option("Dodge (the default), lasting dodge, total defence or passive defence", _kind_names)
+    ] = DODGE,
+    mods: Annotated[str | None, modifiers("defence")] = None,
+    attr: Annotated[
+        str | None, Option("Dice to roll instead of Coordination: a number or a name", completers.trait("attributes"))
+    ] = None,
+    skill: Annotated[
+        str | None, Option("A skill to add instead of Dodge: a number or a name", completers.trait("skills"))
+    ] = None,
+    who: Who = None,
 ) -> Reply:
-    rules, sheet = ctx.rules_of(IconRules), ctx.cast.optional_actor(who, IconRules)
+    """Dodge, make a dodge last the round, or take total or passive defence
+
+    /icon defend kind=dodge
+    """
+    rules, sheet = play.rules, play.cast.optional_actor(who)
     kind = kinds(rules.book).find(kind)
-    actor = standing(ctx, sheet) if sheet else None
+    actor = standing(play, sheet) if sheet else None
     if kind != DODGE and not (actor and actor.fighter):
         raise Refusal(
             f"{kind.capitalize()} lasts a round, so it needs a character in a combat: {code('/combat join')}. "
@@ -50,11 +68,11 @@ def defend(
     if actor and (kind == PASSIVE or (kind == LASTING and Note.DODGE in actor.notes)):
         if mods or attr or skill:
             raise Refusal(f"That rolls nothing, so it takes no modifiers. Write {code(f'/icon defend kind:{kind}')}.")
-        return _passive(ctx, actor) if kind == PASSIVE else _prolonged(ctx, actor)
-    if actor and kind == TOTAL and not ctx.replaying and (obstacle := total_obstacle(actor)):
+        return _passive(play, actor) if kind == PASSIVE else _prolonged(play, actor)
+    if actor and kind == TOTAL and not play.replaying and (obstacle := total_obstacle(actor)):
         raise Refusal(obstacle)
-    intended = _planned(ctx, sheet, given_or_usual(rules, sheet, DODGE, attr=attr, skill=skill), mods)
-    reply = _tested(ctx, sheet, kind, intended)
+    intended = _planned(play, sheet, given_or_usual(rules, sheet, DODGE, attr=attr, skill=skill), mods)
+    reply = _tested(play, sheet, kind, intended)
     amend.offer(reply, tests.courage_label(intended), COURAGE, sheet)
     if actor and actor.fighter and kind == DODGE:
         price = rules.book.number("defence", LASTING, "ap")
@@ -63,11 +81,11 @@ def defend(
 
 
 @writes("icon.prolong")
-def prolong(ctx: Context, who: str) -> Reply:
-    actor = standing(ctx, ctx.cast.actor(who, IconRules))
+def prolong(play: Play[IconRules], who: str) -> Reply:
+    actor = standing(play, play.cast.actor(who))
     if not actor.fighter or Note.DODGE not in actor.notes:
         raise Refusal(f"{actor.sheet.name} has no dodge waiting: it has been used, made to last, or its round is over.")
-    return _prolonged(ctx, actor)
+    return _prolonged(play, actor)
 
 
 def total_obstacle(actor: Standing, *, surprised: bool = False) -> str:
@@ -84,35 +102,37 @@ def total_obstacle(actor: Standing, *, surprised: bool = False) -> str:
     return ""
 
 
-def total_in_answer(ctx: Context, sheet: Sheet) -> Reply:
+def total_in_answer(play: Play[IconRules], sheet: Sheet) -> Reply:
     """Against an attack that came before the phases began, and so left no time to declare it."""
-    if obstacle := total_obstacle(standing(ctx, sheet), surprised=True):
+    if obstacle := total_obstacle(standing(play, sheet), surprised=True):
         raise Refusal(obstacle)
-    rolled = given_or_usual(ctx.rules_of(IconRules), sheet, DODGE)
-    return _tested(ctx, sheet, TOTAL, _planned(ctx, sheet, rolled, None, courage="defender's courage"))
+    rolled = given_or_usual(play.rules, sheet, DODGE)
+    return _tested(play, sheet, TOTAL, _planned(play, sheet, rolled, None, courage="defender's courage"))
 
 
-def _planned(ctx: Context, sheet: Sheet | None, rolled: Traits, mods: str | None, courage: str = COURAGE) -> Test:
-    return tests.plan(ctx, sheet, rolled, None, tests.gathered(ctx, "defence", mods, sheet), courage).contested()
+def _planned(
+    play: Play[IconRules], sheet: Sheet | None, rolled: Traits, mods: str | None, courage: str = COURAGE
+) -> Test:
+    return tests.plan(play, sheet, rolled, None, tests.gathered(play, "defence", mods, sheet), courage).contested()
 
 
-def _tested(ctx: Context, sheet: Sheet | None, kind: str, intended: Test) -> Reply:
+def _tested(play: Play[IconRules], sheet: Sheet | None, kind: str, intended: Test) -> Reply:
     book = intended.book
-    actor = standing(ctx, sheet) if sheet else None
+    actor = standing(play, sheet) if sheet else None
     if actor:
         actor.require_defence()
     actions = book.number(
         "action options" if kind == TOTAL else "defence", TOTAL if kind == TOTAL else DODGE, "actions"
     )
     price = book.number("defence", LASTING, "ap") if kind == LASTING else 0
-    paid = pay(ctx, sheet, Cost(given_up=actions, ap=price, acts=kind != TOTAL))
+    paid = pay(play, sheet, Cost(given_up=actions, ap=price, acts=kind != TOTAL))
     reply = Reply(facts={"kind": kind})
-    result = tests.rolled_out(ctx, sheet, intended, reply, "defence").total
+    result = tests.rolled_out(play, sheet, intended, reply, "defence").total
     if actor:
         note = Note.DODGE if kind == DODGE else Note.GUARD
         actor.notes[note] = max(result, actor.number(note))
         actor.notes.update({Note.TOTAL: True} if kind == TOTAL else {})
-    reply.title = f"{tests.subject(ctx, sheet, kind.capitalize())}: {result}"
+    reply.title = f"{tests.subject(play, sheet, kind.capitalize())}: {result}"
     reply.facts["defence"] = best = actor.defence if actor else result
     attacks = "The next attack needs" if kind == DODGE else "Attacks this round need"
     reply.lines.append(f"{attacks} at least {best}, before modifiers.")
@@ -120,19 +140,19 @@ def _tested(ctx: Context, sheet: Sheet | None, kind: str, intended: Test) -> Rep
     return reply
 
 
-def _prolonged(ctx: Context, actor: Standing) -> Reply:
+def _prolonged(play: Play[IconRules], actor: Standing) -> Reply:
     actor.require_defence(by_action=False)
-    paid = pay(ctx, actor.sheet, Cost(ap=ctx.book.number("defence", LASTING, "ap"), acts=False))
+    paid = pay(play, actor.sheet, Cost(ap=play.book.number("defence", LASTING, "ap"), acts=False))
     actor.notes[Note.GUARD] = max(actor.number(Note.GUARD), int(actor.notes.pop(Note.DODGE)))
     return _unrolled(actor, LASTING, f"Attacks this round need at least {actor.defence}, before modifiers.", paid)
 
 
-def _passive(ctx: Context, actor: Standing) -> Reply:
-    row = ctx.book["defence"][PASSIVE]
+def _passive(play: Play[IconRules], actor: Standing) -> Reply:
+    row = play.book["defence"][PASSIVE]
     actor.require_defence(by_action=False)
     if Note.PASSIVE in actor.notes:
         raise Refusal(f"{actor.sheet.name} has passive defence for this round already.")
-    paid = pay(ctx, actor.sheet, Cost(ap=row.number("ap"), acts=False))
+    paid = pay(play, actor.sheet, Cost(ap=row.number("ap"), acts=False))
     actor.notes[Note.PASSIVE] = True
     return _unrolled(actor, PASSIVE, f"Attacks this round are at {row.number('difficulty'):+} difficulty.", paid)
 

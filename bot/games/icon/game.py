@@ -1,6 +1,7 @@
 """ICON behind the shared verbs."""
 
-from bot.engine.context import Context
+from bot.engine.commands import group
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.games.icon import attacks, harm, initiative, taps, tests
 from bot.games.icon.paying import standing
@@ -17,9 +18,14 @@ from rules.modifiers import Mods, ModSet
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 
+group(
+    "icon", "ICON: opposed tests, movement, defence and action points", "oppose move defend initiative recover aim act"
+)
 
-class Icon(Game):
+
+class Icon(Game[IconRules]):
     rules = IconRules
+    place = 0
     name = "ICON"
     sample_stats = "fitness 3, vitality +1, athletics 2"
     sample_check = Check("3+2", "moderate")
@@ -35,59 +41,63 @@ class Icon(Game):
     def modifiers(self, book: Rulebook, roll: str) -> ModSet:
         return accepted(book, roll)
 
-    def checks(self, ctx: Context, sheet: Sheet | None) -> list[str]:
+    def checks(self, play: Play[IconRules], sheet: Sheet | None) -> list[str]:
         stats = sheet.stats if sheet else {}
-        skills = sorted((row.id for row in ctx.book["skills"] if row.id in stats), key=lambda key: -int(stats[key]))
-        return [*skills, *(row.id for table in ("attributes", "edges") for row in ctx.book[table])]
+        skills = sorted((row.id for row in play.book["skills"] if row.id in stats), key=lambda key: -int(stats[key]))
+        return [*skills, *(row.id for table in ("attributes", "edges") for row in play.book[table])]
 
     def difficulties(self, book: Rulebook) -> list[str]:
         return named_difficulties(book).complete("")
 
-    def check(self, ctx: Context, sheet: Sheet | None, check: Check) -> Reply:
-        rolled = joined_traits(ctx.rules_of(IconRules), sheet, check.what)
-        return tests.simple_test(ctx, sheet, rolled, check.vs, check.mods, check.label)
+    def check(self, play: Play[IconRules], sheet: Sheet | None, check: Check) -> Reply:
+        rolled = joined_traits(play.rules, sheet, check.what)
+        return tests.simple_test(play, sheet, rolled, check.vs, check.mods, check.label)
 
-    def odds(self, ctx: Context, sheet: Sheet | None, check: Check) -> CheckOdds:
-        rolled = joined_traits(ctx.rules_of(IconRules), sheet, check.what)
-        return tests.odds(tests.planned(ctx, sheet, rolled, check.vs, check.mods))
+    def odds(self, play: Play[IconRules], sheet: Sheet | None, check: Check) -> CheckOdds:
+        rolled = joined_traits(play.rules, sheet, check.what)
+        return tests.odds(tests.planned(play, sheet, rolled, check.vs, check.mods))
 
-    def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
-        return attacks.attack(ctx, attacker, target, weapon, mods)
+    def attack(
+        self, play: Play[IconRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None
+    ) -> Reply:
+        return attacks.attack(play, attacker, target, weapon, mods)
 
-    def damage(self, ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+    def damage(
+        self, play: Play[IconRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
+    ) -> None:
         if STUN in mods:
-            harm.stun(ctx, target, amount, reply)
+            harm.stun(play, target, amount, reply)
         elif direct:
-            harm.wound(ctx, target, amount, reply)
+            harm.wound(play, target, amount, reply)
         else:
-            harm.Hit(amount, cover_rating(mods)).land(ctx, target, reply)
+            harm.Hit(amount, cover_rating(mods)).land(play, target, reply)
 
-    def choose_late(self, ctx: Context, roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
-        return harm.brace_late(ctx, roll, chooser) if choice == harm.PUNCH else None
+    def choose_late(self, play: Play[IconRules], roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
+        return harm.brace_late(play, roll, chooser) if choice == harm.PUNCH else None
 
-    def heal(self, ctx: Context, target: Sheet, amount: int, reply: Reply) -> None:
-        harm.heal(ctx, target, amount, reply)
+    def heal(self, play: Play[IconRules], target: Sheet, amount: int, reply: Reply) -> None:
+        harm.heal(play, target, amount, reply)
 
-    def join(self, ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-        return initiative.join(ctx, sheet, mods)
+    def join(self, play: Play[IconRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+        return initiative.join(play, sheet, mods)
 
-    def leave(self, ctx: Context, sheet: Sheet) -> None:
-        initiative.leave(ctx, sheet)
+    def leave(self, play: Play[IconRules], sheet: Sheet) -> None:
+        initiative.leave(play, sheet)
 
-    def turns(self, ctx: Context, combat: Combat) -> list[Turn]:
-        return initiative.turns(ctx, combat)
+    def turns(self, play: Play[IconRules], combat: Combat) -> list[Turn]:
+        return initiative.turns(play, combat)
 
-    def may_act(self, ctx: Context, combat: Combat, sheet: Sheet) -> bool:
-        return standing(ctx, sheet).ready
+    def may_act(self, play: Play[IconRules], combat: Combat, sheet: Sheet) -> bool:
+        return standing(play, sheet).ready
 
-    def start_round(self, ctx: Context, combat: Combat, reply: Reply) -> None:
-        initiative.start_round(ctx, combat, reply)
+    def start_round(self, play: Play[IconRules], combat: Combat, reply: Reply) -> None:
+        initiative.start_round(play, combat, reply)
 
-    def end_turn(self, ctx: Context, sheet: Sheet, reply: Reply) -> None:
-        initiative.end_turn(ctx, sheet, reply)
+    def end_turn(self, play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
+        initiative.end_turn(play, sheet, reply)
 
-    def tracker_note(self, ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(standing(ctx, sheet))
+    def tracker_note(self, play: Play[IconRules], sheet: Sheet, fighter: Fighter) -> str:
+        return taps.tracker_note(standing(play, sheet))
 
-    def tracker_buttons(self, ctx: Context, combat: Combat) -> list[Button]:
-        return taps.tracker_buttons(ctx, combat)
+    def tracker_buttons(self, play: Play[IconRules], combat: Combat) -> list[Button]:
+        return taps.tracker_buttons(play, combat)

@@ -1,7 +1,7 @@
 """Damage, rolling with the punch, stun and healing."""
 
 from bot.engine import amend
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.games.icon.paying import pay, standing
 from bot.games.icon.telling import merge
@@ -25,54 +25,54 @@ class Hit(Blow, tag="icon.hit"):
     damage: int
     cover: Bonus = NO_COVER
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+    def land(self, play: Play[IconRules], target: Sheet, reply: Reply) -> None:
         """Whoever is hit may roll with the punch, which replays the hit."""
-        victim, braced = standing(ctx, target), ctx.amended(PUNCH)
+        victim, braced = standing(play, target), play.amended(PUNCH)
         able = Note.ALL_OUT not in victim.notes and not victim.rules.is_out(target)
         if braced:
             reply.lines.append(f"{target.name} rolls with the punch.")
-            reply.absorb(_brace(ctx, target))
-        taken = hurt(ctx, target, self.damage, reply, self.cover, braced=bool(braced))
-        if taken and able and not braced and (not victim.fighter or victim.actions_left >= _punch_cost(ctx).actions):
+            reply.absorb(_brace(play, target))
+        taken = hurt(play, target, self.damage, reply, self.cover, braced=bool(braced))
+        if taken and able and not braced and (not victim.fighter or victim.actions_left >= _punch_cost(play).actions):
             amend.offer(reply, "Roll with the punch", PUNCH, target)
 
 
 class Rush(Blow, tag="icon.rush"):
     stun: int
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+    def land(self, play: Play[IconRules], target: Sheet, reply: Reply) -> None:
         floor(target)
         reply.lines.append(f"{target.name} is knocked down.")
-        stun(ctx, target, self.stun, reply)
+        stun(play, target, self.stun, reply)
 
 
-def brace_late(ctx: Context, hit: Entry, sheet: Sheet) -> Reply | None:
+def brace_late(play: Play[IconRules], hit: Entry, sheet: Sheet) -> Reply | None:
     """Once anything else has happened the hit may no longer replay, so wounds are taken back instead."""
     again = f"{sheet.name} has rolled with this punch already."
     if PUNCH in hit.detail.choices:
         raise Refusal(again)
-    if not ctx.journal.undoable_since(hit, 1):
+    if not play.changed_since(hit):
         return None
-    ctx.claim(PUNCH, again)
-    taken, spared = hit.detail.facts["taken"], ctx.book.number("action options", PUNCH, "resistance")
+    play.claim(PUNCH, again)
+    taken, spared = hit.detail.facts["taken"], play.book.number("action options", PUNCH, "resistance")
     # The wounds come off first, since a hit that floors someone does not stop them bracing against it.
-    if ctx.rules.pool(sheet, "wounds").lose(taken) < taken:
+    if play.rules.pool(sheet, "wounds").lose(taken) < taken:
         raise Refusal(f"It is too late: {sheet.name} has been healed since that hit.")
-    paid = _brace(ctx, sheet)
+    paid = _brace(play, sheet)
     reply = Reply(f"{sheet.name} rolls with the punch", [f"Against: {hit.title}"] * (not hit.private), tone="good")
-    wound(ctx, sheet, max(0, taken - spared), reply, f"{taken}{itemised([Bonus('braced', -spared)])} = ")
+    wound(play, sheet, max(0, taken - spared), reply, f"{taken}{itemised([Bonus('braced', -spared)])} = ")
     reply.facts |= {"damage": hit.detail.facts.get("damage"), "braced": True}
     merge(reply, paid)
     return reply
 
 
-def _brace(ctx: Context, sheet: Sheet) -> Reply:
-    standing(ctx, sheet).require_defence()
-    return pay(ctx, sheet, _punch_cost(ctx))
+def _brace(play: Play[IconRules], sheet: Sheet) -> Reply:
+    standing(play, sheet).require_defence()
+    return pay(play, sheet, _punch_cost(play))
 
 
-def _punch_cost(ctx: Context) -> Cost:
-    return Cost(given_up=ctx.book.number("action options", PUNCH, "actions"))
+def _punch_cost(play: Play[IconRules]) -> Cost:
+    return Cost(given_up=play.book.number("action options", PUNCH, "actions"))
 
 
 def floor(sheet: Sheet) -> None:
@@ -81,47 +81,51 @@ def floor(sheet: Sheet) -> None:
 
 
 def hurt(
-    ctx: Context, sheet: Sheet, damage: int, reply: Reply, cover: Bonus = NO_COVER, *, braced: bool = False
+    play: Play[IconRules], sheet: Sheet, damage: int, reply: Reply, cover: Bonus = NO_COVER, *, braced: bool = False
 ) -> int:
     """Through cover, armour and Resistance. Returns the wounds taken."""
-    layers = protections(ctx.rules_of(IconRules), sheet, cover, braced=braced)
+    layers = protections(play.rules, sheet, cover, braced=braced)
     taken = max(0, damage + total(layers))
-    wound(ctx, sheet, taken, reply, f"{damage}{itemised(layers)} = ")
+    wound(play, sheet, taken, reply, f"{damage}{itemised(layers)} = ")
     reply.facts["braced"] = braced
     return taken
 
 
-def wound(ctx: Context, sheet: Sheet, taken: int, reply: Reply, working: str = "") -> None:
-    wounds, before = ctx.rules.pool(sheet, "wounds"), ctx.rules.condition(sheet)
+def wound(play: Play[IconRules], sheet: Sheet, taken: int, reply: Reply, working: str = "") -> None:
+    wounds, before = play.rules.pool(sheet, "wounds"), play.rules.condition(sheet)
     if taken:
         wounds.gain(taken)
     in_all = f", {wounds.value} in all" if wounds.value != taken else ""
     reply.about(sheet, f"{working}{bold(counted(taken, 'wound'))}{in_all}", taken=taken, wounds=wounds.value)
     reply.facts["braced"] = False
-    _tell_condition(ctx, sheet, before, reply, "is hurt, but still" if taken else "shrugs it off, and is still")
+    _tell_condition(play, sheet, before, reply, "is hurt, but still" if taken else "shrugs it off, and is still")
 
 
-def stun(ctx: Context, sheet: Sheet, amount: int, reply: Reply) -> None:
+def stun(play: Play[IconRules], sheet: Sheet, amount: int, reply: Reply) -> None:
     """Taken in full, on its own track."""
-    track, before = ctx.rules.pool(sheet, "stun"), ctx.rules.condition(sheet)
+    track, before = play.rules.pool(sheet, "stun"), play.rules.condition(sheet)
     track.gain(amount)
     reply.facts["braced"] = False
-    reply.about(sheet, f"{sheet.name}: {track}", taken=amount, wounds=ctx.rules.pool(sheet, "wounds").value)
-    _tell_condition(ctx, sheet, before, reply)
+    reply.about(sheet, f"{sheet.name}: {track}", taken=amount, wounds=play.rules.pool(sheet, "wounds").value)
+    _tell_condition(play, sheet, before, reply)
 
 
-def heal(ctx: Context, sheet: Sheet, amount: int, reply: Reply) -> None:
+def heal(play: Play[IconRules], sheet: Sheet, amount: int, reply: Reply) -> None:
     """Wounds first, and then stun."""
-    wounds, track, before = ctx.rules.pool(sheet, "wounds"), ctx.rules.pool(sheet, "stun"), ctx.rules.condition(sheet)
+    wounds, track, before = (
+        play.rules.pool(sheet, "wounds"),
+        play.rules.pool(sheet, "stun"),
+        play.rules.condition(sheet),
+    )
     healed = wounds.lose(amount)
     cleared = track.lose(amount - healed)
     words = f"{counted(healed, 'wound')} healed, {wounds.value} left" + f" · {cleared} stun cleared" * bool(cleared)
     reply.about(sheet, words, healed=healed + cleared, wounds=wounds.value, stun=track.value)
-    _tell_condition(ctx, sheet, before, reply, "is")
+    _tell_condition(play, sheet, before, reply, "is")
 
 
-def _tell_condition(ctx: Context, sheet: Sheet, before: str, reply: Reply, unchanged: str = "") -> None:
-    level = ctx.rules_of(IconRules).wound_level(sheet)
+def _tell_condition(play: Play[IconRules], sheet: Sheet, before: str, reply: Reply, unchanged: str = "") -> None:
+    level = play.rules.wound_level(sheet)
     harder = int(level.values.get("difficulty", 0))
     meaning = ", and cannot act" if level.values.get("out") else f" ({harder:+} difficulty)" if harder else ""
     reply.facts["condition"] = level.name

@@ -1,15 +1,17 @@
 """Taking initiative, on joining and in each later round, and the turns that follow from it."""
 
 from contextlib import suppress
+from typing import Annotated
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import command
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import writes
-from bot.features.combat.tracker import running
-from bot.features.combat.turns import ticks_for
 from bot.games.icon import defence
 from bot.games.icon.paying import initiative_dice, require, standing
+from bot.kit.fighting import running, ticks_for
+from bot.kit.options import Who, modifiers
 from rules.combat import Combat, Turn
 from rules.icon.initiative import dice_and_kept, option_cost, phases, rolled_dice, take_initiative
 from rules.icon.modifiers import accepted
@@ -24,10 +26,10 @@ from rules.tables import Row
 _END_OF_ROUND = (-1,)
 
 
-def join(ctx: Context, sheet: Sheet, mods: str | None) -> Reply:
+def join(play: Play[IconRules], sheet: Sheet, mods: str | None) -> Reply:
     """Leaving and coming back gives neither fresh action points nor fresh actions."""
-    actor, options = standing(ctx, sheet), _options(ctx, mods)
-    combat = running(ctx)
+    actor, options = standing(play, sheet), _options(play, mods)
+    combat = running(play)
     left_in = combat.state.get(f"left {sheet.id}", 0)
     sheet.state.pop(Note.DODGE, None)
     if not left_in:
@@ -36,33 +38,44 @@ def join(ctx: Context, sheet: Sheet, mods: str | None) -> Reply:
         actor.notes.update({Note.KEPT: 0, Note.ACTED: True})
     if actor.rules.is_out(sheet) or not actor.unrolled:
         return Reply(f"{sheet.name} joins, with no actions this round", facts={"phases": [], "dice": [], "ap": None})
-    return _taken(ctx, actor, options)
+    return _taken(play, actor, options)
 
 
-def leave(ctx: Context, sheet: Sheet) -> None:
-    combat = running(ctx)
+def leave(play: Play[IconRules], sheet: Sheet) -> None:
+    combat = running(play)
     combat.state[f"left {sheet.id}"] = combat.round
 
 
+@command()
 @writes("icon.initiative")
-def initiative(ctx: Context, mods: str | None = None, who: str | None = None) -> Reply:
-    sheet = ctx.cast.actor(who, IconRules)
-    running(ctx)
-    actor, options = standing(ctx, sheet), _options(ctx, mods)
+def initiative(
+    play: Play[IconRules],
+    mods: Annotated[
+        str | None, modifiers("initiative", "push your limits, extra die, or both with a comma between")
+    ] = None,
+    who: Who = None,
+) -> Reply:
+    """Roll this round's initiative, or add an option to it before anyone acts
+
+    /icon initiative mods=push
+    """
+    sheet = play.cast.actor(who)
+    running(play)
+    actor, options = standing(play, sheet), _options(play, mods)
     if not actor.fighter:
         raise Refusal(f"{sheet.name} is not in this combat. {code('/combat join')} takes initiative.")
     if not actor.unrolled and not options:
         raise Refusal(f"{sheet.name} has rolled initiative for this round already.")
     if not actor.unrolled and not _open_to_options(actor):
         raise Refusal("It is too late: that is declared with initiative, before any action is taken or given up.")
-    return _taken(ctx, actor, options)
+    return _taken(play, actor, options)
 
 
-def _options(ctx: Context, mods: str | None) -> list[Row]:
-    chosen = accepted(ctx.book, "initiative").parse(mods)
+def _options(play: Play[IconRules], mods: str | None) -> list[Row]:
+    chosen = accepted(play.book, "initiative").parse(mods)
     if chosen.bonuses:
         raise Refusal(f"Initiative takes no number, only {code('push your limits')} and {code('extra die')}.")
-    return [ctx.book["initiative options"][each.modifier.id] for each in chosen]
+    return [play.book["initiative options"][each.modifier.id] for each in chosen]
 
 
 def _open_to_options(actor: Standing) -> bool:
@@ -70,18 +83,18 @@ def _open_to_options(actor: Standing) -> bool:
     return untouched and actor.combat is not None and declaring(actor.rules.book, actor.combat)
 
 
-def _taken(ctx: Context, actor: Standing, options: list[Row]) -> Reply:
+def _taken(play: Play[IconRules], actor: Standing, options: list[Row]) -> Reply:
     sheet, cost = actor.sheet, option_cost(options)
     dice_and_kept(actor, options)  # no use sending someone to recover AP for an option that cannot be taken
     require(actor, cost)
-    take_initiative(actor, ctx.dice, options)
+    take_initiative(actor, play.dice, options)
     when = f"phase{'s' * (len(actor.unused) > 1)} {listed([str(phase) for phase in actor.unused], 'and')}"
     reply = Reply(f"{sheet.name} acts in {when}", facts={"phases": list(actor.unused)})
     points = actor.rules.pool(sheet, "ap")
     spent = f"extra die for {cost.ap} AP · " if cost.ap else ""
     reply.about(sheet, f"{initiative_dice(actor)} · {spent}{points}", dice=rolled_dice(actor), ap=points.value)
     reply.lines += [f"Pushed limits: every test this round is at {each.amount:+} difficulty." for each in actor.strain]
-    for option in ctx.book["initiative options"] if _open_to_options(actor) else ():
+    for option in play.book["initiative options"] if _open_to_options(actor) else ():
         with suppress(Refusal):
             if not sheet.npc:  # a missing button would give its sheet away
                 dice_and_kept(actor, [option])
@@ -96,43 +109,43 @@ def option_label(option: Row) -> str:
     return f"{option.name} ({price} AP)" if price else option.name
 
 
-def start_round(ctx: Context, combat: Combat, reply: Reply) -> None:
+def start_round(play: Play[IconRules], combat: Combat, reply: Reply) -> None:
     """Round 1 keeps what was rolled and declared on joining."""
-    everyone = [standing(ctx, sheet) for sheet in ctx.cast.fighters().values()]
+    everyone = [standing(play, sheet) for sheet in play.cast.fighters().values()]
     combat.state.pop(UNDER_WAY, None)
     for actor in everyone:
         if combat.round > 1 and actor.fighter:
             actor.fighter.initiative = []
             actor.fighter.state = {note: value for note, value in actor.notes.items() if note == Note.AIM}
         if actor.sheet.npc and actor.unrolled and not actor.rules.is_out(actor.sheet):
-            take_initiative(actor, ctx.dice)
+            take_initiative(actor, play.dice)
     if any(actor.unrolled and not actor.rules.is_out(actor.sheet) for actor in everyone):
         reply.lines.append("Roll initiative, and declare any total defence. Then the GM taps Next turn.")
 
 
-def end_turn(ctx: Context, sheet: Sheet, reply: Reply) -> None:
+def end_turn(play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
     """Only a GM closes initiative, so that a quick player cannot cut short the others' declarations."""
-    if phase_of(ctx.combat) is not None:
+    if phase_of(play.combat) is not None:
         return
-    if not ctx.is_gm:
-        raise Refusal(f"A GM begins phase {first_phase(ctx.book)}, once everyone has had time to declare.")
-    actor = standing(ctx, sheet)
+    if not play.is_gm:
+        raise Refusal(f"A GM begins phase {first_phase(play.book)}, once everyone has had time to declare.")
+    actor = standing(play, sheet)
     if actor.unrolled and not actor.rules.is_out(sheet):
-        take_initiative(actor, ctx.dice)
+        take_initiative(actor, play.dice)
         reply.lines.append(f"Initiative rolled for {sheet.name}: {initiative_dice(actor)}")
 
 
-def turns(ctx: Context, combat: Combat) -> list[Turn]:
+def turns(play: Play[IconRules], combat: Combat) -> list[Turn]:
     """Someone with no action to take still needs a turn, if an effect on them has yet to tick."""
-    everyone = [standing(ctx, sheet) for sheet in ctx.cast.fighters().values()]
+    everyone = [standing(play, sheet) for sheet in play.cast.fighters().values()]
     able = [each for each in everyone if not each.rules.is_out(each.sheet)]
-    order = phases(ctx.book, able)
+    order = phases(play.book, able)
     coming = {actor for turn in order if not combat.round or turn.rank < combat.rank for actor in turn.actors}
     overlooked = tuple(
         each.sheet.id
         for each in everyone
         if each.sheet.id not in coming
         and combat.fighters[each.sheet.id].ticked < combat.round
-        and ticks_for(ctx, each.sheet)
+        and ticks_for(play, each.sheet)
     )
     return [*order, Turn(_END_OF_ROUND, overlooked, "End of the round")] if overlooked else order

@@ -1,16 +1,20 @@
 """/icon oppose. Someone else's character answers with a button, which replays the test with both sides."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
 from bot.engine import amend
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import MOST_CHOICES, Choice, Menu, Reply
 from bot.engine.use_case import writes
-from bot.games.icon import tests
+from bot.games.icon import completers, tests
 from bot.games.icon.telling import merge
+from bot.kit import suggest
+from bot.kit.game import game_of
+from bot.kit.options import modifiers
 from rules.icon.modifiers import ACTION, COURAGE, accepted
 from rules.icon.opposed import drama_die, initiator_wins
 from rules.icon.sheet import IconRules
@@ -31,94 +35,108 @@ class _Side(NamedTuple):
     test: Test
 
 
+@command()
 @writes("icon.oppose")
 def oppose(
-    ctx: Context,
-    attr: str,
-    edge: str | None = None,
-    skill: str | None = None,
-    mods: str | None = None,
-    target: str | None = None,
-    vs_attr: str | None = None,
-    vs_edge: str | None = None,
-    vs_skill: str | None = None,
-    vs_mods: str | None = None,
-    who: str | None = None,
-    label: str | None = None,
+    play: Play[IconRules],
+    attr: Annotated[
+        str, Option("Your attribute: a number, or any name from your sheet", completers.trait("attributes"))
+    ],
+    edge: Annotated[str | None, Option("Your edge: a number or a name", completers.trait("edges"))] = None,
+    skill: Annotated[str | None, Option("Your skill: a number or a name", completers.trait("skills"))] = None,
+    mods: Annotated[
+        str | None, modifiers("check", "Your modifiers with commas between, such as small advantage")
+    ] = None,
+    target: Annotated[str | None, Option("The character who opposes you", suggest.any_character)] = None,
+    vs_attr: Annotated[
+        str | None,
+        Option("Their attribute: a number or a name; by default the same as yours", completers.trait("attributes")),
+    ] = None,
+    vs_edge: Annotated[str | None, Option("Their edge: a number or a name", completers.trait("edges"))] = None,
+    vs_skill: Annotated[str | None, Option("Their skill: a number or a name", completers.trait("skills"))] = None,
+    vs_mods: Annotated[str | None, modifiers("check", "Their modifiers with commas between")] = None,
+    who: Annotated[str | None, Option("The initiator; by default your active character", suggest.own_character)] = None,
+    label: Annotated[str | None, Option("What the contest is about")] = None,
 ) -> Reply:
-    rules, sheet = ctx.rules_of(IconRules), ctx.cast.optional_actor(who, IconRules)
+    """Roll an opposed test, against bare numbers or a character who answers with a button
+
+    /icon oppose attr=3 skill=2 vs_attr=2 vs_skill=1
+    """
+    rules, sheet = play.rules, play.cast.optional_actor(who)
     rolled = traits(rules, sheet, attr, edge, skill)
-    first = _side(ctx, sheet.name if sheet else ctx.user.name, sheet, rolled, mods, COURAGE)
-    rival = _rival(ctx, sheet, target, vs_mods)
+    first = _side(play, sheet.name if sheet else play.user.name, sheet, rolled, mods, COURAGE)
+    rival = _rival(play, sheet, target, vs_mods)
     asked: _Typed | None = (vs_attr, vs_edge, vs_skill) if vs_attr or vs_edge or vs_skill else None
     if asked is None and rival and rolled.names:
         asked = (attr, edge, skill)
-    answer = _answering_traits(ctx, sheet, rival, asked)
-    second = answer and _side(ctx, rival.name if rival else "The opponent", rival, answer, vs_mods, _VS_COURAGE)
-    paid = tests.pay_if_action(ctx, sheet, mods)
+    answer = _answering_traits(play, sheet, rival, asked)
+    second = answer and _side(play, rival.name if rival else "The opponent", rival, answer, vs_mods, _VS_COURAGE)
+    paid = tests.pay_if_action(play, sheet, mods)
 
     reply = Reply(facts={"winner": None, "vs_total": None, "vs_dice": [], "vs_courage": 0})
-    outcome = _roll(ctx, first, reply, "")
+    outcome = _roll(play, first, reply, "")
     amend.offer(reply, f"{tests.courage_label(first.test)} for {shorten(first.name, 40)}", COURAGE, sheet)
     if second:
-        _settle(first, outcome, second, _roll(ctx, second, reply, "vs_"), reply)
+        _settle(first, outcome, second, _roll(play, second, reply, "vs_"), reply)
         for_whom = shorten(rival.name, 40) if rival else "the opponent"
         amend.offer(reply, f"{tests.courage_label(second.test)} for {for_whom}", _VS_COURAGE, rival)
     elif rival:
-        _invite(ctx, first, rival, asked, reply)
+        _invite(play, first, rival, asked, reply)
     reply.title += f" · {shorten(label, 100)}" if label else ""
     merge(reply, paid)
     return reply
 
 
-def _side(ctx: Context, name: str, sheet: Sheet | None, rolled: Traits, mods: str | None, courage: str) -> _Side:
-    intended = tests.plan(ctx, sheet, rolled, None, tests.gathered(ctx, "check", mods, sheet), courage)
+def _side(
+    play: Play[IconRules], name: str, sheet: Sheet | None, rolled: Traits, mods: str | None, courage: str
+) -> _Side:
+    intended = tests.plan(play, sheet, rolled, None, tests.gathered(play, "check", mods, sheet), courage)
     return _Side(name, sheet, rolled.label, intended.contested())
 
 
-def _rival(ctx: Context, sheet: Sheet | None, target: str | None, vs_mods: str | None) -> Sheet | None:
-    chosen = accepted(ctx.rules_of(IconRules).book, "check").parse(vs_mods)
+def _rival(play: Play[IconRules], sheet: Sheet | None, target: str | None, vs_mods: str | None) -> Sheet | None:
+    chosen = accepted(play.book, "check").parse(vs_mods)
     if ACTION in chosen:
         raise Refusal(f"Answering an opposed test takes no action. Leave {code(ACTION)} out of vs_mods.")
     if not target:
         return None
-    ctx.require_game(IconRules)
-    rival = ctx.cast.find(target)
+    play.require_game()
+    rival = play.cast.find(target)
     if rival is sheet:
         raise Refusal(f"{rival.name} is on both sides. Name the initiator with {code('who')}.")
-    if COURAGE in chosen and not ctx.cast.may_change(rival):
+    if COURAGE in chosen and not play.cast.may_change(rival):
         raise Refusal(f"You cannot spend the Courage of {rival.name}. There is a button for that once they answer.")
     return rival
 
 
-def _answering_traits(ctx: Context, sheet: Sheet | None, rival: Sheet | None, asked: _Typed | None) -> Traits | None:
+def _answering_traits(
+    play: Play[IconRules], sheet: Sheet | None, rival: Sheet | None, asked: _Typed | None
+) -> Traits | None:
     """None while the answer is awaited."""
-    rules = ctx.rules_of(IconRules)
+    rules = play.rules
     if rival is None:
         if asked is None or not asked[0]:
             raise Refusal(f"Name the other side: a {code('target')}, or numbers as in {code('vs_attr:2 vs_skill:1')}.")
         if any(text and not text.lstrip("+-−– ")[:1].isdigit() for text in asked):
             raise Refusal(f"Names on the other side need its sheet. Give a {code('target')}, or use numbers.")
         return traits(rules, None, *asked)
-    answers = [
-        choice.removeprefix(_ANSWER) for choice in ctx.entry.detail.choices if choice.startswith(_ANSWER.strip())
-    ]
+    answers = [choice.removeprefix(_ANSWER) for choice in play.choices if choice.startswith(_ANSWER.strip())]
     if len(answers) > 1:
         raise Refusal(f"{rival.name} has answered already.")
     # The rival lacks a skill of the initiator's own at level 0. A player's refusals must not hint at an NPC's.
     untrained = {key: 0 for key in (sheet.stats if sheet else ()) if key not in rules.fields.by_id}
-    readable = rival.stats if answers or ctx.is_gm or not rival.npc else {}
+    readable = rival.stats if answers or play.is_gm or not rival.npc else {}
     known = replace(rival, stats={**untrained, **readable})
     if answers and answers[0] != _ANSWER.strip():
         return joined_traits(rules, known, answers[0])
     rolled = traits(rules, known, *asked) if asked else None
-    at_once = rival.owner == ctx.user.id or (rival.npc and ctx.is_gm)
+    at_once = rival.owner == play.user.id or (rival.npc and play.is_gm)
     return rolled if answers or at_once else None
 
 
-def _roll(ctx: Context, side: _Side, reply: Reply, prefix: str) -> Outcome:
+def _roll(play: Play[IconRules], side: _Side, reply: Reply, prefix: str) -> Outcome:
     told = Reply(" · ".join(filter(None, [bold(side.name), side.label])))
-    outcome = tests.rolled_out(ctx, side.sheet, side.test, told, f"{prefix}test")
+    outcome = tests.rolled_out(play, side.sheet, side.test, told, f"{prefix}test")
     reply.absorb(told)
     for facts, own in ((reply.facts, told.facts), (reply.gm_facts, told.gm_facts)):
         facts.update({prefix + name: own[name] for name in ("total", "dice", "courage") if name in own})
@@ -133,7 +151,7 @@ def _settle(first: _Side, outcome: Outcome, second: _Side, answer: Outcome, repl
     reply.facts["winner"], reply.tone = ("initiator", "good") if won else ("opponent", "bad")
 
 
-def _invite(ctx: Context, first: _Side, rival: Sheet, asked: _Typed | None, reply: Reply) -> None:
+def _invite(play: Play[IconRules], first: _Side, rival: Sheet, asked: _Typed | None, reply: Reply) -> None:
     reply.title = f"{first.name} challenges {rival.name} with {reply.facts['total']}"
     suggested = " + ".join(filter(None, asked or ()))
     reply.lines.append(
@@ -144,7 +162,7 @@ def _invite(ctx: Context, first: _Side, rival: Sheet, asked: _Typed | None, repl
         reply.buttons.insert(0, reply.buttons.pop())
         reply.buttons[0].style = "primary"
     # An NPC's own skills would give its sheet away.
-    names = ctx.game.checks(ctx, None if rival.npc else rival)[:MOST_CHOICES]
+    names = game_of(play).checks(play, None if rival.npc else rival)[:MOST_CHOICES]
     choices = [Choice(name.capitalize(), _ANSWER + name) for name in names]
     reply.menus.append(Menu("Pick a trait", amend.amend("", ref(rival)), "choice", choices))
-    reply.pings = [rival.owner] if rival.owner and rival.owner != ctx.user.id else []
+    reply.pings = [rival.owner] if rival.owner and rival.owner != play.user.id else []

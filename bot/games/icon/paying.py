@@ -1,9 +1,13 @@
 """Charging actions and action points."""
 
+from typing import Annotated
+
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.engine.use_case import writes
+from bot.kit.options import Who
 from rules.icon.initiative import rolled_dice, take_initiative
 from rules.icon.modifiers import COURAGE
 from rules.icon.rounds import Cost, Note, OutOfBreath, Standing, phase_of
@@ -14,11 +18,11 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 
-def standing(ctx: Context, sheet: Sheet) -> Standing:
+def standing(play: Play[IconRules], sheet: Sheet) -> Standing:
     """An amended roll is replayed in the phase that it was made in, though the tracker may have moved on."""
-    first = ctx.journal.get(ctx.entry.root_id) if ctx.combat and ctx.entry.root_id else None
-    phase = first.detail.facts["phase"] if first and "phase" in first.detail.facts else phase_of(ctx.combat)
-    return Standing(ctx.rules_of(IconRules), sheet, ctx.combat, phase)
+    first = play.first_facts() if play.combat else {}
+    phase = first.get("phase", phase_of(play.combat))
+    return Standing(play.rules, sheet, play.combat, phase)
 
 
 def require(actor: Standing, cost: Cost) -> None:
@@ -35,17 +39,17 @@ def recoveries(actor: Standing) -> list[Button]:
     return buttons + ([Button("Recover with Courage", recover(courage=True, who=who))] if brave else [])
 
 
-def pay(ctx: Context, sheet: Sheet | None, cost: Cost) -> Reply:
+def pay(play: Play[IconRules], sheet: Sheet | None, cost: Cost) -> Reply:
     """The last check before the dice, since it rolls initiative for a fighter who has none yet."""
     paid = Reply(facts={"phase": None, "actions_left": None, "ap_spent": 0, "ap": None})
     if sheet is None:
         return paid
-    actor = standing(ctx, sheet)
+    actor = standing(play, sheet)
     require(actor, cost)
     if not actor.fighter:
         return paid
     if actor.unrolled and cost.actions:
-        take_initiative(actor, ctx.dice)
+        take_initiative(actor, play.dice)
         paid.about(sheet, f"Initiative: {initiative_dice(actor)}")
     actor.pay(cost)
     points, left = cost.points(actor.rules.book), actor.rules.pool(sheet, "ap")
@@ -71,21 +75,30 @@ def actions_words(actor: Standing) -> str:
     return ", ".join(words) or "no action left"
 
 
+@command()
 @writes("icon.recover")
-def recover(ctx: Context, courage: bool = False, who: str | None = None) -> Reply:
-    sheet = ctx.cast.actor(who, IconRules)
-    rules = ctx.rules_of(IconRules)
+def recover(
+    play: Play[IconRules],
+    courage: Annotated[bool, Option("Spend a Courage point instead of an action")] = False,
+    who: Who = None,
+) -> Reply:
+    """Get action points back, by giving up an action or spending Courage
+
+    /icon recover courage=true
+    """
+    sheet = play.cast.actor(who)
+    rules = play.rules
     points, bravery = rules.pool(sheet, "ap"), rules.pool(sheet, COURAGE)
     way = rules.book["action points"]["recover by courage" if courage else "recover by resting"]
     given_up, spent = (0, way.number("courage")) if courage else (way.number("actions"), 0)
     if points.value == points.ceiling:
         raise Refusal(f"{sheet.name} has the maximum of action points already.")
     bravery.spend(spent)
-    paid = pay(ctx, sheet, Cost(given_up=given_up, acts=False, resting=True))
+    paid = pay(play, sheet, Cost(given_up=given_up, acts=False, resting=True))
     rate = rules.book.number("traits", ROCKY, "recovery") if sheet.stats.get(ROCKY) else 1
     gained = points.gain(way.number("ap") * rate)
 
-    actor = standing(ctx, sheet)
+    actor = standing(play, sheet)
     reply = Reply(f"{sheet.name} {'draws on Courage' if courage else 'takes a breather'}", tone="good")
     reply.facts["actions_left"] = paid.facts["actions_left"]
     reasons = ["Rocky Syndrome"] * (rate > 1) + ["up to the maximum"] * (gained < way.number("ap") * rate)

@@ -1,14 +1,14 @@
 """What ICON adds to the tracker: a note on each fighter, and buttons that play a round without typing."""
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Button, Choice, Menu, Reply
 from bot.engine.use_case import reads, writes
 from bot.features.combat import verbs
-from bot.features.combat.tracker import running
 from bot.games.icon import attacks, defence, moving
 from bot.games.icon.initiative import initiative, option_label
 from bot.games.icon.paying import actions_words, recoveries, standing
+from bot.kit.fighting import running
 from bot.kit.tapping import deeds, for_whom, others, own_fighters
 from rules.combat import Combat
 from rules.icon.movement import moves
@@ -38,30 +38,30 @@ def tracker_note(actor: Standing) -> str:
     return " · ".join(word for word in words if word)
 
 
-def tracker_buttons(ctx: Context, combat: Combat) -> list[Button]:
+def tracker_buttons(play: Play[IconRules], combat: Combat) -> list[Button]:
     if not combat.fighters:
         return []
-    total = [Button("Total defence", tap(combat.id, defence.TOTAL))] if declaring(ctx.book, combat) else []
+    total = [Button("Total defence", tap(combat.id, defence.TOTAL))] if declaring(play.book, combat) else []
     if not combat.round:
         return total
     if phase_of(combat) is None:
-        options = [Button(option_label(row), tap(combat.id, row.id)) for row in ctx.book["initiative options"]]
+        options = [Button(option_label(row), tap(combat.id, row.id)) for row in play.book["initiative options"]]
         return [Button("Roll initiative", tap(combat.id, _ROLL), "primary"), *options, *total]
     return [*total, Button("Dodge", tap(combat.id, defence.DODGE)), Button("More", more())]
 
 
-def _defenders(ctx: Context) -> list[Sheet]:
+def _defenders(play: Play[IconRules]) -> list[Sheet]:
     """A defence is made on someone else's turn, so being up does not come into it."""
-    own = own_fighters(ctx)
-    return [sheet for sheet in own if not ctx.rules_of(IconRules).is_out(sheet)] or own
+    own = own_fighters(play)
+    return [sheet for sheet in own if not play.rules.is_out(sheet)] or own
 
 
 @writes("icon.tap")
-def tap(ctx: Context, fight: str, choice: str) -> Reply:
-    running(ctx, fight)
-    sheets = _defenders(ctx)
+def tap(play: Play[IconRules], fight: str, choice: str) -> Reply:
+    running(play, fight)
+    sheets = _defenders(play)
     if choice == _ROLL:
-        sheets = [sheet for sheet in sheets if standing(ctx, sheet).unrolled] or sheets[:1]
+        sheets = [sheet for sheet in sheets if standing(play, sheet).unrolled] or sheets[:1]
     who = ref(sheets[0]) if len(sheets) == 1 else None
     if choice in (defence.DODGE, defence.TOTAL):
         call = defence.defend(choice, who=who)
@@ -69,22 +69,21 @@ def tap(ctx: Context, fight: str, choice: str) -> Reply:
         call = initiative(None if choice == _ROLL else choice, who)
     if who is None:
         return for_whom(sheets, call)
-    ctx.call = call  # so that an amendment finds the same character
-    return call.run(ctx)
+    return play.become(call)
 
 
 @reads("icon.more")
-def more(ctx: Context, who: str | None = None) -> Reply:
-    running(ctx)
-    sheets = [ctx.cast.actor(who, IconRules)] if who else _defenders(ctx)
+def more(play: Play[IconRules], who: str | None = None) -> Reply:
+    running(play)
+    sheets = [play.cast.actor(who)] if who else _defenders(play)
     if len(sheets) > 1:
         return for_whom(sheets, more())
-    actor, who = standing(ctx, sheets[0]), ref(sheets[0])
+    actor, who = standing(play, sheets[0]), ref(sheets[0])
     points = actor.rules.pool(actor.sheet, "ap")
     reply = Reply(f"What does {actor.sheet.name} do?", [f"{actions_words(actor).capitalize()} · {points}"])
-    ways = [Choice(name.capitalize(), name) for name in moves(ctx.book).complete("") if name != moving.RUSH]
+    ways = [Choice(name.capitalize(), name) for name in moves(play.book).complete("") if name != moving.RUSH]
     reply.menus.append(Menu("Move", moving.move("", who=who), "kind", ways))
-    targets = others(ctx, actor.sheet)
+    targets = others(play, actor.sheet)
     reply.menus += deeds("All-out attack on", verbs.attack("", mods="all-out", who=who), "target", targets)
     reply.menus += deeds("Bull rush on", moving.move(moving.RUSH, who=who), "target", targets)
     reply.buttons = [

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
 from bot.engine import amend
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import reads, writes
 from bot.features.odds.answers import of_game
+from bot.games.icon import completers
 from bot.games.icon.paying import pay, standing
 from bot.games.icon.telling import difficulty_words, merge, tell, tone, verdict
 from bot.kit.game import CheckOdds
+from bot.kit.gathering import gather
+from bot.kit.options import CheckMods, Label, Private, Secret
+from rules.fields import truth
 from rules.icon.difficulty import base_difficulty
 from rules.icon.modifiers import ACTION, COURAGE, accepted, of_roller, of_target
 from rules.icon.rounds import Cost
@@ -39,60 +44,82 @@ def pasted_options(given: dict[str, Any]) -> dict[str, Any]:
                 f"{quoted(text)} has an option that /test does not know. It takes attr, edge, skill, diff, "
                 "mods, label and secret."
             )
-        options[name] = text.lower() not in ("false", "no", "0", "off") if name == "secret" else text
+        options[name] = truth(text) is not False if name == "secret" else text
     if not options.get("attr"):
         raise Refusal(f"A test needs an attribute: {code('/test attr=3 edge=1 skill=4 diff=moderate')}.")
     return options
 
 
+_Attribute = Annotated[
+    str,
+    Option(
+        "The attribute: a number or a name from your sheet. A whole pasted line works too",
+        completers.trait("attributes"),
+    ),
+]
+_Edge = Annotated[str | None, Option("The edge, which adds dice: a number or a name", completers.trait("edges"))]
+_Skill = Annotated[str | None, Option("The skill or specialisation: a number or a name", completers.trait("skills"))]
+_Difficulty = Annotated[str | None, Option("The difficulty: a number, a band or a range", completers.difficulty)]
+
+
+@command()
 @writes("test")
 def test(
-    ctx: Context,
-    attr: str,
-    edge: str | None = None,
-    skill: str | None = None,
-    diff: str | None = None,
-    mods: str | None = None,
-    label: str | None = None,
-    secret: bool = False,
+    play: Play[IconRules],
+    attr: _Attribute,
+    edge: _Edge = None,
+    skill: _Skill = None,
+    diff: _Difficulty = None,
+    mods: CheckMods = None,
+    label: Label = None,
+    secret: Secret = False,
 ) -> Reply:
+    """Roll an ICON test: the highest die plus skill, with the Drama Die
+
+    /test attr=3 edge=1 skill=4 diff=moderate
+    """
     options = pasted_options(
         {"attr": attr, "edge": edge, "skill": skill, "diff": diff, "mods": mods, "label": label, "secret": secret}
     )
-    ctx.call = test(**options)
-    sheet = ctx.cast.active(IconRules)
-    rolled = traits(ctx.rules_of(IconRules), sheet, options["attr"], options.get("edge"), options.get("skill"))
-    return simple_test(ctx, sheet, rolled, options.get("diff"), options.get("mods"), options.get("label"))
+    play.record_as(test(**options))
+    sheet = play.cast.active()
+    rolled = traits(play.rules, sheet, options["attr"], options.get("edge"), options.get("skill"))
+    return simple_test(play, sheet, rolled, options.get("diff"), options.get("mods"), options.get("label"))
 
 
+@command()
 @reads("odds.test", private=False)
 def odds_of_test(
-    ctx: Context,
-    attr: str,
-    edge: str | None = None,
-    skill: str | None = None,
-    diff: str | None = None,
-    mods: str | None = None,
-    secret: bool = False,
+    play: Play[IconRules],
+    attr: _Attribute,
+    edge: _Edge = None,
+    skill: _Skill = None,
+    diff: _Difficulty = None,
+    mods: CheckMods = None,
+    secret: Private = False,
 ) -> Reply:
+    """The odds of an ICON test
+
+    /odds test attr=3 edge=1 skill=4 diff=difficult
+    """
     options = pasted_options({"attr": attr, "edge": edge, "skill": skill, "diff": diff, "mods": mods})
-    sheet = ctx.cast.active(IconRules)
-    rolled = traits(ctx.rules_of(IconRules), sheet, options["attr"], options.get("edge"), options.get("skill"))
-    return of_game(ctx, sheet, lambda: odds(planned(ctx, sheet, rolled, options.get("diff"), options.get("mods"))))
+    sheet = play.cast.active()
+    rolled = traits(play.rules, sheet, options["attr"], options.get("edge"), options.get("skill"))
+    return of_game(play, sheet, lambda: odds(planned(play, sheet, rolled, options.get("diff"), options.get("mods"))))
 
 
-def gathered(ctx: Context, roll: str, typed: str | None, sheet: Sheet | None, target: Sheet | None = None) -> Mods:
+def gathered(
+    play: Play[IconRules], roll: str, typed: str | None, sheet: Sheet | None, target: Sheet | None = None
+) -> Mods:
     """What was typed, and the effects on the roller, the target and the scene that bear on this kind of roll."""
-    book = ctx.rules_of(IconRules).book
-    mods, standing_mods = accepted(book, roll).parse(typed), ctx.mods(of_roller(book, roll), None, sheet)
-    exposed = ctx.mods(of_target(book), None, target) if target else ()
-    accepted(book, roll).add_standing(mods, ", ".join(map(str, [*standing_mods, *exposed])))
-    mods.bonuses += standing_mods.bonuses
-    return mods
+    book = play.book
+    return gather(
+        play, accepted(book, roll), typed, sheet, target, of_roller=of_roller(book, roll), of_target=of_target(book)
+    )
 
 
 def plan(
-    ctx: Context,
+    play: Play[IconRules],
     sheet: Sheet | None,
     rolled: Traits,
     base: Bonus | None,
@@ -101,51 +128,51 @@ def plan(
     harder: Iterable[Bonus] = (),
 ) -> Test:
     """`courage` names the button whose presses add to this test."""
-    strain = standing(ctx, sheet).strain if sheet else []
-    rules = ctx.rules_of(IconRules)
-    return plan_test(rules, sheet, rolled, base, mods, more_courage=ctx.amended(courage), harder=[*harder, *strain])
+    strain = standing(play, sheet).strain if sheet else []
+    rules = play.rules
+    return plan_test(rules, sheet, rolled, base, mods, more_courage=play.amended(courage), harder=[*harder, *strain])
 
 
-def planned(ctx: Context, sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None) -> Test:
-    chosen = gathered(ctx, "check", mods, sheet)
-    return plan(ctx, sheet, rolled, base_difficulty(ctx.rules_of(IconRules).book, diff), chosen)
+def planned(play: Play[IconRules], sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None) -> Test:
+    chosen = gathered(play, "check", mods, sheet)
+    return plan(play, sheet, rolled, base_difficulty(play.book, diff), chosen)
 
 
 def simple_test(
-    ctx: Context, sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None, label: str | None
+    play: Play[IconRules], sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None, label: str | None
 ) -> Reply:
-    reply = Reply(again={"mods": accepted(ctx.rules_of(IconRules).book, "check").without_spends(mods)})
-    intended = planned(ctx, sheet, rolled, diff, mods)
-    paid = pay_if_action(ctx, sheet, mods)
-    outcome = perform(ctx, sheet, intended, reply)
+    reply = Reply(again={"mods": accepted(play.book, "check").without_spends(mods)})
+    intended = planned(play, sheet, rolled, diff, mods)
+    paid = pay_if_action(play, sheet, mods)
+    outcome = perform(play, sheet, intended, reply)
     merge(reply, paid)
-    reply.title, reply.tone = f"{subject(ctx, sheet, label or rolled.label)}: {verdict(outcome)}", tone(outcome)
+    reply.title, reply.tone = f"{subject(play, sheet, label or rolled.label)}: {verdict(outcome)}", tone(outcome)
     return reply
 
 
-def pay_if_action(ctx: Context, sheet: Sheet | None, mods: str | None) -> Reply:
+def pay_if_action(play: Play[IconRules], sheet: Sheet | None, mods: str | None) -> Reply:
     """A test is free unless it is marked as an action, since many are only reactions."""
-    marked = ACTION in accepted(ctx.rules_of(IconRules).book, "check").parse(mods)
-    return pay(ctx, sheet, Cost(used=1)) if marked else Reply()
+    marked = ACTION in accepted(play.book, "check").parse(mods)
+    return pay(play, sheet, Cost(used=1)) if marked else Reply()
 
 
-def subject(ctx: Context, sheet: Sheet | None, doing: str) -> str:
-    return " · ".join(filter(None, [sheet.name if sheet else ctx.user.name, shorten(doing, 100)]))
+def subject(play: Play[IconRules], sheet: Sheet | None, doing: str) -> str:
+    return " · ".join(filter(None, [sheet.name if sheet else play.user.name, shorten(doing, 100)]))
 
 
-def perform(ctx: Context, sheet: Sheet | None, intended: Test, reply: Reply, purpose: str = "test") -> Outcome:
+def perform(play: Play[IconRules], sheet: Sheet | None, intended: Test, reply: Reply, purpose: str = "test") -> Outcome:
     """Rolls it, tells it, pays its Courage, and offers Courage +1."""
-    outcome = rolled_out(ctx, sheet, intended, reply, purpose)
+    outcome = rolled_out(play, sheet, intended, reply, purpose)
     if outcome.rolled:
         amend.offer(reply, courage_label(intended), COURAGE, sheet)
     return outcome
 
 
-def rolled_out(ctx: Context, sheet: Sheet | None, intended: Test, reply: Reply, purpose: str) -> Outcome:
-    outcome = intended.roll(ctx.dice, purpose)
+def rolled_out(play: Play[IconRules], sheet: Sheet | None, intended: Test, reply: Reply, purpose: str) -> Outcome:
+    outcome = intended.roll(play.dice, purpose)
     tell(reply, sheet, outcome)
     if intended.courage and sheet:
-        courage = ctx.rules.pool(sheet, COURAGE)
+        courage = play.rules.pool(sheet, COURAGE)
         courage.spend(intended.courage)
         reply.about(sheet, f"Spent {intended.courage} Courage, {courage.value} left")
     elif intended.courage:

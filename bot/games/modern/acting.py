@@ -1,8 +1,8 @@
 """Who acts, and telling what it cost them."""
 
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
-from bot.features.combat.verbs import out_of_turn
+from bot.kit.fighting import out_of_turn
 from rules.markup import counted
 from rules.modern.sheet import ModernRules
 from rules.modern.times import Cost
@@ -10,12 +10,12 @@ from rules.modern.turns import Actor
 from rules.sheet import Sheet
 
 
-def actor_of(ctx: Context, sheet: Sheet) -> Actor:
-    return Actor(ctx.rules_of(ModernRules), sheet, ctx.fighter(sheet))
+def actor_of(play: Play[ModernRules], sheet: Sheet) -> Actor:
+    return Actor(play.rules, sheet, play.fighter(sheet))
 
 
-def acting(ctx: Context, who: str | None) -> Actor:
-    return actor_of(ctx, ctx.cast.actor(who, ModernRules))
+def acting(play: Play[ModernRules], who: str | None) -> Actor:
+    return actor_of(play, play.cast.actor(who))
 
 
 def left_words(actor: Actor) -> str:
@@ -35,8 +35,8 @@ def tell_cost(actor: Actor, paid: Cost, reply: Reply) -> None:
         reply.lines.append(f"Took {paid} · {left_words(actor)}")
 
 
-def charged(ctx: Context, actor: Actor, paid: Cost, reply: Reply) -> Reply:
+def charged(play: Play[ModernRules], actor: Actor, paid: Cost, reply: Reply) -> Reply:
     """The reply, ending with what was paid, and whether that was out of turn."""
     tell_cost(actor, paid, reply)
-    reply.lines += out_of_turn(ctx, actor.sheet) if not paid.reactions else []
+    reply.lines += out_of_turn(play, actor.sheet) if not paid.reactions else []
     return reply

@@ -1,40 +1,61 @@
 """The small things done in a turn: facing, preparing a reaction, putting out a fire, and anything else."""
 
-from bot.engine.context import Context
+from typing import Annotated, Literal
+
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
+from bot.games.modern import completers
 from bot.games.modern.acting import acting, charged, to_go
+from bot.kit import suggest
+from bot.kit.options import Who
 from rules.markup import code
 from rules.modern.bearings import compass
 from rules.modern.modifiers import AFTERBURN
-from rules.modern.sheet import FACING
+from rules.modern.sheet import FACING, ModernRules
 from rules.modern.times import ACTION, BONUS_ACTION, PARTS, REACTION, Cost
 from rules.modern.turns import READY, Actor
 from rules.names import Names
 from rules.refusal import Refusal
 
 
+@command()
 @writes("modern.face")
-def face(ctx: Context, direction: str, who: str | None = None) -> Reply:
-    """Free on one's own turn. On another's it is the prepared reaction, if there is one."""
-    actor, bearing = acting(ctx, who), compass(ctx.book).degrees(direction)
-    reacting = READY in actor.notes and ctx.combat is not None and actor.sheet.id not in ctx.combat.up
+def face(
+    play: Play[ModernRules],
+    direction: Annotated[str, Option("A compass point, or degrees clockwise from north", completers.direction)],
+    who: Who = None,
+) -> Reply:
+    """Turn to face a direction, and your shield with you. It is free
+
+    /modern face direction=east
+
+    Free on one's own turn. On another's it is the prepared reaction, if there is one.
+    """
+    actor, bearing = acting(play, who), compass(play.book).degrees(direction)
+    reacting = READY in actor.notes and play.combat is not None and actor.sheet.id not in play.combat.up
     paid = actor.pay(REACTION if reacting else Cost(), "Turning")
     actor.sheet.state[FACING] = bearing
-    reply = Reply(f"{actor.sheet.name} faces {compass(ctx.book).words(bearing)}", facts={FACING: bearing})
-    return charged(ctx, actor, paid, reply)
+    reply = Reply(f"{actor.sheet.name} faces {compass(play.book).words(bearing)}", facts={FACING: bearing})
+    return charged(play, actor, paid, reply)
 
 
-def _fighting(ctx: Context, who: str | None) -> Actor:
-    actor = acting(ctx, who)
+def _fighting(play: Play[ModernRules], who: str | None) -> Actor:
+    actor = acting(play, who)
     if not actor.fighter:
         raise Refusal(f"{actor.sheet.name} is not in a combat, so actions are not counted. See {code('/combat join')}.")
     return actor
 
 
+@command()
 @writes("modern.ready")
-def ready(ctx: Context, who: str | None = None) -> Reply:
-    actor = _fighting(ctx, who)
+def ready(play: Play[ModernRules], who: Who = None) -> Reply:
+    """Spend your action to prepare a reaction: an attack, or turning to face
+
+    /modern ready
+    """
+    actor = _fighting(play, who)
     if READY in actor.notes or not actor.left.reactions:
         state = "a reaction prepared already" if READY in actor.notes else "no reaction left to prepare"
         raise Refusal(f"{actor.sheet.name} has {state}.")
@@ -42,24 +63,46 @@ def ready(ctx: Context, who: str | None = None) -> Reply:
         f"{actor.sheet.name} prepares a reaction",
         ["Until their next turn, it pays for one attack or one turn to face."],
     )
-    charged(ctx, actor, actor.pay(ACTION, "Preparing a reaction"), reply)
+    charged(play, actor, actor.pay(ACTION, "Preparing a reaction"), reply)
     actor.notes[READY] = True
     return reply
 
 
+@command()
 @writes("modern.act")
-def act(ctx: Context, cost: str = "action", who: str | None = None) -> Reply:
-    actor, part = _fighting(ctx, who), Names.of("cost", PARTS).find(cost)
+def act(
+    play: Play[ModernRules],
+    cost: Annotated[
+        Literal["action", "bonus action", "reaction"], Option("What it takes; by default the action")
+    ] = "action",
+    who: Who = None,
+) -> Reply:
+    """Mark off an action spent on something else
+
+    /modern act cost="bonus action"
+    """
+    actor, part = _fighting(play, who), Names.of("cost", PARTS).find(cost)
     paid = actor.pay((ACTION, BONUS_ACTION, REACTION)[PARTS.index(part)], "That")
-    return charged(ctx, actor, paid, Reply(f"{actor.sheet.name} uses their {part}"))
+    return charged(play, actor, paid, Reply(f"{actor.sheet.name} uses their {part}"))
 
 
+@command()
 @writes("modern.extinguish")
-def extinguish(ctx: Context, target: str | None = None, who: str | None = None) -> Reply:
-    actor = acting(ctx, who)
-    burning = ctx.cast.find(target) if target else actor.sheet
-    if not (actor.fighter and ctx.fighter(burning)):
-        ctx.cast.require_control(burning)
+def extinguish(
+    play: Play[ModernRules],
+    target: Annotated[str | None, Option("Who is burning; by default yourself", suggest.any_character)] = None,
+    who: Annotated[
+        str | None, Option("Who puts it out; by default your active character", suggest.own_character)
+    ] = None,
+) -> Reply:
+    """Spend an action to put out afterburn
+
+    /modern extinguish
+    """
+    actor = acting(play, who)
+    burning = play.cast.find(target) if target else actor.sheet
+    if not (actor.fighter and play.fighter(burning)):
+        play.cast.require_control(burning)
     if AFTERBURN not in burning.effects:
         raise Refusal(f"{burning.name} is not on fire. To help someone else, name them with {code('target')}.")
     paid, owed = actor.work("extinguishing", actor.usual_cost("putting out afterburn"), "Putting out a fire")
@@ -67,4 +110,4 @@ def extinguish(ctx: Context, target: str | None = None, who: str | None = None) 
     if not owed:
         del burning.effects[AFTERBURN]
     title = f"{actor.sheet.name} fights {fire}: {to_go(owed)}" if owed else f"{actor.sheet.name} puts out {fire}"
-    return charged(ctx, actor, paid, Reply(title, facts={"done": not owed}, tone="good"))
+    return charged(play, actor, paid, Reply(title, facts={"done": not owed}, tone="good"))

@@ -1,8 +1,11 @@
 """/attack, and the attacks that strike several targets: /modern area and /modern cone."""
 
+from typing import Annotated
+
 from bot.engine import amend
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import LONGEST_LIST, Option, command
+from bot.engine.play import Play
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, RefusalWithButtons, Reply
 from bot.engine.use_case import writes
 from bot.features.combat import verbs
@@ -12,7 +15,9 @@ from bot.games.modern.checks import sum_words
 from bot.games.modern.harm import Wound
 from bot.games.modern.inspiration import Inspiration
 from bot.games.modern.volleys import Volley, verdict
-from bot.kit import blows
+from bot.kit import blows, suggest
+from bot.kit.gathering import gather
+from bot.kit.options import Attacker, WeaponInHand, modifiers
 from rules.dice import is_flat, roll_amount
 from rules.markup import bold, code, counted
 from rules.modern.ammunition import Empty, Supply
@@ -32,22 +37,24 @@ MOST_TARGETS = 12  # each may need a button
 _ONE_MORE, _ALL = "one more shot", "full burst"
 
 
-def attack(ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, typed: str | None) -> Reply:
-    actor = actor_of(ctx, attacker)
+def attack(
+    play: Play[ModernRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, typed: str | None
+) -> Reply:
+    actor = actor_of(play, attacker)
     actor.require_able()
-    targets = _with_those_caught(ctx, targets)
-    mods = _gathered(ctx, attacker, typed)
+    targets = _with_those_caught(play, targets)
+    mods = _gathered(play, typed, attacker)
     weapons = wielded(actor.rules, attacker, weapon, akimbo=AKIMBO in mods)
     switched = not any(each.item.equipped for each in weapons)
     try:
-        bursts = plan(actor, weapons, mods, _shots_wanted(ctx, actor, weapons, mods), len(targets))
+        bursts = plan(actor, weapons, mods, _shots_wanted(play, actor, weapons, mods), len(targets))
     except Empty as empty:
         in_hand = [Button("Reload", handling.reload(who=ref(attacker)))] if empty.weapon.item.equipped else []
         raise RefusalWithButtons(str(empty), *in_hand) from None
     paid = pay(actor, bursts, mods)
-    inspired = _inspire(ctx, attacker, bursts, mods.number(INSPIRATION))
+    inspired = _inspire(play, attacker, bursts, mods.number(INSPIRATION))
     opened = [burst.supply.fire(burst.count) for burst in bursts]
-    fired = [burst.fire(ctx.dice) for burst in bursts]
+    fired = [burst.fire(play.dice) for burst in bursts]
     shots = [shot for each in fired for shot in each]
 
     reply = Reply(facts={"outcomes": [], "damages": [], "taken": 0, "condition": None, "hp": None, "applied": False})
@@ -55,25 +62,27 @@ def attack(ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | No
     for burst, its_shots in zip(bursts, fired, strict=True):
         _tell_roll(burst, its_shots[0], reply)
     for target in targets:
-        _deliver(ctx, actor, target, mods, shots, reply, alone=len(targets) == 1)
+        _deliver(play, actor, target, typed, shots, reply, alone=len(targets) == 1)
     _conclude(attacker, targets, bursts, shots, reply)
     for burst, package in zip(bursts, opened, strict=True):
         handling.tell_supply(burst.supply, reply, opened=package)
     for burst, spent in inspired:
         spent.tell(reply, burst.weapon.name if len(inspired) > 1 else "")
-    _turn_to_target(ctx, attacker, mods, reply)
+    _turn_to_target(play, attacker, mods, reply)
     tell_cost(actor, paid, reply)
-    _offer_more(ctx, actor, targets, bursts, mods, reply)
+    _offer_more(play, actor, targets, bursts, mods, reply)
     return reply
 
 
-def _gathered(ctx: Context, attacker: Sheet, typed: str | None) -> Mods:
-    mods, standing = accepted(ctx.book, "attack").parse(typed), ctx.mods(of_attacker(ctx.book), None, attacker)
-    return Mods(standing.chosen | mods.chosen, mods.bonuses + standing.bonuses)
+def _gathered(play: Play[ModernRules], typed: str | None, attacker: Sheet, target: Sheet | None = None) -> Mods:
+    book = play.book
+    return gather(
+        play, accepted(book, "attack"), typed, attacker, target, of_roller=of_attacker(book), of_target=of_target(book)
+    )
 
 
-def _with_those_caught(ctx: Context, named: list[Sheet]) -> list[Sheet]:
-    caught = [ctx.cast.find(choice) for choice in ctx.entry.detail.choices if choice.startswith("#")]
+def _with_those_caught(play: Play[ModernRules], named: list[Sheet]) -> list[Sheet]:
+    caught = [play.cast.find(choice) for choice in play.choices if choice.startswith("#")]
     targets = list({sheet.id: sheet for sheet in [*named, *caught]}.values())
     _require_few(targets)
     return targets
@@ -84,8 +93,8 @@ def _require_few(targets: list[Sheet]) -> None:
         raise Refusal(f"One attack has at most {MOST_TARGETS} targets. Give the rest theirs with {code('/damage')}.")
 
 
-def _shots_wanted(ctx: Context, actor: Actor, weapons: list[Weapon], mods: Mods) -> int:
-    return _full_burst(actor, weapons) if ctx.amended(_ALL) else mods.number(SHOTS, 1) + ctx.amended(_ONE_MORE)
+def _shots_wanted(play: Play[ModernRules], actor: Actor, weapons: list[Weapon], mods: Mods) -> int:
+    return _full_burst(actor, weapons) if play.amended(_ALL) else mods.number(SHOTS, 1) + play.amended(_ONE_MORE)
 
 
 def _full_burst(actor: Actor, weapons: list[Weapon]) -> int:
@@ -98,7 +107,9 @@ def _full_burst(actor: Actor, weapons: list[Weapon]) -> int:
     return max(1, min([max(weapon.most_shots for weapon in weapons), *dry]))
 
 
-def _inspire(ctx: Context, attacker: Sheet, bursts: list[Burst], typed: int) -> list[tuple[Burst, Inspiration]]:
+def _inspire(
+    play: Play[ModernRules], attacker: Sheet, bursts: list[Burst], typed: int
+) -> list[tuple[Burst, Inspiration]]:
     """What is typed goes on the first new roll. Each has a button of its own."""
     fresh = [burst for burst in bursts if burst.carried is None]
     if typed and not fresh:
@@ -106,7 +117,7 @@ def _inspire(ctx: Context, attacker: Sheet, bursts: list[Burst], typed: int) -> 
             f"{bursts[0].weapon.name} is still on its earlier roll, so there is none for inspiration to raise. "
             "A fresh roll comes after a whole turn without firing it."
         )
-    spends = [Inspiration(ctx, attacker, 0 if place else typed, f"inspire {place}") for place in range(len(fresh))]
+    spends = [Inspiration(play, attacker, 0 if place else typed, f"inspire {place}") for place in range(len(fresh))]
     for burst, spent in zip(fresh, spends, strict=True):
         burst.add(spent.bonus)
     return list(zip(fresh, spends, strict=True))
@@ -127,15 +138,21 @@ def _tell_roll(burst: Burst, first: Shot, reply: Reply) -> None:
 
 
 def _deliver(
-    ctx: Context, actor: Actor, target: Sheet, mods: Mods, shots: list[Shot], reply: Reply, *, alone: bool
+    play: Play[ModernRules],
+    actor: Actor,
+    target: Sheet,
+    typed: str | None,
+    shots: list[Shot],
+    reply: Reply,
+    *,
+    alone: bool,
 ) -> None:
-    cover = ctx.mods(of_target(ctx.book), None, target)
-    approach = read_approach(ctx.book, Mods(cover.chosen | mods.chosen))
+    approach = read_approach(play.book, _gathered(play, typed, actor.sheet, target))
     volley = Volley(shots, approach, actor.sheet.npc, alone)
     if volley.strikes(actor.rules, target):
-        blows.deliver(ctx, actor.sheet, target, volley, reply)
+        blows.deliver(play, actor.sheet, target, volley, reply)
     else:
-        volley.land(ctx, target, reply)  # it changes nothing, so it needs no Apply
+        volley.land(play, target, reply)  # it changes nothing, so it needs no Apply
 
 
 def _conclude(attacker: Sheet, targets: list[Sheet], bursts: list[Burst], shots: list[Shot], reply: Reply) -> None:
@@ -165,15 +182,15 @@ def _conclude(attacker: Sheet, targets: list[Sheet], bursts: list[Burst], shots:
     reply.tone = "dramatic" if critical else "good" if facts["hit"] else "plain" if grazed else "bad"
 
 
-def _turn_to_target(ctx: Context, attacker: Sheet, mods: Mods, reply: Reply) -> None:
-    bearing = read_approach(ctx.book, mods).bearing
-    if bearing is not None and opposite(bearing) != ctx.rules_of(ModernRules).facing(attacker):
+def _turn_to_target(play: Play[ModernRules], attacker: Sheet, mods: Mods, reply: Reply) -> None:
+    bearing = read_approach(play.book, mods).bearing
+    if bearing is not None and opposite(bearing) != play.rules.facing(attacker):
         attacker.state[FACING] = opposite(bearing)
-        reply.lines.append(f"{attacker.name} now faces {compass(ctx.book).words(opposite(bearing))}.")
+        reply.lines.append(f"{attacker.name} now faces {compass(play.book).words(opposite(bearing))}.")
 
 
 def _offer_more(
-    ctx: Context, actor: Actor, targets: list[Sheet], bursts: list[Burst], mods: Mods, reply: Reply
+    play: Play[ModernRules], actor: Actor, targets: list[Sheet], bursts: list[Burst], mods: Mods, reply: Reply
 ) -> None:
     sheet, count = actor.sheet, max(burst.count for burst in bursts)
     with_more = [burst for burst in bursts if burst.weapon.most_shots > count]
@@ -186,57 +203,85 @@ def _offer_more(
         elif burst.weapon.has("cycle") and actor.fighter and actor.left.bonus_actions:
             reply.buttons.append(Button("Cycle", handling.cycle(burst.weapon.name, ref(sheet))))
     if all(burst.weapon.has("area") or burst.weapon.spreads for burst in bursts) and len(targets) < MOST_TARGETS:
-        near = [each for each in ctx.cast.fighters().values() if each is not sheet and each not in targets]
+        near = [each for each in play.cast.fighters().values() if each is not sheet and each not in targets]
         if choices := [Choice(each.name, ref(each)) for each in near[:MOST_CHOICES]]:
             reply.menus.append(Menu("Also caught in it", amend.amend("", ref(sheet)), "choice", choices))
 
 
+_AttackMods = Annotated[str | None, modifiers("attack", "Modifiers with commas between, as for /attack")]
+
+
+@command()
 @writes("modern.area")
 def area(
-    ctx: Context, target: str, weapon: str | None = None, mods: str | None = None, who: str | None = None
+    play: Play[ModernRules],
+    target: Annotated[
+        str,
+        Option(
+            "Everyone in the area, with commas between", suggest.listing(suggest.any_character), longest=LONGEST_LIST
+        ),
+    ],
+    weapon: WeaponInHand = None,
+    mods: _AttackMods = None,
+    who: Attacker = None,
 ) -> Reply:
-    """The same as /attack, but its autocomplete builds a list."""
-    ctx.require_game(ModernRules)
-    return verbs.attack(target, weapon, mods, who).run(ctx)
+    """Attack several targets with an area weapon: one attack roll and one damage roll
+
+    /modern area target="Guard 1, Guard 2"
+
+    The same as /attack, but its autocomplete builds a list.
+    """
+    play.require_game()
+    return play.run(verbs.attack(target, weapon, mods, who))
 
 
+@command()
 @writes("modern.cone")
 def cone(
-    ctx: Context,
-    squares: int,
-    damage: str | None = None,
-    target: str | None = None,
-    weapon: str | None = None,
-    mods: str | None = None,
-    who: str | None = None,
+    play: Play[ModernRules],
+    squares: Annotated[int, Option("How many 5 ft squares the cone covers, empty ones included")],
+    damage: Annotated[str | None, Option("Dice or a number to share out. Leave it out to attack with a weapon")] = None,
+    target: Annotated[
+        str | None,
+        Option(
+            "Everyone in the cone, with commas between", suggest.listing(suggest.any_character), longest=LONGEST_LIST
+        ),
+    ] = None,
+    weapon: WeaponInHand = None,
+    mods: _AttackMods = None,
+    who: Attacker = None,
 ) -> Reply:
+    """Spread damage evenly over the squares of a cone, or attack with a cone weapon
+
+    /modern cone squares=5 damage=4d6
+    """
     if not 1 <= squares <= MOST_SQUARES:
         raise Refusal(f"A cone covers 1 to {MOST_SQUARES:,} squares.")
     if damage and not (weapon or mods):
-        return _shared_out(ctx, damage, squares, target, who)
+        return _shared_out(play, damage, squares, target, who)
     if damage or not target:
         raise Refusal(
             f"Either share out damage, as in {code('/modern cone squares:5 damage:4d6')}, or attack with a weapon, "
             f"as in {code('/modern cone squares:5 target:Guard')}. Only an attack takes a weapon and mods."
         )
-    return area(target, weapon, f"{SQUARES} {squares}, {mods or ''}", who).run(ctx)
+    return play.run(area(target, weapon, f"{SQUARES} {squares}, {mods or ''}", who))
 
 
-def _shared_out(ctx: Context, damage: str, squares: int, target: str | None, who: str | None) -> Reply:
+def _shared_out(play: Play[ModernRules], damage: str, squares: int, target: str | None, who: str | None) -> Reply:
     if target:
-        ctx.require_game(ModernRules)
-    attacker, targets = ctx.cast.optional_actor(who, ModernRules), ctx.cast.several(target) if target else []
+        play.require_game()
+    attacker, targets = play.cast.optional_actor(who), play.cast.several(target) if target else []
     require_room(squares, len(targets))
     _require_few(targets)
-    rolled = roll_amount(verbs.checked_amount(damage), ctx.dice, "damage")
+    rolled = roll_amount(verbs.checked_amount(damage), play.dice, "damage")
     total = max(0, rolled.total)
     each = total // squares
-    reply = Reply(f"{attacker.name if attacker else ctx.user.name} · Cone: {each} damage to each square")
+    reply = Reply(f"{attacker.name if attacker else play.user.name} · Cone: {each} damage to each square")
     reply.lines += [] if is_flat(damage) else [rolled.shown]
     reply.lines.append(
         f"{total} over {counted(squares, 'square')} = {bold(each)}" + ", rounded down" * bool(total % squares)
     )
     reply.facts = {"total": total, "each": each, "taken": 0, "applied": False}
     for sheet in targets:
-        blows.deliver(ctx, attacker, sheet, Wound(each), reply)
+        blows.deliver(play, attacker, sheet, Wound(each), reply)
     return reply

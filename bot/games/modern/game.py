@@ -1,6 +1,7 @@
 """Modern d20 behind the shared verbs."""
 
-from bot.engine.context import Context
+from bot.engine.commands import group
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.games.modern import attacks, checks, handling, harm, initiative, inspiration, taps
 from bot.games.modern.acting import actor_of
@@ -14,9 +15,16 @@ from rules.modifiers import Bonus, Mods, ModSet
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
 
+group(
+    "modern",
+    "Modern d20: reloading, facing, blasts and vehicles",
+    "reload cycle face ready act extinguish area cone deploy pack aim vehicle tie",
+)
 
-class Modern(Game):
+
+class Modern(Game[ModernRules]):
     rules = ModernRules
+    place = 2
     name = "Modern d20"
     sample_stats = "dexterity 16, stealth, hp 24"
     sample_check = Check("3", "12")
@@ -31,62 +39,68 @@ class Modern(Game):
     def modifiers(self, book: Rulebook, roll: str) -> ModSet:
         return accepted(book, roll)
 
-    def checks(self, ctx: Context, sheet: Sheet | None) -> list[str]:
-        skills = list(ctx.book["skills"].by_id)
+    def checks(self, play: Play[ModernRules], sheet: Sheet | None) -> list[str]:
+        skills = list(play.book["skills"].by_id)
         if sheet:
-            skills.sort(key=lambda skill: (skill not in sheet.stats, -ctx.rules.number(sheet, skill)))
-        return [*skills, *ctx.book["abilities"].by_id]
+            skills.sort(key=lambda skill: (skill not in sheet.stats, -play.rules.number(sheet, skill)))
+        return [*skills, *play.book["abilities"].by_id]
 
     def difficulties(self, book: Rulebook) -> list[str]:
         return list(book["modern difficulties"].by_id)
 
-    def check(self, ctx: Context, sheet: Sheet | None, check: Check) -> Reply:
-        return checks.check(ctx, sheet, check)
+    def check(self, play: Play[ModernRules], sheet: Sheet | None, check: Check) -> Reply:
+        return checks.check(play, sheet, check)
 
-    def odds(self, ctx: Context, sheet: Sheet | None, check: Check) -> CheckOdds:
-        return checks.odds(ctx, sheet, check)
+    def odds(self, play: Play[ModernRules], sheet: Sheet | None, check: Check) -> CheckOdds:
+        return checks.odds(play, sheet, check)
 
-    def roll_bonuses(self, ctx: Context, sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
-        return inspiration.on_plain_roll(ctx, sheet, mods, totals, reply)
+    def roll_bonuses(
+        self, play: Play[ModernRules], sheet: Sheet | None, mods: Mods, totals: int, reply: Reply
+    ) -> list[Bonus]:
+        return inspiration.on_plain_roll(play, sheet, mods, totals, reply)
 
-    def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
-        return attacks.attack(ctx, attacker, [target], weapon, mods)
+    def attack(
+        self, play: Play[ModernRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None
+    ) -> Reply:
+        return attacks.attack(play, attacker, [target], weapon, mods)
 
     def attack_several(
-        self, ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+        self, play: Play[ModernRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
-        return attacks.attack(ctx, attacker, targets, weapon, mods)
+        return attacks.attack(play, attacker, targets, weapon, mods)
 
-    def damage(self, ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
-        harm.damage(ctx, target, amount, mods, reply, direct=direct)
+    def damage(
+        self, play: Play[ModernRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
+    ) -> None:
+        harm.damage(play, target, amount, mods, reply, direct=direct)
 
-    def heal(self, ctx: Context, target: Sheet, amount: int, reply: Reply) -> None:
-        harm.heal(ctx, target, amount, reply)
+    def heal(self, play: Play[ModernRules], target: Sheet, amount: int, reply: Reply) -> None:
+        harm.heal(play, target, amount, reply)
 
-    def join(self, ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-        return initiative.join(ctx, sheet, fighter, mods)
+    def join(self, play: Play[ModernRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+        return initiative.join(play, sheet, fighter, mods)
 
-    def turns(self, ctx: Context, combat: Combat) -> list[Turn]:
-        return initiative.turns(ctx, combat)
+    def turns(self, play: Play[ModernRules], combat: Combat) -> list[Turn]:
+        return initiative.turns(play, combat)
 
-    def may_act(self, ctx: Context, combat: Combat, sheet: Sheet) -> bool:
-        return sheet.id in combat.up or READY in actor_of(ctx, sheet).notes
+    def may_act(self, play: Play[ModernRules], combat: Combat, sheet: Sheet) -> bool:
+        return sheet.id in combat.up or READY in actor_of(play, sheet).notes
 
-    def start_round(self, ctx: Context, combat: Combat, reply: Reply) -> None:
-        initiative.start_round(ctx, combat)
+    def start_round(self, play: Play[ModernRules], combat: Combat, reply: Reply) -> None:
+        initiative.start_round(play, combat)
 
-    def start_turn(self, ctx: Context, sheet: Sheet, reply: Reply) -> None:
-        actor_of(ctx, sheet).start_turn()
+    def start_turn(self, play: Play[ModernRules], sheet: Sheet, reply: Reply) -> None:
+        actor_of(play, sheet).start_turn()
 
-    def end_turn(self, ctx: Context, sheet: Sheet, reply: Reply) -> None:
-        if actor_of(ctx, sheet).end_turn():
+    def end_turn(self, play: Play[ModernRules], sheet: Sheet, reply: Reply) -> None:
+        if actor_of(play, sheet).end_turn():
             reply.lines.append(f"{sheet.name} held fire for a turn, and may roll afresh.")
 
-    def equipped(self, ctx: Context, sheet: Sheet, item: Item, reply: Reply) -> None:
-        handling.switched(ctx, sheet, item, reply)
+    def equipped(self, play: Play[ModernRules], sheet: Sheet, item: Item, reply: Reply) -> None:
+        handling.switched(play, sheet, item, reply)
 
-    def tracker_note(self, ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(actor_of(ctx, sheet), fighter)
+    def tracker_note(self, play: Play[ModernRules], sheet: Sheet, fighter: Fighter) -> str:
+        return taps.tracker_note(actor_of(play, sheet), fighter)
 
-    def tracker_buttons(self, ctx: Context, combat: Combat) -> list[Button]:
-        return taps.tracker_buttons(ctx, combat)
+    def tracker_buttons(self, play: Play[ModernRules], combat: Combat) -> list[Button]:
+        return taps.tracker_buttons(play, combat)

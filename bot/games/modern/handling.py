@@ -1,14 +1,20 @@
 """Reloading, cycling and switching weapons."""
 
+from typing import Annotated
+
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import command
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import writes
 from bot.games.modern.acting import acting, actor_of, charged, to_go
+from bot.kit.gathering import gather
+from bot.kit.options import WeaponInHand, Who, modifiers
 from rules.markup import bold, code, counted
 from rules.modern.ammunition import PACKAGES, Supply
 from rules.modern.gear import WEAPON
 from rules.modern.modifiers import accepted
+from rules.modern.sheet import ModernRules
 from rules.modern.times import BONUS_ACTION
 from rules.modern.turns import RELOADING, UNCYCLED, about
 from rules.modern.weapons import Weapon, choose
@@ -35,15 +41,25 @@ def tell_supply(supply: Supply, reply: Reply, *, opened: bool, spare: bool = Fal
     reply.about(supply.actor.sheet, line[:1].upper() + line[1:])
 
 
+@command()
 @writes("modern.reload")
-def reload(ctx: Context, weapon: str | None = None, mods: str | None = None, who: str | None = None) -> Reply:
-    actor = acting(ctx, who)
+def reload(
+    play: Play[ModernRules],
+    weapon: WeaponInHand = None,
+    mods: Annotated[str | None, modifiers("reload", "prone, which makes it a step slower")] = None,
+    who: Who = None,
+) -> Reply:
+    """Reload a weapon, or carry on with a long reload
+
+    /modern reload mods=prone
+    """
+    actor = acting(play, who)
     sheet = actor.sheet
     supply = Supply(actor, choose(actor.rules, sheet, weapon))
-    chosen = accepted(ctx.book, "reload").parse(mods)
+    chosen = accepted(play.book, "reload").parse(mods)
     if chosen.bonuses:
         raise Refusal(f"A reload is not rolled, so it takes no number. Its one modifier is {code('prone')}.")
-    chosen = ctx.mods(accepted(ctx.book, "reload"), mods, sheet)
+    chosen = gather(play, accepted(play.book, "reload"), mods, sheet)
     rounds, time, name = supply.wanted(), supply.reload_time(chosen), supply.weapon.name
     paid, owed = actor.work(about(RELOADING, supply.weapon.item), time.cost, f"Reloading {name}")
 
@@ -59,22 +75,27 @@ def reload(ctx: Context, weapon: str | None = None, mods: str | None = None, who
     reply.about(sheet, ammo=supply.loaded, added=0 if owed else rounds, spare=supply.spare, packages=packages)
     if not owed and supply.loaded != supply.magazine and supply.spare != 0:
         reply.buttons.append(Button("Load more", reload(name, mods, ref(sheet))))
-    return charged(ctx, actor, paid, reply)
+    return charged(play, actor, paid, reply)
 
 
+@command()
 @writes("modern.cycle")
-def cycle(ctx: Context, weapon: str | None = None, who: str | None = None) -> Reply:
-    actor = acting(ctx, who)
+def cycle(play: Play[ModernRules], weapon: WeaponInHand = None, who: Who = None) -> Reply:
+    """Spend a bonus action to cycle a weapon now, and not with its next shot
+
+    /modern cycle
+    """
+    actor = acting(play, who)
     used = choose(actor.rules, actor.sheet, weapon)
     if not actor.notes.pop(about(UNCYCLED, used.item), False):
         raise Refusal(
             f"{used.name} needs no cycling now. That is for a {code('cycle')} weapon, after a shot in a combat."
         )
     paid = actor.pay(BONUS_ACTION, f"Cycling {used.name}")
-    return charged(ctx, actor, paid, Reply(f"{actor.sheet.name} cycles {used.name}", facts={"weapon": used.name}))
+    return charged(play, actor, paid, Reply(f"{actor.sheet.name} cycles {used.name}", facts={"weapon": used.name}))
 
 
-def switched(ctx: Context, sheet: Sheet, item: Item, reply: Reply) -> None:
-    actor = actor_of(ctx, sheet)
+def switched(play: Play[ModernRules], sheet: Sheet, item: Item, reply: Reply) -> None:
+    actor = actor_of(play, sheet)
     if item.kind == WEAPON and actor.fighter:
-        charged(ctx, actor, actor.pay(actor.switch_cost, "Switching weapons"), reply)
+        charged(play, actor, actor.pay(actor.switch_cost, "Switching weapons"), reply)

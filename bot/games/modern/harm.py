@@ -1,6 +1,6 @@
 """Damage to health and to gear, afterburn, and healing."""
 
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.games.modern.acting import actor_of
 from bot.kit.blows import Blow
@@ -17,13 +17,13 @@ class Wound(Blow, tag="modern.wound"):
 
     damage: int
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
-        hurt(ctx, target, [self.damage], reply)
+    def land(self, play: Play[ModernRules], target: Sheet, reply: Reply) -> None:
+        hurt(play, target, [self.damage], reply)
 
 
-def hurt(ctx: Context, sheet: Sheet, hits: list[int], reply: Reply) -> None:
+def hurt(play: Play[ModernRules], sheet: Sheet, hits: list[int], reply: Reply) -> None:
     """Each hit that costs health also spoils a series of automatic fire."""
-    actor, taken = actor_of(ctx, sheet), sum(hits)
+    actor, taken = actor_of(play, sheet), sum(hits)
     if HP in sheet.pools:
         actor.rules.pool(sheet, HP).lose(taken)
     reply.facts["taken"] = reply.facts.get("taken", 0) + taken
@@ -44,8 +44,8 @@ def _tell_health(rules: ModernRules, sheet: Sheet, change: str, reply: Reply) ->
     reply.about(sheet, f"{sheet.name}: {health}" if sheet.npc else f"{state} · {health}", hp=health.value)
 
 
-def ignite(ctx: Context, sheet: Sheet, reply: Reply) -> None:
-    row = ctx.book["weapon traits"][AFTERBURN]
+def ignite(play: Play[ModernRules], sheet: Sheet, reply: Reply) -> None:
+    row = play.book["weapon traits"][AFTERBURN]
     sheet.effects[AFTERBURN] = Effect(row.name, row.number("turns"), damage=row.words("damage"))
     reply.lines.append(
         f"{sheet.name} is {bold('on fire')}: {row.words('damage')} a turn for {row.number('turns')} turns, "
@@ -60,9 +60,9 @@ def tell_wear(sheet: Sheet, item: Item, damage: int, left: int | None, reply: Re
         reply.about(sheet, f"{sheet.name}'s {item.name} takes {damage}" + ("" if left is None else f", {left} hp left"))
 
 
-def damage(ctx: Context, sheet: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+def damage(play: Play[ModernRules], sheet: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
     """Only an attack roll routes damage, so it goes to health unless `mods` names the gear that it struck."""
-    rules, named = ctx.rules_of(ModernRules), None if direct else mods.of_group("gear")
+    rules, named = play.rules, None if direct else mods.of_group("gear")
     item = rules.protection(sheet, named.modifier.id) if named else None
     if item:
         reply.lines.append(f"It strikes the {item.kind}.")
@@ -71,13 +71,13 @@ def damage(ctx: Context, sheet: Sheet, amount: int, mods: Mods, reply: Reply, *,
         return
     if named:
         reply.lines.append(f"{sheet.name} has no {named.modifier.id} to take it.")
-    hurt(ctx, sheet, [amount], reply)
+    hurt(play, sheet, [amount], reply)
     if AFTERBURN in mods:
-        ignite(ctx, sheet, reply)
+        ignite(play, sheet, reply)
 
 
-def heal(ctx: Context, sheet: Sheet, amount: int, reply: Reply) -> None:
-    rules = ctx.rules_of(ModernRules)
+def heal(play: Play[ModernRules], sheet: Sheet, amount: int, reply: Reply) -> None:
+    rules = play.rules
     healed = rules.pool(sheet, HP).gain(amount) if HP in sheet.pools else 0
     reply.about(sheet, healed=healed)
     change = "is treated" if sheet.npc or HP not in sheet.pools else f"regains {bold(healed)}"

@@ -1,13 +1,15 @@
 """Fixed initiative, and the GM's ordering of ties."""
 
 from collections import Counter
+from typing import Annotated
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import LONGEST_LIST, Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Button, Choice, Reply, menus
 from bot.engine.use_case import reads, writes
-from bot.features.combat.tracker import running
-from bot.features.combat.turns import ticks_for
+from bot.kit import suggest
+from bot.kit.fighting import running, ticks_for
 from rules.combat import Combat, Fighter, Turn
 from rules.markup import bold
 from rules.modern.modifiers import accepted
@@ -20,16 +22,16 @@ from rules.sheet import Sheet
 _ADJUSTED, _PRECEDENCE = "initiative", "precedence"
 
 
-def join(ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-    bonuses = accepted(ctx.book, "initiative").parse(mods).bonuses
+def join(play: Play[ModernRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+    bonuses = accepted(play.book, "initiative").parse(mods).bonuses
     if bonuses:
         fighter.state[_ADJUSTED] = total(bonuses)
-    first, *rest = _place(ctx, sheet, fighter)
+    first, *rest = _place(play, sheet, fighter)
     value = fighter.initiative[0]
     reply = Reply(f"{sheet.name} joins the combat" + ("" if sheet.npc else f" at initiative {value}"))
     working = f"{first.amount} {first.name}{itemised(rest)} = {bold(value)}"
     reply.about(sheet, f"{sheet.name}: {working}" if sheet.npc else working, initiative=value)
-    rivals = [each.name for each in _tied_with(ctx, fighter) if each is not sheet]
+    rivals = [each.name for each in _tied_with(play, fighter) if each is not sheet]
     reply.facts["tied"] = rivals
     if rivals:
         reply.lines.append(f"Tied with {listed(rivals, 'and', most=3)}: the GM may order them.")
@@ -37,29 +39,29 @@ def join(ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Repl
     return reply
 
 
-def _place(ctx: Context, sheet: Sheet, fighter: Fighter) -> list[Bonus]:
-    parts = [*ctx.rules_of(ModernRules).initiative(sheet), Bonus("", int(fighter.state.get(_ADJUSTED, 0)))]
+def _place(play: Play[ModernRules], sheet: Sheet, fighter: Fighter) -> list[Bonus]:
+    parts = [*play.rules.initiative(sheet), Bonus("", int(fighter.state.get(_ADJUSTED, 0)))]
     fighter.initiative = [total(parts), int(fighter.state.get(_PRECEDENCE, 0))]
     return parts
 
 
-def start_round(ctx: Context, combat: Combat) -> None:
+def start_round(play: Play[ModernRules], combat: Combat) -> None:
     """The order changes only between rounds, so that no one gains or loses a turn."""
-    for key, sheet in ctx.cast.fighters().items():
-        _place(ctx, sheet, combat.fighters[key])
+    for key, sheet in play.cast.fighters().items():
+        _place(play, sheet, combat.fighters[key])
 
 
-def turns(ctx: Context, combat: Combat) -> list[Turn]:
+def turns(play: Play[ModernRules], combat: Combat) -> list[Turn]:
     """Someone who is down has one only while an effect ticks for them, or while everyone is down."""
-    rules, order = ctx.rules_of(ModernRules), combat.by_initiative()
-    able = {key for key, sheet in ctx.cast.fighters().items() if not rules.is_down(sheet) or ticks_for(ctx, sheet)}
+    rules, order = play.rules, combat.by_initiative()
+    able = {key for key, sheet in play.cast.fighters().items() if not rules.is_down(sheet) or ticks_for(play, sheet)}
     return [turn for turn in order if turn.actors[0] in able] or order
 
 
-def _tied_with(ctx: Context, fighter: Fighter) -> list[Sheet]:
-    fighters = running(ctx).fighters
+def _tied_with(play: Play[ModernRules], fighter: Fighter) -> list[Sheet]:
+    fighters = running(play).fighters
     return [
-        sheet for key, sheet in ctx.cast.fighters().items() if fighters[key].initiative[:1] == fighter.initiative[:1]
+        sheet for key, sheet in play.cast.fighters().items() if fighters[key].initiative[:1] == fighter.initiative[:1]
     ]
 
 
@@ -69,20 +71,35 @@ def tied(combat: Combat) -> list[str]:
 
 
 @reads("modern.ties")
-def choose_first(ctx: Context) -> Reply:
-    ctx.require_gm("order ties")
-    keys = tied(running(ctx))
-    choices = [Choice(sheet.name, ref(sheet)) for key, sheet in ctx.cast.fighters().items() if key in keys]
+def choose_first(play: Play[ModernRules]) -> Reply:
+    play.require_gm("order ties")
+    keys = tied(running(play))
+    choices = [Choice(sheet.name, ref(sheet)) for key, sheet in play.cast.fighters().items() if key in keys]
     if not choices:
         raise Refusal("No one is tied in this combat.")
     return Reply("Who goes first among those tied with them?", menus=menus("Goes first", tie(""), "first", choices))
 
 
+@command()
 @writes("modern.tie")
-def tie(ctx: Context, first: str) -> Reply:
-    ctx.require_game(ModernRules)
-    ctx.require_gm("order ties")
-    combat, sheets = running(ctx), ctx.cast.several(first)
+def tie(
+    play: Play[ModernRules],
+    first: Annotated[
+        str,
+        Option(
+            "Who goes first, or several in order with commas between",
+            suggest.listing(suggest.any_character),
+            longest=LONGEST_LIST,
+        ),
+    ],
+) -> Reply:
+    """Say who goes first among fighters with the same initiative (GM)
+
+    /modern tie first=Guard
+    """
+    play.require_game()
+    play.require_gm("order ties")
+    combat, sheets = running(play), play.cast.several(first)
     for sheet in sheets:
         if sheet.id not in tied(combat):
             raise Refusal(f"{sheet.name} is tied with no one in this combat.")
@@ -94,7 +111,7 @@ def tie(ctx: Context, first: str) -> Reply:
     for fighter in [] if under_way else fighters:
         fighter.initiative = [*fighter.initiative[:1], int(fighter.state[_PRECEDENCE])]
     order = sorted(
-        _tied_with(ctx, fighters[0]), key=lambda each: -int(combat.fighters[each.id].state.get(_PRECEDENCE, 0))
+        _tied_with(play, fighters[0]), key=lambda each: -int(combat.fighters[each.id].state.get(_PRECEDENCE, 0))
     )
     names = [sheet.name for sheet in order]
     lines = [listed(names, "then"), *["Their turns are under way, so this starts next round."] * under_way]

@@ -1,7 +1,7 @@
 """Spending inspiration, before a roll or after it."""
 
 from bot.engine import amend
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from rules.modern.checks import inspired
 from rules.modern.sheet import INSPIRATION, ModernRules
@@ -13,9 +13,9 @@ from rules.sheet import Sheet
 class Inspiration:
     """The points on one roll: those typed, and a point for each press of its button. Making one pays them."""
 
-    def __init__(self, ctx: Context, sheet: Sheet | None, typed: int, choice: str = INSPIRATION) -> None:
-        self.rules, self.sheet, self.choice = ctx.rules_of(ModernRules), sheet, choice
-        self.points = typed + ctx.amended(choice)
+    def __init__(self, play: Play[ModernRules], sheet: Sheet | None, typed: int, choice: str = INSPIRATION) -> None:
+        self.rules, self.sheet, self.choice = play.rules, sheet, choice
+        self.points = typed + play.amended(choice)
         self.bonus = inspired(self.rules, sheet, self.points)
         if sheet:
             self.rules.pool(sheet, INSPIRATION).spend(self.points)
@@ -34,14 +34,14 @@ class Inspiration:
             amend.offer(reply, f"{label} ({roll})" if roll else label, self.choice, self.sheet)
 
 
-def on_plain_roll(ctx: Context, sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
+def on_plain_roll(play: Play[ModernRules], sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
     """A bonus goes on every total of a /roll, so points are taken only where there is one."""
     if totals > 1:
         if INSPIRATION in mods:
             raise Refusal("Inspiration raises one roll, and those dice make several. Roll that one by itself.")
         reply.facts[INSPIRATION] = 0
         return mods.bonuses
-    spent = Inspiration(ctx, sheet, mods.number(INSPIRATION))
+    spent = Inspiration(play, sheet, mods.number(INSPIRATION))
     spent.tell(reply)
     reply.facts[INSPIRATION] = spent.points
     return [*mods.bonuses, spent.bonus]

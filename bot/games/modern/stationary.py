@@ -1,11 +1,18 @@
 """/modern deploy, pack and aim."""
 
-from bot.engine.context import Context
+from typing import Annotated
+
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
+from bot.games.modern import completers
 from bot.games.modern.acting import acting, charged, to_go
+from bot.kit import suggest
+from bot.kit.options import Who
 from rules.markup import code
 from rules.modern.bearings import compass
+from rules.modern.sheet import ModernRules
 from rules.modern.times import Cost
 from rules.modern.turns import TURNING, Actor, about
 from rules.modern.weapons import AIM, SET_UP, Weapon, carried, choose
@@ -27,16 +34,16 @@ def _gun(actor: Actor, name: str | None) -> Weapon:
     return gun
 
 
-def _told(ctx: Context, actor: Actor, gun: Weapon, title: str, paid: Cost, owed: int) -> Reply:
+def _told(play: Play[ModernRules], actor: Actor, gun: Weapon, title: str, paid: Cost, owed: int) -> Reply:
     deployed = gun.stage == gun.stages
     reply = Reply(f"{actor.sheet.name} {title}" + (f": {to_go(owed)}" if owed else ""))
     reply.facts = {"weapon": gun.name, "deployed": deployed, "packed": not gun.stage, "done": not owed, "to_go": owed}
     reply.facts["aim"] = gun.aim if deployed else None
     if deployed:
-        reply.lines.append(f"Ready to fire, in a {gun.arc}° cone toward {compass(ctx.book).words(gun.aim)}.")
+        reply.lines.append(f"Ready to fire, in a {gun.arc}° cone toward {compass(play.book).words(gun.aim)}.")
     else:
         reply.lines.append("It can neither fire nor be moved yet." if gun.stage else "Ready to move.")
-    return charged(ctx, actor, paid, reply)
+    return charged(play, actor, paid, reply)
 
 
 def _change_over(actor: Actor, gun: Weapon, goal: int, doing: str) -> tuple[Cost, int]:
@@ -48,37 +55,67 @@ def _change_over(actor: Actor, gun: Weapon, goal: int, doing: str) -> tuple[Cost
     return paid, distance - steps
 
 
+_Gun = Annotated[str | None, Option("The stationary weapon, if you carry several", suggest.weapon)]
+
+
+@command()
 @writes("modern.deploy")
-def deploy(ctx: Context, direction: str | None = None, weapon: str | None = None, who: str | None = None) -> Reply:
-    actor = acting(ctx, who)
+def deploy(
+    play: Play[ModernRules],
+    direction: Annotated[
+        str | None, Option("Where it points; by default the way you face", completers.direction)
+    ] = None,
+    weapon: _Gun = None,
+    who: Who = None,
+) -> Reply:
+    """Set up a stationary weapon, so that it can fire
+
+    /modern deploy direction=east
+    """
+    actor = acting(play, who)
     gun = _gun(actor, weapon)
     if gun.stage == gun.stages:
         raise Refusal(f"{gun.name} is deployed already. Turn it with {code('/modern aim')}.")
     if direction or not gun.stage:
-        gun.item.state[AIM] = compass(ctx.book).degrees(direction) if direction else actor.rules.facing(actor.sheet)
+        gun.item.state[AIM] = compass(play.book).degrees(direction) if direction else actor.rules.facing(actor.sheet)
     paid, owed = _change_over(actor, gun, gun.stages, "Deploying")
-    return _told(ctx, actor, gun, f"{'is deploying' if owed else 'deploys'} {gun.name}", paid, owed)
+    return _told(play, actor, gun, f"{'is deploying' if owed else 'deploys'} {gun.name}", paid, owed)
 
 
+@command()
 @writes("modern.pack")
-def pack(ctx: Context, weapon: str | None = None, who: str | None = None) -> Reply:
-    actor = acting(ctx, who)
+def pack(play: Play[ModernRules], weapon: _Gun = None, who: Who = None) -> Reply:
+    """Pack up a stationary weapon, so that it can be moved
+
+    /modern pack
+    """
+    actor = acting(play, who)
     gun = _gun(actor, weapon)
     if not gun.stage:
         raise Refusal(f"{gun.name} is packed already.")
     paid, owed = _change_over(actor, gun, 0, "Packing")
-    return _told(ctx, actor, gun, f"{'is packing' if owed else 'packs'} {gun.name}", paid, owed)
+    return _told(play, actor, gun, f"{'is packing' if owed else 'packs'} {gun.name}", paid, owed)
 
 
+@command()
 @writes("modern.aim")
-def aim(ctx: Context, direction: str, weapon: str | None = None, who: str | None = None) -> Reply:
-    actor = acting(ctx, who)
-    gun, bearing = _gun(actor, weapon), compass(ctx.book).degrees(direction)
+def aim(
+    play: Play[ModernRules],
+    direction: Annotated[str, Option("A compass point, or degrees clockwise from north", completers.direction)],
+    weapon: _Gun = None,
+    who: Who = None,
+) -> Reply:
+    """Spend an action to turn a deployed weapon, and its targeting cone
+
+    /modern aim direction=south
+    """
+    actor = acting(play, who)
+    gun, bearing = _gun(actor, weapon), compass(play.book).degrees(direction)
     gun.require_deployed()
     if bearing == gun.aim:
-        raise Refusal(f"{gun.name} points {compass(ctx.book).words(bearing)} already.")
+        raise Refusal(f"{gun.name} points {compass(play.book).words(bearing)} already.")
     cost = gun.time("turning", "turning a stationary weapon").cost
     paid, owed = actor.work(about(TURNING, gun.item), cost, f"Turning {gun.name}")
     if not owed:
         gun.item.state[AIM] = bearing
-    return _told(ctx, actor, gun, f"{'is turning' if owed else 'turns'} {gun.name}", paid, owed)
+    return _told(play, actor, gun, f"{'is turning' if owed else 'turns'} {gun.name}", paid, owed)

@@ -1,14 +1,14 @@
 """What modern d20 adds to the tracker: a note on each fighter, and buttons that play a turn without typing."""
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Button, Choice, Reply
 from bot.engine.use_case import reads
 from bot.features.combat import verbs
-from bot.features.combat.tracker import running
 from bot.features.sheets import gear
 from bot.games.modern import actions, handling, initiative, stationary
 from bot.games.modern.acting import actor_of, left_words
+from bot.kit.fighting import running
 from bot.kit.tapping import deeds, others, tappers
 from rules.combat import Combat, Fighter
 from rules.markup import shorten
@@ -16,7 +16,7 @@ from rules.modern.ammunition import Supply
 from rules.modern.bearings import compass
 from rules.modern.gear import SHIELD
 from rules.modern.modifiers import AFTERBURN, AKIMBO, FLANK
-from rules.modern.sheet import HP, UNHURT
+from rules.modern.sheet import HP, UNHURT, ModernRules
 from rules.modern.turns import READY, RELOADING, UNCYCLED, Actor, about
 from rules.modern.weapons import carried, choose
 
@@ -41,10 +41,10 @@ def tracker_note(actor: Actor, fighter: Fighter) -> str:
     return " · ".join(word for word in words if word)
 
 
-def tracker_buttons(ctx: Context, combat: Combat) -> list[Button]:
+def tracker_buttons(play: Play[ModernRules], combat: Combat) -> list[Button]:
     if not combat.round:
         return [Button("Order ties", initiative.choose_first())] if initiative.tied(combat) else []
-    up = [actor_of(ctx, sheet) for key, sheet in ctx.cast.fighters().items() if key in combat.up]
+    up = [actor_of(play, sheet) for key, sheet in play.cast.fighters().items() if key in combat.up]
     return [*(button for actor in up for button in _pressing(actor)), Button("More", more())]
 
 
@@ -60,15 +60,15 @@ def _pressing(actor: Actor) -> list[Button]:
 
 
 @reads("modern.more")
-def more(ctx: Context) -> Reply:
-    actor = actor_of(ctx, tappers(ctx, running(ctx))[0])
+def more(play: Play[ModernRules]) -> Reply:
+    actor = actor_of(play, tappers(play, running(play))[0])
     sheet, who, gun = actor.sheet, ref(actor.sheet), stationary.emplacement(actor)
-    weapons, points = carried(actor.rules, sheet), ctx.book["compass"].rows
-    facing = compass(ctx.book).words(actor.rules.facing(sheet))
+    weapons, points = carried(actor.rules, sheet), play.book["compass"].rows
+    facing = compass(play.book).words(actor.rules.facing(sheet))
     reply = Reply(f"What does {sheet.name} do?", [f"{left_words(actor).capitalize()} · facing {facing}"])
     reply.lines += [str(Supply(actor, weapon)) for weapon in weapons[:5]]
 
-    directions, targets = [Choice(row.id, row.id) for row in points], others(ctx, sheet)
+    directions, targets = [Choice(row.id, row.id) for row in points], others(play, sheet)
     stowed = [Choice(each.name, each.name) for each in weapons if not each.item.equipped]
     reply.menus += deeds("Face", actions.face("", who), "direction", directions)
     reply.menus += deeds("Switch to", gear.equip("", who), "name", stowed)

@@ -1,12 +1,16 @@
 """/modern vehicle."""
 
 from functools import partial
+from typing import Annotated
 
-from bot.engine.context import Context
+from bot.engine.commands import Option, Options, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
+from bot.games.modern import completers
 from bot.games.modern.acting import actor_of
 from bot.games.modern.cone_picture import cone_picture
+from bot.kit import suggest
 from rules.editing import add_item, set_item_stats
 from rules.fields import LARGEST
 from rules.markup import bold, code
@@ -29,25 +33,46 @@ def vehicles_of(rules: ModernRules, sheet: Sheet) -> list[Item]:
     return sorted(found, key=lambda item: -item.added)
 
 
+def _vehicle_names(play: Play[ModernRules], typed: str, options: Options) -> list[str]:
+    """A new name stays on offer, since it saves a vehicle."""
+    rules, sheet = play.rules, suggest.subject(play, options)
+    own = [item.name for item in vehicles_of(rules, sheet)] if sheet else []
+    return [
+        *suggest.among([*own, *(row.name for row in rules.book["modern vehicles"])], typed),
+        *filter(None, [typed.strip()]),
+    ]
+
+
+@command()
 @writes("modern.vehicle")
 def vehicle(
-    ctx: Context,
-    forward: int | None = None,
-    sideways: int | None = None,
-    cone: str | None = None,
-    most: int | None = None,
-    least: int | None = None,
-    heading: str | None = None,
-    name: str | None = None,
-    who: str | None = None,
+    play: Play[ModernRules],
+    forward: Annotated[int | None, Option("The distance ahead")] = None,
+    sideways: Annotated[int | None, Option("The distance to the right; negative is to the left")] = None,
+    cone: Annotated[str | None, Option("Steps sideways over steps forward, such as 3/5")] = None,
+    most: Annotated[int | None, Option("The most that it moves in a turn, sideways included", name="max")] = None,
+    least: Annotated[int | None, Option("The least that it moves in a turn; by default 0", name="min")] = None,
+    heading: Annotated[
+        str | None, Option("Where it points before the move: a compass point or degrees", completers.direction)
+    ] = None,
+    name: Annotated[
+        str | None, Option("A vehicle of yours. A new name saves one, with its figures and heading", _vehicle_names)
+    ] = None,
+    who: Annotated[
+        str | None, Option("Whose vehicle; by default your active character's", suggest.own_character)
+    ] = None,
 ) -> Reply:
-    rules = ctx.rules_of(ModernRules)
+    """Check a vehicle's move against its cone, and get its new heading, with a picture
+
+    /modern vehicle forward=50 sideways=30 cone=3/5 max=100 min=20
+    """
+    rules = play.rules
     given = _typed(rules, cone, most, least, heading)
     if max(abs(forward or 0), abs(sideways or 0)) > LARGEST:
         raise Refusal(f"A move is at most {LARGEST:,} either way.")
     move = None if forward is None and sideways is None else Move(forward or 0, sideways or 0)
     if name or who or not given.keys() - {"heading"}:
-        return _saved(ctx, name, who, given, move)
+        return _saved(play, name, who, given, move)
     _require_figures(given)
     return _moved(rules, "Vehicle", given, move)
 
@@ -71,12 +96,14 @@ def _require_figures(stats: gear.Stats) -> None:
         )
 
 
-def _saved(ctx: Context, name: str | None, who: str | None, given: dict[str, Value], move: Move | None) -> Reply:
+def _saved(
+    play: Play[ModernRules], name: str | None, who: str | None, given: dict[str, Value], move: Move | None
+) -> Reply:
     """A vehicle is kept as gear. Figures that are typed change it, and a legal move turns it."""
-    rules = ctx.rules_of(ModernRules)
-    if not name and not who and not ctx.cast.active(ModernRules):
+    rules = play.rules
+    if not name and not who and not play.cast.active():
         _require_figures(given)
-    sheet = ctx.cast.actor(who, ModernRules)
+    sheet = play.cast.actor(who)
     owned = vehicles_of(rules, sheet)
     names = Names(f"vehicle of {sheet.name}'s", (([each.name], each) for each in owned))
     line = ", ".join(f"{key}: {value}" for key, value in given.items())
@@ -96,7 +123,7 @@ def _saved(ctx: Context, name: str | None, who: str | None, given: dict[str, Val
         raise Refusal(f"{item.name} is a weapon in the game's tables. Pick another name for the vehicle.")
     reply = _moved(rules, f"{sheet.name} · {item.name}", rules.item_stats(item), move)
     if reply.facts["legal"]:
-        _spend_move(actor_of(ctx, sheet), item)
+        _spend_move(actor_of(play, sheet), item)
         item.stats["heading"] = str(reply.facts["heading"])
     reply.private = sheet.npc
     return reply

@@ -1,13 +1,14 @@
 """Shots arriving at a target, and the target's reaction to a projectile."""
 
 from bot.engine import amend
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.games.modern import harm
 from bot.games.modern.acting import actor_of
 from bot.games.modern.checks import sum_words
 from bot.games.modern.inspiration import Inspiration
 from bot.kit.blows import Blow
+from bot.kit.gathering import gather
 from rules.markup import bold
 from rules.modern.attacks import Shot
 from rules.modern.checks import D20
@@ -33,12 +34,12 @@ class Volley(Blow, tag="modern.volley"):
     def strikes(self, rules: ModernRules, target: Sheet) -> bool:
         return any(shot.outcome(defence(rules, target, self.approach)) in STRUCK for shot in self.shots)
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+    def land(self, play: Play[ModernRules], target: Sheet, reply: Reply) -> None:
         """Each shot meets the defences as the one before left them."""
-        victim = actor_of(ctx, target)
+        victim = actor_of(play, target)
         rules = victim.rules
         reply.lines += [] if self.alone else [bold(target.name)]
-        approach, dodge = self._reaction(ctx, victim, reply)
+        approach, dodge = self._reaction(play, victim, reply)
         reply.about(target, f"Against {target.name}'s {_defence_words(defence(rules, target, approach))}")
         gear = {kind: item for kind in (SHIELD, ARMOUR) if (item := rules.protection(target, kind))}
         dealt: dict[str, list[int]] = {}
@@ -48,7 +49,7 @@ class Volley(Blow, tag="modern.volley"):
             outcome = shot.outcome(defence(rules, target, approach))
             if outcome in STRUCK and dodge is not None and _avoidable(shot) and dodge >= shot.roll:
                 outcome = DODGED
-            damage = shot.damage(ctx.dice) if outcome in STRUCK else 0
+            damage = shot.damage(play.dice) if outcome in STRUCK else 0
             dealt.setdefault(outcome, []).append(damage)
             if outcome in gear:
                 left[outcome] = wear(rules, gear[outcome], damage)
@@ -57,9 +58,9 @@ class Volley(Blow, tag="modern.volley"):
         for kind, hp in left.items():
             harm.tell_wear(target, gear[kind], sum(dealt[kind]), hp, reply)
         if HEALTH in dealt:
-            harm.hurt(ctx, target, dealt[HEALTH], reply)
+            harm.hurt(play, target, dealt[HEALTH], reply)
         if burning:
-            harm.ignite(ctx, target, reply)
+            harm.ignite(play, target, reply)
 
     def _tell(self, shot: Shot, outcome: str, damage: int, reply: Reply) -> None:
         reply.facts.setdefault("outcomes", []).append(outcome)
@@ -74,30 +75,30 @@ class Volley(Blow, tag="modern.volley"):
             reply.gm_lines += [f"{label}: {working} = {damage}"] if working and self.guarded else []
         reply.lines.append(line)
 
-    def _reaction(self, ctx: Context, victim: Actor, reply: Reply) -> tuple[Approach, int | None]:
+    def _reaction(self, play: Play[ModernRules], victim: Actor, reply: Reply) -> tuple[Approach, int | None]:
         """Plays the reaction that was chosen, or else offers one. Returns the approach, and the total of a dodge."""
         sheet = victim.sheet
-        dodged, faced = (ctx.amended(f"{way} {sheet.id}") for way in (_DODGE, _FACE))
+        dodged, faced = (play.amended(f"{way} {sheet.id}") for way in (_DODGE, _FACE))
         if dodged + faced > 1:
             raise Refusal(f"{sheet.name} has reacted to that already.")
         if not dodged and not faced:
-            self._offer_reactions(ctx, victim, reply)
+            self._offer_reactions(play, victim, reply)
             return self.approach, None
         victim.pay(REACTION, "Reacting")
         if dodged:
-            return self.approach, _dodge(ctx, victim, reply)
+            return self.approach, _dodge(play, victim, reply)
         if self.approach.bearing is not None:
             sheet.state[FACING] = self.approach.bearing
         reply.lines.append(f"{sheet.name} reacts, and turns the shield to it.")
         return Approach(mhr=self.approach.mhr), None
 
-    def _offer_reactions(self, ctx: Context, victim: Actor, reply: Reply) -> None:
+    def _offer_reactions(self, play: Play[ModernRules], victim: Actor, reply: Reply) -> None:
         rules, sheet = victim.rules, victim.sheet
         able = victim.left.reactions and not rules.is_down(sheet)
         if not (able and any(map(_avoidable, self.shots)) and self.strikes(rules, sheet)):
             return
         reply.lines.append(f"{sheet.name} may react to the projectile.")
-        reply.pings += [sheet.owner] if sheet.owner and sheet.owner not in (ctx.user.id, *reply.pings) else []
+        reply.pings += [sheet.owner] if sheet.owner and sheet.owner not in (play.user.id, *reply.pings) else []
         amend.offer(reply, "React: dodge" + ("" if self.alone else f" ({sheet.name})"), f"{_DODGE} {sheet.id}", sheet)
         if self.alone and rules.protection(sheet, SHIELD) and defence(rules, sheet, self.approach).shield is None:
             amend.offer(reply, "React: face it", f"{_FACE} {sheet.id}", sheet)
@@ -107,12 +108,12 @@ def _avoidable(shot: Shot) -> bool:
     return shot.projectile and not shot.critical
 
 
-def _dodge(ctx: Context, victim: Actor, reply: Reply) -> int:
+def _dodge(play: Play[ModernRules], victim: Actor, reply: Reply) -> int:
     rules, sheet = victim.rules, victim.sheet
     skill = rules.book["weapon traits"]["projectile"].words("skill")
-    spent = Inspiration(ctx, sheet, 0, f"inspire {sheet.id}")
-    d20 = D20.of([*rules.bonuses(sheet, skill), spent.bonus], ctx.mods(accepted(rules.book, "check"), None, sheet))
-    rolled = d20.roll(ctx.dice, f"dodge of {sheet.id}")
+    spent = Inspiration(play, sheet, 0, f"inspire {sheet.id}")
+    d20 = D20.of([*rules.bonuses(sheet, skill), spent.bonus], gather(play, accepted(rules.book, "check"), None, sheet))
+    rolled = d20.roll(play.dice, f"dodge of {sheet.id}")
     reply.lines.append(f"{sheet.name} reacts, and dodges with {skill.capitalize()} {bold(rolled.total)}.")
     reply.about(sheet, sum_words(d20, rolled))
     spent.tell(reply, sheet.name)

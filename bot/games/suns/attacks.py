@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.engine import amend
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.games.suns import contests, harm, rolls
 from bot.games.suns.spending import Landing, Spender
@@ -20,6 +20,7 @@ from rules.suns.attacks import DOUBLE, FAST, MESS, SECOND_STRIKE, STOP_BLOW, Att
 from rules.suns.checks import Roll, die_margin
 from rules.suns.modifiers import ALSO, accepted
 from rules.suns.rounds import Actor
+from rules.suns.sheet import SunsRules
 from rules.suns.weapons import ELECTRO
 
 CAPE_PARRY = "cape parry"
@@ -27,16 +28,18 @@ _WHICH = {MESS: "Free attack", SECOND_STRIKE: "First roll"}
 _NOTHING_YET = {"hit": False, "damage": 0, "split": None, "defence": None, "rolled_margin": 0, "parry": 0}
 
 
-def attack(ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, typed: str | None) -> Reply:
-    actor, foe = rolls.acting(ctx, attacker), rolls.acting(ctx, targets[0])
+def attack(
+    play: Play[SunsRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, typed: str | None
+) -> Reply:
+    actor, foe = rolls.acting(play, attacker), rolls.acting(play, targets[0])
     if not actor.combat:
         effects.start_turn(attacker)
     running = list(attacker.effects.values())
-    mods = rolls.gathered(ctx, "attack", _counted(ctx, typed, len(targets)), attacker)
+    mods = rolls.gathered(play, "attack", _counted(play, typed, len(targets)), attacker)
     declared = attacks.declare(actor, foe, weapon, mods)
     reply = Reply(facts={**rolls.UNROLLED, **_NOTHING_YET, **harm.UNHARMED, **contests.UNCONTESTED})
     reply.facts |= {"weapon": declared.weapon.name, "damages": [], "margins": []}
-    outcome = _Exchange(ctx, declared, foe, targets[1:], reply).play()
+    outcome = _Exchange(play, declared, foe, targets[1:], reply).fight()
     move = declared.move(declared.form).name if declared.form else reply.facts["weapon"]
     reply.title = f"{attacker.name} · {move}: {outcome}"
     if not actor.combat:
@@ -44,10 +47,10 @@ def attack(ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | No
     return reply
 
 
-def _counted(ctx: Context, typed: str | None, targets: int) -> str:
+def _counted(play: Play[SunsRules], typed: str | None, targets: int) -> str:
     """A fast attack with no number is one attack for each of several targets, or all that it allows on one."""
-    count = targets if targets > 1 else ctx.book.number("fencing moves", FAST, "attacks")
-    attack_mods = accepted(ctx.book, "attack")
+    count = targets if targets > 1 else play.book.number("fencing moves", FAST, "attacks")
+    attack_mods = accepted(play.book, "attack")
     items = split_items(typed or "")
     return ", ".join(
         f"{FAST} {count}" if attack_mods.names.get(each) is attack_mods.by_id[FAST] else each for each in items
@@ -55,27 +58,27 @@ def _counted(ctx: Context, typed: str | None, targets: int) -> str:
 
 
 class _Exchange:
-    def __init__(self, ctx: Context, declared: Attack, foe: Actor, others: list[Sheet], reply: Reply) -> None:
-        self.ctx, self.attack, self.foe, self.reply = ctx, declared, foe, reply
+    def __init__(self, play: Play[SunsRules], declared: Attack, foe: Actor, others: list[Sheet], reply: Reply) -> None:
+        self.play, self.attack, self.foe, self.reply = play, declared, foe, reply
         self.attacker, self.rules = declared.actor.sheet, declared.actor.rules
-        self.spender = Spender(ctx, declared, reply)
+        self.spender = Spender(play, declared, reply)
         self.targets = self._targets(others)
         self.rolled: list[Roll] = []
         self.struck: list[Sheet] = []
         self.parried: set[str] = set()
 
-    def play(self) -> str:
+    def fight(self) -> str:
         """Returns the outcome in words."""
-        ctx, declared, form = self.ctx, self.attack, self.attack.form
+        play, declared, form = self.play, self.attack, self.attack.form
         if form in contests.WITHOUT_A_BLOW:
-            return contests.WITHOUT_A_BLOW[form](ctx, declared, self.reply)
+            return contests.WITHOUT_A_BLOW[form](play, declared, self.reply)
         if form == STOP_BLOW:
-            if not blows.may_harm(ctx, self.attacker, self.foe.sheet):
+            if not blows.may_harm(play, self.attacker, self.foe.sheet):
                 raise Refusal(f"Outside a combat, wait for {self.foe.sheet.name} to attack, and tap Stop blow.")
-            return contests.stop_blow(ctx, declared, contests.plain_attack(ctx, self.foe, declared.actor), self.reply)
-        if ctx.amended(STOP_BLOW):
-            stopping = contests.plain_attack(ctx, self.foe, declared.actor, STOP_BLOW)
-            return contests.stop_blow(ctx, stopping, declared, self.reply, in_answer=True)
+            return contests.stop_blow(play, declared, contests.plain_attack(play, self.foe, declared.actor), self.reply)
+        if play.amended(STOP_BLOW):
+            stopping = contests.plain_attack(play, self.foe, declared.actor, STOP_BLOW)
+            return contests.stop_blow(play, stopping, declared, self.reply, in_answer=True)
         swing = declared.swing()
         self.reply.facts["weapon"] = swing.weapon.name
         if form == FAST:
@@ -88,7 +91,7 @@ class _Exchange:
             self.reply.lines.append(
                 f"{self.attacker.name}'s Defence is {stances.defence(self.rules, self.attacker)} this round."
             )
-        elif form == MESS and not contests.throw(ctx, declared, self.reply):
+        elif form == MESS and not contests.throw(play, declared, self.reply):
             return f"Fails to throw {self.foe.sheet.name}"
         elif not self._resolve(swing, self._roll(swing, _WHICH.get(form, ""))) and form == SECOND_STRIKE:
             row = declared.move(SECOND_STRIKE)
@@ -99,7 +102,7 @@ class _Exchange:
     def _targets(self, others: list[Sheet]) -> list[Sheet]:
         """One for each attack of a fast attack. The first target takes those that no one else is named for."""
         mods = self.attack.mods
-        others = others + [self.ctx.cast.find(name.strip()) for name in mods.words(ALSO).split("+") if name.strip()]
+        others = others + [self.play.cast.find(name.strip()) for name in mods.words(ALSO).split("+") if name.strip()]
         spare = mods.number(FAST, 1) - len(others)
         if spare < 1:
             raise Refusal(
@@ -111,11 +114,11 @@ class _Exchange:
 
     def _roll(self, swing: Swing, which: str = "") -> Roll:
         first = not self.rolled and self.attack.form != MESS
-        roll = rolls.perform(self.ctx, self.attacker, swing.goal, self.reply, "to hit" if first else which, which)
+        roll = rolls.perform(self.play, self.attacker, swing.goal, self.reply, "to hit" if first else which, which)
         self.rolled.append(roll)
         if roll.fumble and any(row.id == ELECTRO for row in swing.weapon.switched_on):
             self.reply.lines.append(f"The fumble turns {swing.weapon.name}'s current on {self.attacker.name}.")
-            harm.shock(self.ctx, self.attacker, die_margin(self.rules.book, roll.dice[0]), self.reply)
+            harm.shock(self.play, self.attacker, die_margin(self.rules.book, roll.dice[0]), self.reply)
         return roll
 
     def _foreseen(self, swing: Swing, roll: Roll) -> list[Landing]:
@@ -184,25 +187,25 @@ class _Exchange:
 
     def _parry(self, target: Sheet) -> list[Bonus]:
         """The Torero's counter, which the defender asks for once the attack is seen."""
-        defender, choice = rolls.acting(self.ctx, target), f"{CAPE_PARRY} {target.id}"
+        defender, choice = rolls.acting(self.play, target), f"{CAPE_PARRY} {target.id}"
         stance = stances.school(self.rules, target)
         left = int(stance.values.get("parries", 0)) - defender.noted(rounds.PARRIES) if stance else 0
         if target.id in self.parried:
             return []
         self.parried.add(target.id)
-        if not self.ctx.amended(choice):
+        if not self.play.amended(choice):
             if left > 0 and not defender.incapacity:
                 amend.offer(
                     self.reply, "Cape parry" + f" for {target.name}" * (target is not self.foe.sheet), choice, target
                 )
             return []
-        if left < 1 or self.ctx.amended(choice) > 1:
+        if left < 1 or self.play.amended(choice) > 1:
             raise Refusal(f"{target.name} has no cape parry left this round.")
         defender.require_able()
         defender.note(rounds.PARRIES, defender.noted(rounds.PARRIES) + 1)
-        goal = rolls.goal_of(self.ctx, target, ("dexterity", "athletics"))
+        goal = rolls.goal_of(self.play, target, ("dexterity", "athletics"))
         self.reply.facts["parry"] = margin = rolls.answer(
-            self.ctx, target, goal, self.reply, "parries with the cape"
+            self.play, target, goal, self.reply, "parries with the cape"
         ).margin
         return [Bonus(CAPE_PARRY, -margin)]
 
@@ -218,7 +221,7 @@ class _Exchange:
         reply.about(self.attacker, goals=[roll.goal.value for roll in self.rolled])
         if self.attack.form in ("", attacks.OFF_HAND_ATTACK) and contests.may_stop(self.foe, self.attack.actor):
             amend.offer(reply, "Stop blow", STOP_BLOW, target)
-        reply.pings = sorted({each.owner for each in self.struck if each.owner} - {self.ctx.user.id})
+        reply.pings = sorted({each.owner for each in self.struck if each.owner} - {self.play.user.id})
         reply.tone = "bad" if not self.struck else "dramatic" if critical else "good"
         if not self.struck:
             return f"Misses {target.name}" + ", and fumbles" * fumble

@@ -1,12 +1,15 @@
 """/suns find, /suns xp and /suns armour."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import reads, writes
-from bot.games.suns import rolls
+from bot.games.suns import completers, rolls
+from bot.kit import suggest
+from bot.kit.options import CheckMods, Who
 from rules.editing import apply_entries, custom_fields
 from rules.markup import code, shorten
 from rules.refusal import Refusal
@@ -22,19 +25,26 @@ _SETTLED = "That has been settled already."
 _AGREED = "The GM agrees, and an ally gets it."
 
 
+@command()
 @writes("suns.find")
 def find(
-    ctx: Context,
-    item_tech: int,
-    planet_tech: int,
-    access: str = "common",
-    through: Source = "streetwise",
-    item: str | None = None,
-    mods: str | None = None,
-    goal: int | None = None,
-    who: str | None = None,
+    play: Play[SunsRules],
+    item_tech: Annotated[int, Option("The item's tech level")],
+    planet_tech: Annotated[int, Option("The planet's tech level")],
+    access: Annotated[
+        str, Option("Common (the default), restricted or rare", suggest.rows_of("finding equipment"))
+    ] = "common",
+    through: Annotated[Source, Option("A Streetwise check (the default), a contact or an ally")] = "streetwise",
+    item: Annotated[str | None, Option("What you are looking for")] = None,
+    mods: CheckMods = None,
+    goal: Annotated[int | None, Option("A goal to roll instead of Wits + Streetwise, with no sheet needed")] = None,
+    who: Who = None,
 ) -> Reply:
-    rules, sheet = ctx.rules_of(SunsRules), ctx.cast.optional_actor(who, SunsRules)
+    """See whether a piece of equipment can be had on this planet
+
+    /suns find item_tech=5 planet_tech=6 access=restricted
+    """
+    rules, sheet = play.rules, play.cast.optional_actor(who)
     row = rules.book["finding equipment"].by_name.find(access)
     if not (0 <= item_tech <= HIGHEST_SCORE and 0 <= planet_tech <= HIGHEST_SCORE):
         raise Refusal(f"A tech level goes from 0 to {HIGHEST_SCORE}.")
@@ -50,7 +60,7 @@ def find(
         why = f"It is on open sale at tech level {planet_tech}."
     elif row.id == "rare" and through != "ally":
         found, why = False, f"Only an ally can get what is rare, and only if the GM agrees: {code('through:ally')}."
-    elif row.id == "rare" and not ctx.is_gm:
+    elif row.id == "rare" and not play.is_gm:
         found, why = None, "An ally may have it, if the GM agrees."
         reply.buttons.append(Button("GM agrees", agree(), "primary"))
     elif row.id == "rare":
@@ -58,38 +68,47 @@ def find(
     elif through != "streetwise":
         why = f"{'An ally' if through == 'ally' else 'A contact'} gets it, with no roll."
     else:
-        streetwise = rolls.goal_of(ctx, sheet, rolls.usual_or_bare(ctx, sheet, "streetwise", goal), mods)
-        found = rolls.perform(ctx, sheet, streetwise, reply, which="Streetwise").success
+        streetwise = rolls.goal_of(play, sheet, rolls.usual_or_bare(play, sheet, "streetwise", goal), mods)
+        found = rolls.perform(play, sheet, streetwise, reply, which="Streetwise").success
         why = "" if found else "A contact or an ally could still get it."
     reply.lines += filter(None, [why])
     outcome = "Waiting for the GM" if found is None else "Found" if found else "Not found"
-    reply.title = f"{rolls.subject(ctx, sheet, f'Looking for {wanted}')}: {outcome}"
+    reply.title = f"{rolls.subject(play, sheet, f'Looking for {wanted}')}: {outcome}"
     reply.facts |= {"found": bool(found), "success": bool(found)}
     reply.tone = "plain" if found is None else "good" if found else "bad"
     return reply
 
 
 @writes("suns.agree")
-def agree(ctx: Context) -> Reply:
-    ctx.require_gm("agree to a rare find")
-    search = ctx.claim("agree", _SETTLED).title.rpartition(":")[0]
+def agree(play: Play[SunsRules]) -> Reply:
+    play.require_gm("agree to a rare find")
+    search = play.claim("agree", _SETTLED).title.rpartition(":")[0]
     return Reply(f"{search}: Found", [_AGREED], {"found": True}, "good")
 
 
+@command()
 @writes("suns.xp")
 def xp(
-    ctx: Context,
-    buy: str,
-    level: int | None = None,
-    known: int | None = None,
-    points: int | None = None,
-    scenarios: int = 0,
-    psychic: bool | None = None,
-    name: str | None = None,
-    who: str | None = None,
+    play: Play[SunsRules],
+    buy: Annotated[str, Option("Knowledge, contact, ally, keep contact, keep ally, power or thrust", completers.ware)],
+    level: Annotated[int | None, Option("The level of knowledge or power to be reached")] = None,
+    known: Annotated[int | None, Option("The level that is known already; by default the sheet's")] = None,
+    points: Annotated[int | None, Option("An ally's cost in creation points")] = None,
+    scenarios: Annotated[int, Option("Scenarios in which the party gave that ally real help")] = 0,
+    psychic: Annotated[
+        bool | None,
+        Option("Whether the contact or ally knows you for a psychic and minds; by default as the sheet says"),
+    ] = None,
+    name: Annotated[str | None, Option("Which knowledge skill, power or thrust", completers.ware_name)] = None,
+    who: Who = None,
 ) -> Reply:
-    """Gives the price. A character pays it with a button."""
-    rules, sheet = ctx.rules_of(SunsRules), ctx.cast.optional_actor(who, SunsRules)
+    """Price something in experience, with a button to pay
+
+    /suns xp buy=knowledge level=5
+
+    Gives the price. A character pays it with a button.
+    """
+    rules, sheet = play.rules, play.cast.optional_actor(who)
     order = Order(experience.wares(rules).find(buy).id, level, known, points, scenarios, psychic, name)
     purchase = experience.price(rules, sheet, order)
     reply = Reply(f"{purchase.what} costs {purchase.cost} XP", [purchase.working], {"cost": purchase.cost})
@@ -106,10 +125,10 @@ def xp(
 
 
 @writes("suns.pay")
-def pay(ctx: Context, who: str, cost: int, order: dict[str, Any]) -> Reply:
-    sheet = ctx.cast.actor(who, SunsRules)
-    ctx.claim("settle", _SETTLED)
-    purchase, pool = experience.price(ctx.rules_of(SunsRules), sheet, Order(**order)), ctx.rules.pool(sheet, "xp")
+def pay(play: Play[SunsRules], who: str, cost: int, order: dict[str, Any]) -> Reply:
+    sheet = play.cast.actor(who)
+    play.claim("settle", _SETTLED)
+    purchase, pool = experience.price(play.rules, sheet, Order(**order)), play.rules.pool(sheet, "xp")
     if purchase.obstacle or purchase.cost != cost:
         raise Refusal(purchase.obstacle or f"The price has changed since. Ask again with {code('/suns xp')}.")
     if pool.value < cost:
@@ -117,33 +136,38 @@ def pay(ctx: Context, who: str, cost: int, order: dict[str, Any]) -> Reply:
             f"That takes {cost} XP, and {sheet.name} has {pool.value}. Add some with {code('/sheet set xp 10')}."
         )
     pool.spend(cost)
-    lines = [*_changed(ctx, sheet, purchase.stats), f"{pool.value} XP left"]
+    lines = [*_changed(play, sheet, purchase.stats), f"{pool.value} XP left"]
     title = f"{sheet.name} pays {cost} XP: {purchase.what}"
     return Reply(title, lines, {"cost": cost, "xp": pool.value}, "good", private=sheet.npc)
 
 
 @writes("suns.part")
-def part(ctx: Context, who: str, ally: bool) -> Reply:
-    sheet = ctx.cast.actor(who, SunsRules)
-    ctx.claim("settle", _SETTLED)
-    lines = _changed(ctx, sheet, experience.parting(ctx.rules_of(SunsRules), sheet, ally=ally))
+def part(play: Play[SunsRules], who: str, ally: bool) -> Reply:
+    sheet = play.cast.actor(who)
+    play.claim("settle", _SETTLED)
+    lines = _changed(play, sheet, experience.parting(play.rules, sheet, ally=ally))
     title = f"{sheet.name}'s ally is now only a contact" if ally else f"{sheet.name} loses a contact"
     return Reply(title, lines, {"cost": 0}, private=sheet.npc)
 
 
-def _changed(ctx: Context, sheet: Sheet, stats: dict[str, Value]) -> list[str]:
+def _changed(play: Play[SunsRules], sheet: Sheet, stats: dict[str, Value]) -> list[str]:
     """Through the sheet's own checks, which hold each stat to its limits."""
-    fields = ctx.rules.fields
+    fields = play.rules.fields
     typed = [fields.typed(name, value) for name, value in stats.items()]
-    apply_entries(ctx.rules, sheet, fields.parse("\n".join(typed), custom_fields(ctx.rules, sheet)))
+    apply_entries(play.rules, sheet, fields.parse("\n".join(typed), custom_fields(play.rules, sheet)))
     return [f"On the sheet: {name}" + f" {value}" * (value is not True) for name, value in stats.items()]
 
 
+@command()
 @reads("suns.armour", private=False)
-def armour(ctx: Context, book: int) -> Reply:
+def armour(play: Play[SunsRules], book: Annotated[int, Option("The protection printed in the book")]) -> Reply:
+    """Convert an armour value from the base game's books
+
+    /suns armour book=4
+    """
     if not 0 <= book <= HIGHEST_SCORE:
         raise Refusal(f"Book armour goes from 0 to {HIGHEST_SCORE}.")
-    row = reached(ctx.rules_of(SunsRules).book["armour conversion"], book)
+    row = reached(play.book["armour conversion"], book)
     converted = max(0, book + row.number("change")) if row else book
     lines = [f"Put it on a sheet with {code(f'/sheet set armour {converted}')}."]
     return Reply(f"Book armour {book} protects {converted}", lines, {"armour": converted})

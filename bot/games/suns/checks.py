@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.games.suns import rolls
 from bot.kit.game import Check, CheckOdds
@@ -22,20 +22,20 @@ class _Sides(NamedTuple):
     rival: Sheet | None = None
 
 
-def _sides(ctx: Context, sheet: Sheet | None, check: Check) -> _Sides:
+def _sides(play: Play[SunsRules], sheet: Sheet | None, check: Check) -> _Sides:
     """`vs` is how hard a habit check is, an opponent's goal, or a character and perhaps what they roll."""
-    rules, vs = ctx.rules_of(SunsRules), check.vs or ""
+    rules, vs = play.rules, check.vs or ""
     rolled = goals.terms(rules, sheet, check.what)
     if habit := rules.book["habit checks"].by_name.exact(vs):
-        return _Sides(rolls.goal_of(ctx, sheet, rolled, f"{habit.id}, {check.mods or ''}"))
-    own = rolls.goal_of(ctx, sheet, rolled, check.mods)
+        return _Sides(rolls.goal_of(play, sheet, rolled, f"{habit.id}, {check.mods or ''}"))
+    own = rolls.goal_of(play, sheet, rolled, check.mods)
     if not vs:
         return _Sides(own)
     if whole_number(vs) is not None:
         return _Sides(own.opposed(), goals.goal(rules, None, goals.terms(rules, None, vs), Mods()))
     name, _, theirs = vs.partition(":")
     try:
-        rival = ctx.cast.find(name.strip())
+        rival = play.cast.find(name.strip())
     except Refusal as refusal:
         habits = ", ".join(rules.book["habit checks"].by_id)
         raise Refusal(f"{code('vs')} is {habits}, an opponent's goal, or a character. {refusal}") from None
@@ -45,29 +45,29 @@ def _sides(ctx: Context, sheet: Sheet | None, check: Check) -> _Sides:
     answering = goals.terms(rules, sheet or Sheet("", ""), theirs) if theirs.strip() else rolled
     if not theirs.strip() and any(isinstance(term, int) for term in rolled):
         raise Refusal(f"Say what {rival.name} rolls, as in {code(f'vs:{rival.name}: observe')}.")
-    return _Sides(own.opposed(), rolls.goal_of(ctx, rival, answering).opposed(), rival)
+    return _Sides(own.opposed(), rolls.goal_of(play, rival, answering).opposed(), rival)
 
 
-def check(ctx: Context, sheet: Sheet | None, asked: Check) -> Reply:
-    own, other, rival = _sides(ctx, sheet, asked)
+def check(play: Play[SunsRules], sheet: Sheet | None, asked: Check) -> Reply:
+    own, other, rival = _sides(play, sheet, asked)
     reply = Reply(
         facts={"habit": own.habit is not None, "vs_margin": None, "net": None}, again=None if own.habit else {}
     )
-    roll = rolls.perform(ctx, sheet, own, reply)
+    roll = rolls.perform(play, sheet, own, reply)
     outcome, reply.tone = rolls.verdict(roll), rolls.tone(roll)
     if other:
-        theirs = rolls.answer(ctx, rival, other, reply, f"answers with {other.label}" if other.label else "answers")
+        theirs = rolls.answer(play, rival, other, reply, f"answers with {other.label}" if other.label else "answers")
         net = roll.margin - theirs.margin
         outcome = f"{'Wins' if net > 0 else 'Loses' if net else 'Ties'}, margin {roll.margin} to {theirs.margin}"
         outcome += ", critical" * roll.critical + ", fumble" * roll.fumble
         reply.facts |= {"success": net > 0, "vs_margin": theirs.margin, "net": net}
         reply.tone = rolls.tone(roll, net > 0) if net else "plain"
-    reply.title = f"{rolls.subject(ctx, sheet, asked.label or own.label)}: {outcome}"
+    reply.title = f"{rolls.subject(play, sheet, asked.label or own.label)}: {outcome}"
     return reply
 
 
-def odds(ctx: Context, sheet: Sheet | None, asked: Check) -> CheckOdds:
-    own, other, _ = _sides(ctx, sheet, asked)
+def odds(play: Play[SunsRules], sheet: Sheet | None, asked: Check) -> CheckOdds:
+    own, other, _ = _sides(play, sheet, asked)
     results = net_margins(own, other) if other else own.margins()
     winning = frozenset(margin for margin in results if margin > 0)
     chance = sum(results[margin] for margin in winning) if other else own.chance()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.engine import amend
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.games.suns import rolls
 from bot.games.suns.harm import RESISTANCE, Hits, Imposed
@@ -18,6 +18,7 @@ from rules.suns.attacks import ADVANCE, CAPE, DIVERSION, STOP_BLOW, Attack
 from rules.suns.checks import Goal
 from rules.suns.protection import Hit
 from rules.suns.rounds import Actor
+from rules.suns.sheet import SunsRules
 from rules.suns.weapons import in_hand
 
 UNCONTESTED = {"net": None, "loser": None, "metres": 0, "disarmed": False, "thrown": False, "fell": False}
@@ -26,7 +27,7 @@ _FOOTING, _ON_THE_GROUND = "footing", Effect("On the ground", 1)
 
 
 class Disarmed(Blow, tag="suns.disarmed"):
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+    def land(self, play: Play[SunsRules], target: Sheet, reply: Reply) -> None:
         held = target.equipped("weapon")
         for item in held:
             item.equipped = False
@@ -46,75 +47,75 @@ def _own_goal(attack: Attack, rolled: tuple[str, str]) -> Goal:
     return goals.goal(attack.actor.rules, attack.actor.sheet, rolled, Mods(chosen, attack.mods.bonuses))
 
 
-def _contest(ctx: Context, attack: Attack, own: Goal, theirs: Goal, reply: Reply) -> int:
+def _contest(play: Play[SunsRules], attack: Attack, own: Goal, theirs: Goal, reply: Reply) -> int:
     """Returns the net margin. A tie is no win."""
-    roll = rolls.perform(ctx, attack.actor.sheet, own, reply, which=own.label)
-    net = roll.margin - rolls.answer(ctx, attack.target, theirs, reply, f"resists with {theirs.label}").margin
+    roll = rolls.perform(play, attack.actor.sheet, own, reply, which=own.label)
+    net = roll.margin - rolls.answer(play, attack.target, theirs, reply, f"resists with {theirs.label}").margin
     reply.facts |= {"net": net, "success": net > 0}
     reply.tone = rolls.tone(roll, net > 0)
     return net
 
 
-def throw(ctx: Context, attack: Attack, reply: Reply) -> bool:
+def throw(play: Play[SunsRules], attack: Attack, reply: Reply) -> bool:
     target = attack.target
-    won = _contest(ctx, attack, _own_goal(attack, GRAPPLE), rolls.goal_of(ctx, target, GRAPPLE), reply) > 0
+    won = _contest(play, attack, _own_goal(attack, GRAPPLE), rolls.goal_of(play, target, GRAPPLE), reply) > 0
     if won:
-        blows.deliver(ctx, attack.actor.sheet, target, Imposed([_ON_THE_GROUND], f"{target.name} is thrown."), reply)
+        blows.deliver(play, attack.actor.sheet, target, Imposed([_ON_THE_GROUND], f"{target.name} is thrown."), reply)
     reply.facts["thrown"] = won
     return won
 
 
-def _disarm(ctx: Context, attack: Attack, reply: Reply) -> str:
+def _disarm(play: Play[SunsRules], attack: Attack, reply: Reply) -> str:
     target, cape = attack.target, Bonus(CAPE, attack.move(CAPE).number("target goal"))
-    theirs = rolls.goal_of(ctx, target, ("dexterity", in_hand(ctx.rules, target).skill)).plus(cape)
-    if _contest(ctx, attack, _own_goal(attack, ("dexterity", attack.weapon.skill)), theirs, reply) <= 0:
+    theirs = rolls.goal_of(play, target, ("dexterity", in_hand(play.rules, target).skill)).plus(cape)
+    if _contest(play, attack, _own_goal(attack, ("dexterity", attack.weapon.skill)), theirs, reply) <= 0:
         return f"Fails to disarm {target.name}"
     reply.facts["disarmed"] = True
-    blows.deliver(ctx, attack.actor.sheet, target, Disarmed(), reply)
+    blows.deliver(play, attack.actor.sheet, target, Disarmed(), reply)
     return f"Disarms {target.name}"
 
 
-def _divert(ctx: Context, attack: Attack, reply: Reply) -> str:
+def _divert(play: Play[SunsRules], attack: Attack, reply: Reply) -> str:
     sheet, target = attack.actor.sheet, attack.target
-    roll = rolls.perform(ctx, sheet, _own_goal(attack, ("presence", "knavery")), reply)
+    roll = rolls.perform(play, sheet, _own_goal(attack, ("presence", "knavery")), reply)
     reply.tone = rolls.tone(roll)
     if not roll.success:
         return f"Fails to divert {target.name}"
     margin = max(roll.margin, effects.best(target, "diversion"))
     words = f"{margin} comes off the margin of {target.name}'s attacks this round."
-    blows.deliver(ctx, sheet, target, Imposed([effects.for_the_round("Diverted", diversion=margin)], words), reply)
+    blows.deliver(play, sheet, target, Imposed([effects.for_the_round("Diverted", diversion=margin)], words), reply)
     return f"Diverts {target.name}, margin {roll.margin}"
 
 
-def _advance(ctx: Context, attack: Attack, reply: Reply) -> str:
+def _advance(play: Play[SunsRules], attack: Attack, reply: Reply) -> str:
     sheet, target, row = attack.actor.sheet, attack.target, attack.move(ADVANCE)
-    net = _contest(ctx, attack, _own_goal(attack, RESISTANCE), rolls.goal_of(ctx, target, RESISTANCE), reply)
+    net = _contest(play, attack, _own_goal(attack, RESISTANCE), rolls.goal_of(play, target, RESISTANCE), reply)
     reply.facts["metres"] = metres = max(0, net) * row.number("metres")
     imposed = [effects.for_the_round(row.name, row.number("goal"))]
     effects.put(sheet, effects.for_the_round(row.name, row.number("goal")))
-    if ctx.amended(_FOOTING):
+    if play.amended(_FOOTING):
         footing = rolls.answer(
-            ctx, target, rolls.goal_of(ctx, target, ("dexterity", "vigor")), reply, "tries not to fall"
+            play, target, rolls.goal_of(play, target, ("dexterity", "vigor")), reply, "tries not to fall"
         )
         reply.facts["fell"] = not footing.success
         imposed += [] if footing.success else [_ON_THE_GROUND]
         reply.lines.append(f"{target.name} {'stays upright' if footing.success else 'falls'}.")
     elif metres:
         amend.offer(reply, "Resist a fall", _FOOTING, target)
-    blows.deliver(ctx, sheet, target, Imposed(imposed, f"Both act at {row.number('goal'):+} this round."), reply)
+    blows.deliver(play, sheet, target, Imposed(imposed, f"Both act at {row.number('goal'):+} this round."), reply)
     return f"Drives {target.name} back {metres} m" if metres else f"{target.name} gives no ground"
 
 
-WITHOUT_A_BLOW: dict[str, Callable[[Context, Attack, Reply], str]] = {
+WITHOUT_A_BLOW: dict[str, Callable[[Play[SunsRules], Attack, Reply], str]] = {
     CAPE: _disarm,
     DIVERSION: _divert,
     ADVANCE: _advance,
 }
 
 
-def plain_attack(ctx: Context, actor: Actor, foe: Actor, move: str | None = None) -> Attack:
+def plain_attack(play: Play[SunsRules], actor: Actor, foe: Actor, move: str | None = None) -> Attack:
     """The other side's part in a stop blow, with the weapon in hand."""
-    return attacks.declare(actor, foe, None, rolls.gathered(ctx, "attack", move, actor.sheet))
+    return attacks.declare(actor, foe, None, rolls.gathered(play, "attack", move, actor.sheet))
 
 
 def may_stop(defender: Actor, attacker: Actor) -> bool:
@@ -130,13 +131,13 @@ def may_stop(defender: Actor, attacker: Actor) -> bool:
     return known and free and not defender.noted(rounds.ACTIONS) and defender.ahead_of(attacker)
 
 
-def stop_blow(ctx: Context, stopping: Attack, coming: Attack, reply: Reply, *, in_answer: bool = False) -> str:
+def stop_blow(play: Play[SunsRules], stopping: Attack, coming: Attack, reply: Reply, *, in_answer: bool = False) -> str:
     """The caller's own roll comes first, whichever side it is."""
     own, other = (coming, stopping) if in_answer else (stopping, coming)
     own_swing, other_swing = own.swing(), other.swing()
-    roll = rolls.perform(ctx, own.actor.sheet, own_swing.goal, reply, "to hit", own.actor.sheet.name)
+    roll = rolls.perform(play, own.actor.sheet, own_swing.goal, reply, "to hit", own.actor.sheet.name)
     answer = rolls.answer(
-        ctx, other.actor.sheet, other_swing.goal, reply, "makes a stop blow" if in_answer else "attacks"
+        play, other.actor.sheet, other_swing.goal, reply, "makes a stop blow" if in_answer else "attacks"
     )
     ours, theirs = (
         max(0, each.margin + total(diversions(side.actor.sheet))) for each, side in ((roll, own), (answer, other))
@@ -155,5 +156,5 @@ def stop_blow(ctx: Context, stopping: Attack, coming: Attack, reply: Reply, *, i
     reply.facts |= {"damage": damage, "loser": loser.name}
     reply.tone = rolls.tone(roll, net > 0)
     hit = Hit(damage, tuple(weapon.properties), past_field=True, past_armour=True)
-    blows.deliver(ctx, winner.actor.sheet, loser, Hits([hit]), reply)
+    blows.deliver(play, winner.actor.sheet, loser, Hits([hit]), reply)
     return f"{loser.name} loses the exchange, and takes {damage} past all protection"

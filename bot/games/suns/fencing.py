@@ -1,13 +1,16 @@
 """/suns stance, /suns fence and /suns accessory."""
 
 from functools import lru_cache
-from typing import Literal
+from typing import Annotated, Literal
 
-from bot.engine.context import Context
+from bot.engine.commands import LONGEST_LIST, Option, Options, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.features.combat import verbs
 from bot.games.suns import rolls
+from bot.kit import suggest
+from bot.kit.options import Who, modifiers
 from rules.markup import code, counted
 from rules.names import Names, listed
 from rules.refusal import Refusal
@@ -37,10 +40,32 @@ def known_moves(rules: SunsRules, sheet: Sheet) -> list[str]:
     return [row.name + count for row in moves for count in (counts if row.id == FAST else [""])]
 
 
+def _stances(play: Play[SunsRules], typed: str, options: Options) -> list[str]:
+    sheet, book = suggest.subject(play, options), play.book
+    unlearnt = [row.id for row in book["fencing schools"] if sheet and not sheet.stats.get(row.id)]
+    return [name for name in stance_names(book).complete(typed) if name not in unlearnt]
+
+
+def _moves(play: Play[SunsRules], typed: str, options: Options) -> list[str]:
+    sheet = suggest.subject(play, options)
+    return suggest.among(known_moves(play.rules, sheet), typed) if sheet else []
+
+
+@command()
 @writes("suns.stance")
-def stance(ctx: Context, name: str, who: str | None = None) -> Reply:
-    actor = rolls.acting(ctx, ctx.cast.actor(who, SunsRules))
-    rules, sheet, chosen = actor.rules, actor.sheet, stance_names(ctx.book).find(name)
+def stance(
+    play: Play[SunsRules],
+    name: Annotated[
+        str, Option("Your school, aggressive, defensive or full defence; neutral or none to drop it", _stances)
+    ],
+    who: Who = None,
+) -> Reply:
+    """Take a school's stance or a general one; you can hold one of each
+
+    /suns stance name=aggressive
+    """
+    actor = rolls.acting(play, play.cast.actor(who))
+    rules, sheet, chosen = actor.rules, actor.sheet, stance_names(play.book).find(name)
     actor.require_able()
     if school := rules.book["fencing schools"].by_id.get(chosen):
         if obstacle := stances.stance_obstacle(school, in_hand(rules, sheet)):
@@ -69,31 +94,44 @@ def _meaning(row: Row) -> str:
     return f"{row.name}: {figures}. {row.prose}".strip()
 
 
+@command()
 @writes("suns.fence")
 def fence(
-    ctx: Context,
-    move: str,
-    target: str | None = None,
-    mods: str | None = None,
-    weapon: str | None = None,
-    who: str | None = None,
+    play: Play[SunsRules],
+    move: Annotated[str, Option("One of your school's moves, or a thrust that you know", _moves)],
+    target: Annotated[
+        str | None,
+        Option(
+            "The opponent; for a fast attack, several with commas between",
+            suggest.listing(suggest.any_character),
+            longest=LONGEST_LIST,
+        ),
+    ] = None,
+    mods: Annotated[str | None, modifiers("attack")] = None,
+    weapon: Annotated[str | None, Option("The weapon; by default the one equipped", suggest.weapon)] = None,
+    who: Who = None,
 ) -> Reply:
-    """An attack with the move among its modifiers."""
-    sheet = ctx.cast.actor(who, SunsRules)
-    if ctx.book["family thrusts"].by_name.exact(move) is ctx.book["family thrusts"][HOLY_PARRY]:
+    """Make a fencing move or a family thrust
+
+    /suns fence move="masked blow" target=Guard
+
+    An attack with the move among its modifiers.
+    """
+    sheet = play.cast.actor(who)
+    if play.book["family thrusts"].by_name.exact(move) is play.book["family thrusts"][HOLY_PARRY]:
         raise Refusal(f"The holy parry works by itself, with a school's stance and {code('/suns stance defensive')}.")
-    moves = ctx.book["fencing moves"]
+    moves = play.book["fencing moves"]
     if moves.by_name.get(move) is moves[OFF_HAND_ATTACK]:  # or `off hand` would pass for anyone's plain penalty
         move = OFF_HAND_ATTACK
     if not target:
         if moves.by_name.get(move) is not moves[WALL_OF_STEEL]:
             raise Refusal(f"That needs a {code('target')}. Only the wall of steel does without.")
-        return _wall_of_steel(ctx, sheet)
-    return verbs.attack(target, weapon, ", ".join(filter(None, [move, mods])), who).run(ctx)
+        return _wall_of_steel(play, sheet)
+    return play.run(verbs.attack(target, weapon, ", ".join(filter(None, [move, mods])), who))
 
 
-def _wall_of_steel(ctx: Context, sheet: Sheet) -> Reply:
-    actor, row = rolls.acting(ctx, sheet), ctx.book["fencing moves"][WALL_OF_STEEL]
+def _wall_of_steel(play: Play[SunsRules], sheet: Sheet) -> Reply:
+    actor, row = rolls.acting(play, sheet), play.book["fencing moves"][WALL_OF_STEEL]
     actor.require_able()
     stances.require_move(actor.rules, row, in_hand(actor.rules, sheet))
     if actor.noted(rounds.ACTIONS):
@@ -104,19 +142,29 @@ def _wall_of_steel(ctx: Context, sheet: Sheet) -> Reply:
     return reply
 
 
+@command()
 @writes("suns.accessory")
 def accessory(
-    ctx: Context, switch: Literal["on", "off"] = "on", weapon: str | None = None, who: str | None = None
+    play: Play[SunsRules],
+    switch: Annotated[
+        Literal["on", "off"], Option("On by default. Before a combat, on has them charged when it starts")
+    ] = "on",
+    weapon: Annotated[str | None, Option("The weapon; by default the one equipped", suggest.weapon)] = None,
+    who: Who = None,
 ) -> Reply:
-    sheet = ctx.cast.actor(who, SunsRules)
-    held = in_hand(ctx.rules, sheet, weapon)
+    """Switch a weapon's accessories on, to charge them, or off
+
+    /suns accessory switch=on
+    """
+    sheet = play.cast.actor(who)
+    held = in_hand(play.rules, sheet, weapon)
     if not held.fitted:
         raise Refusal(f"{held.name} has no accessory. Fit one with {code('/gear set stats:vibrating blade')}.")
     rounds_needed = 0
     if switch == "off":
         held.switch_off()
         meaning = "Nothing fitted to it works until it is switched on and has charged."
-    elif not ctx.fighter(sheet):
+    elif not play.fighter(sheet):
         held.item.state = {CHARGED: True}
         meaning = "It has time to charge, and will work from the start of the next combat."
     else:
@@ -128,11 +176,11 @@ def accessory(
     return Reply(title, [meaning], {"on": switch == "on", "rounds": rounds_needed}, private=sheet.npc)
 
 
-def charge_if_new(ctx: Context, sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
+def charge_if_new(play: Play[SunsRules], sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
     """An accessory fitted during a combat has to charge like the rest."""
-    weapon = Weapon(ctx.rules, sheet, item)
+    weapon = Weapon(play.rules, sheet, item)
     new = [row for row in weapon.switched_on if not before.get(row.id)]
-    if new and ctx.fighter(sheet):
+    if new and play.fighter(sheet):
         weapon.start_charging(new)
         reply.lines += [_charging(weapon)] if weapon.rounds_to_charge else []
 

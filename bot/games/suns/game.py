@@ -1,6 +1,7 @@
 """Fading Suns behind the shared verbs."""
 
-from bot.engine.context import Context
+from bot.engine.commands import group
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.games.suns import attacks, checks, fencing, harm, initiative, rolls, taps
 from bot.kit.game import Check, CheckOdds, Game
@@ -14,9 +15,16 @@ from rules.suns.modifiers import accepted
 from rules.suns.sheet import SunsRules
 from rules.tables import Value
 
+group(
+    "suns",
+    "Fading Suns: fencing, powers, survival, healing and experience",
+    "stance fence move accessory power escape urge survive treat rest scene find xp armour",
+)
 
-class Suns(Game):
+
+class Suns(Game[SunsRules]):
     rules = SunsRules
+    place = 3
     name = "Fading Suns"
     sample_stats = "dexterity 7, melee 6, vitality 10"
     sample_check = Check("8+4", "moderate")
@@ -31,50 +39,56 @@ class Suns(Game):
     def modifiers(self, book: Rulebook, roll: str) -> ModSet:
         return accepted(book, roll)
 
-    def checks(self, ctx: Context, sheet: Sheet | None) -> list[str]:
-        levels = {row.id: ctx.rules.number(sheet, row.id) if sheet else 0 for row in ctx.book["skills"]}
+    def checks(self, play: Play[SunsRules], sheet: Sheet | None) -> list[str]:
+        levels = {row.id: play.rules.number(sheet, row.id) if sheet else 0 for row in play.book["skills"]}
         return sorted(levels, key=lambda skill: -levels[skill])
 
     def difficulties(self, book: Rulebook) -> list[str]:
         return list(book["habit checks"].by_id)
 
-    def check(self, ctx: Context, sheet: Sheet | None, check: Check) -> Reply:
-        return checks.check(ctx, sheet, check)
+    def check(self, play: Play[SunsRules], sheet: Sheet | None, check: Check) -> Reply:
+        return checks.check(play, sheet, check)
 
-    def odds(self, ctx: Context, sheet: Sheet | None, check: Check) -> CheckOdds:
-        return checks.odds(ctx, sheet, check)
+    def odds(self, play: Play[SunsRules], sheet: Sheet | None, check: Check) -> CheckOdds:
+        return checks.odds(play, sheet, check)
 
-    def attack(self, ctx: Context, attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
-        return attacks.attack(ctx, attacker, [target], weapon, mods)
+    def attack(
+        self, play: Play[SunsRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None
+    ) -> Reply:
+        return attacks.attack(play, attacker, [target], weapon, mods)
 
     def attack_several(
-        self, ctx: Context, attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+        self, play: Play[SunsRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
-        return attacks.attack(ctx, attacker, targets, weapon, mods)
+        return attacks.attack(play, attacker, targets, weapon, mods)
 
-    def damage(self, ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
-        harm.damage(ctx, target, amount, mods, reply, direct=direct)
+    def damage(
+        self, play: Play[SunsRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
+    ) -> None:
+        harm.damage(play, target, amount, mods, reply, direct=direct)
 
-    def heal(self, ctx: Context, target: Sheet, amount: int, reply: Reply) -> None:
-        harm.heal(ctx, target, amount, reply)
+    def heal(self, play: Play[SunsRules], target: Sheet, amount: int, reply: Reply) -> None:
+        harm.heal(play, target, amount, reply)
 
-    def join(self, ctx: Context, sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-        return initiative.join(ctx, sheet, mods)
+    def join(self, play: Play[SunsRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+        return initiative.join(play, sheet, mods)
 
-    def turns(self, ctx: Context, combat: Combat) -> list[Turn]:
-        return initiative.turns(ctx, combat)
+    def turns(self, play: Play[SunsRules], combat: Combat) -> list[Turn]:
+        return initiative.turns(play, combat)
 
-    def start_round(self, ctx: Context, combat: Combat, reply: Reply) -> None:
-        initiative.start_round(ctx, combat, reply)
+    def start_round(self, play: Play[SunsRules], combat: Combat, reply: Reply) -> None:
+        initiative.start_round(play, combat, reply)
 
-    def start_turn(self, ctx: Context, sheet: Sheet, reply: Reply) -> None:
+    def start_turn(self, play: Play[SunsRules], sheet: Sheet, reply: Reply) -> None:
         rolls.tell_ended(sheet, effects.start_turn(sheet), reply)
 
-    def item_changed(self, ctx: Context, sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
-        fencing.charge_if_new(ctx, sheet, item, before, reply)
+    def item_changed(
+        self, play: Play[SunsRules], sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply
+    ) -> None:
+        fencing.charge_if_new(play, sheet, item, before, reply)
 
-    def tracker_note(self, ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(ctx, sheet, fighter)
+    def tracker_note(self, play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> str:
+        return taps.tracker_note(play, sheet, fighter)
 
-    def tracker_buttons(self, ctx: Context, combat: Combat) -> list[Button]:
+    def tracker_buttons(self, play: Play[SunsRules], combat: Combat) -> list[Button]:
         return [Button("More", taps.more())] if combat.fighters else []

@@ -3,7 +3,7 @@
 from copy import deepcopy
 from typing import Any
 
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.games.suns import rolls
 from bot.kit.blows import Blow
@@ -24,28 +24,28 @@ RESISTANCE = ("endurance", "vigor")
 class Hits(Blow, tag="suns.hits"):
     hits: list[Hit]
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
-        before = ctx.rules.condition(target)
+    def land(self, play: Play[SunsRules], target: Sheet, reply: Reply) -> None:
+        before = play.rules.condition(target)
         reply.facts.update(UNHARMED | reply.facts)
-        taken = sum(_suffer(ctx, target, hit, reply) for hit in self.hits)
+        taken = sum(_suffer(play, target, hit, reply) for hit in self.hits)
         # One command may hit several, and a sum that holds an NPC's share is the GM's.
         facts = reply.gm_facts if target.npc or "taken" in reply.gm_facts else reply.facts
         facts["taken"] = facts.get("taken", reply.facts["taken"]) + taken
-        tell_state(ctx, target, before, reply, "is wounded, and still" if taken else "takes no harm, and is still")
+        tell_state(play, target, before, reply, "is wounded, and still" if taken else "takes no harm, and is still")
 
 
 class Imposed(Blow, tag="suns.effects"):
     effects: list[Effect]
     words: str = ""
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
+    def land(self, play: Play[SunsRules], target: Sheet, reply: Reply) -> None:
         for effect in self.effects:
             effects.put(target, deepcopy(effect))
         reply.lines += [self.words] if self.words else []
 
 
-def damage(ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
-    properties = tuple(row.id for row in ctx.book["weapon properties"] if row.id in mods)
+def damage(play: Play[SunsRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
+    properties = tuple(row.id for row in play.book["weapon properties"] if row.id in mods)
     hit = Hit(
         amount,
         properties,
@@ -55,13 +55,13 @@ def damage(ctx: Context, target: Sheet, amount: int, mods: Mods, reply: Reply, *
         past_field=direct,
         past_armour=direct,
     )
-    Hits([hit]).land(ctx, target, reply)
+    Hits([hit]).land(play, target, reply)
 
 
-def heal(ctx: Context, sheet: Sheet, amount: int, reply: Reply) -> None:
-    before = ctx.rules.condition(sheet)
-    tell_healed(sheet, wounds.heal(ctx.rules, sheet, amount), reply)
-    tell_state(ctx, sheet, before, reply, "is")
+def heal(play: Play[SunsRules], sheet: Sheet, amount: int, reply: Reply) -> None:
+    before = play.rules.condition(sheet)
+    tell_healed(sheet, wounds.heal(play.rules, sheet, amount), reply)
+    tell_state(play, sheet, before, reply, "is")
 
 
 def tell_healed(sheet: Sheet, healed: wounds.Healed, reply: Reply) -> None:
@@ -74,8 +74,8 @@ def tell_healed(sheet: Sheet, healed: wounds.Healed, reply: Reply) -> None:
     reply.about(sheet, f"{sheet.name} recovers {words or 'nothing'}", healed=sum(healed))
 
 
-def tell_state(ctx: Context, sheet: Sheet, before: str, reply: Reply, unchanged: str = "") -> None:
-    rules = ctx.rules
+def tell_state(play: Play[SunsRules], sheet: Sheet, before: str, reply: Reply, unchanged: str = "") -> None:
+    rules = play.rules
     now, penalty = rules.condition(sheet), wounds.penalty(rules, sheet)
     tracks = [rules.pool(sheet, name) for name in ("vitality", "serious", "stun")]
     figures = [str(track) for track in tracks if track.value or not track.rule.harm]
@@ -88,8 +88,8 @@ def tell_state(ctx: Context, sheet: Sheet, before: str, reply: Reply, unchanged:
         reply.lines.append(f"{sheet.name} {unchanged} {now}.")
 
 
-def shock(ctx: Context, sheet: Sheet, margin: int, reply: Reply) -> None:
-    resisted = rolls.answer(ctx, sheet, rolls.goal_of(ctx, sheet, RESISTANCE), reply, "resists the shock")
+def shock(play: Play[SunsRules], sheet: Sheet, margin: int, reply: Reply) -> None:
+    resisted = rolls.answer(play, sheet, rolls.goal_of(play, sheet, RESISTANCE), reply, "resists the shock")
     if penalty := max(0, margin - resisted.margin):
         earlier = effects.held(sheet, effects.SHOCKED)
         in_all = min(HIGHEST_GOAL, penalty - (earlier.modifier if earlier else 0))
@@ -98,27 +98,27 @@ def shock(ctx: Context, sheet: Sheet, margin: int, reply: Reply) -> None:
     reply.facts["shock"] = reply.facts.get("shock", 0) + penalty
 
 
-def _suffer(ctx: Context, sheet: Sheet, hit: Hit, reply: Reply) -> int:
+def _suffer(play: Play[SunsRules], sheet: Sheet, hit: Hit, reply: Reply) -> int:
     walled = effects.held(sheet, effects.WALL)
-    passage = protection.suffer(ctx.rules_of(SunsRules), sheet, hit)
+    passage = protection.suffer(play.rules, sheet, hit)
     if passage.taken and not hit.temporary:
-        recovery.note_fight(sheet, ctx.combat.id if ctx.combat else "")
+        recovery.note_fight(sheet, play.combat.id if play.combat else "")
     reply.about(sheet, _working(hit, passage))
     down = effects.held(sheet, effects.FIELD_DOWN)
     if passage.surplus and walled:
         reply.lines.append(f"{sheet.name}'s invisible wall overloads, and is gone.")
     elif passage.surplus and down and down.duration:
         reply.facts["field_down"] = down.duration
-        untimed = f" Outside a combat, {code('/suns scene')} brings it back." * (not ctx.fighter(sheet))
+        untimed = f" Outside a combat, {code('/suns scene')} brings it back." * (not play.fighter(sheet))
         reply.lines.append(
             f"{sheet.name}'s field overloads: down for {bold(counted(down.duration, 'round'))}.{untimed}"
         )
     elif passage.stopped and not passage.surplus:
         reply.lines.append(f"{sheet.name}'s {'invisible wall' if walled else 'field'} stops it.")
     if hit.shock:
-        shock(ctx, sheet, hit.shock, reply)
+        shock(play, sheet, hit.shock, reply)
     if hit.daze and passage.taken:
-        resisted = rolls.answer(ctx, sheet, rolls.goal_of(ctx, sheet, RESISTANCE), reply, "resists being stunned")
+        resisted = rolls.answer(play, sheet, rolls.goal_of(play, sheet, RESISTANCE), reply, "resists being stunned")
         if resisted.margin < passage.taken:
             effects.put(sheet, Effect(effects.STUNNED, hit.daze, "rounds"))
             reply.lines.append(

@@ -1,6 +1,6 @@
 """Joining a combat, and what happens by itself as its rounds go by."""
 
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.games.suns import rolls
 from bot.games.suns.harm import Hits
@@ -12,68 +12,69 @@ from rules.sheet import Sheet
 from rules.suns import effects, wounds
 from rules.suns.protection import Hit
 from rules.suns.rounds import Actor
+from rules.suns.sheet import SunsRules
 from rules.suns.weapons import CHARGED, carried
 
 _ROLLED, _DIE, _BONUS = "rolled", "die", "bonus"
 MOST_SHOWN = 12
 
 
-def join(ctx: Context, sheet: Sheet, mods: str | None) -> Reply:
-    actor = rolls.acting(ctx, sheet)
+def join(play: Play[SunsRules], sheet: Sheet, mods: str | None) -> Reply:
+    actor = rolls.acting(play, sheet)
     actor.note(_BONUS, total(ModSet([]).parse(mods).bonuses))
     for weapon in carried(actor.rules, sheet):
         if not weapon.item.state.pop(CHARGED, False):
             weapon.start_charging(weapon.switched_on)
-    initiative, working = _take(ctx, actor)
+    initiative, working = _take(play, actor)
     reply = Reply(f"{sheet.name} joins at initiative {initiative}", facts={"initiative": initiative})
     reply.about(sheet, working, die=actor.noted(_DIE))
     return reply
 
 
-def _take(ctx: Context, actor: Actor) -> tuple[int, str]:
+def _take(play: Play[SunsRules], actor: Actor) -> tuple[int, str]:
     """One die a round, whoever leaves and comes back."""
     if not actor.noted(_ROLLED):
-        dice = ctx.book["suns checks"]["initiative"].words("dice")
-        actor.note(_DIE, roll_amount(dice, ctx.dice, f"initiative {actor.sheet.id}").total)
+        dice = play.book["suns checks"]["initiative"].words("dice")
+        actor.note(_DIE, roll_amount(dice, play.dice, f"initiative {actor.sheet.id}").total)
         actor.note(_ROLLED, 1)
     parts = [*actor.initiative(), Bonus("", actor.noted(_BONUS))]
     initiative = actor.noted(_DIE) + total(parts)
-    if fighter := ctx.fighter(actor.sheet):
+    if fighter := play.fighter(actor.sheet):
         fighter.initiative = [initiative]
     return initiative, f"rolled {bold(actor.noted(_DIE))}{itemised(parts)} = {initiative}"
 
 
-def turns(ctx: Context, combat: Combat) -> list[Turn]:
-    fallen = {key for key, sheet in ctx.cast.fighters().items() if wounds.is_out(ctx.rules, sheet)}
+def turns(play: Play[SunsRules], combat: Combat) -> list[Turn]:
+    fallen = {key for key, sheet in play.cast.fighters().items() if wounds.is_out(play.rules, sheet)}
     return [turn for turn in combat.by_initiative() if turn.actors[0] not in fallen] or combat.by_initiative()
 
 
-def start_round(ctx: Context, combat: Combat, reply: Reply) -> None:
+def start_round(play: Play[SunsRules], combat: Combat, reply: Reply) -> None:
     """Round 1 keeps the dice rolled on joining, but counts the stances taken and weapons drawn since."""
     kept = (_ROLLED, _DIE, _BONUS) if combat.round == 1 else ()
     combat.state = {key: value for key, value in combat.state.items() if key.endswith(kept)}
-    sheets = ctx.cast.fighters()
-    able = [sheet for sheet in sheets.values() if not wounds.is_out(ctx.rules, sheet)]
+    sheets = play.cast.fighters()
+    able = [sheet for sheet in sheets.values() if not wounds.is_out(play.rules, sheet)]
     for sheet in able:
-        _, working = _take(ctx, rolls.acting(ctx, sheet))
+        _, working = _take(play, rolls.acting(play, sheet))
         if combat.round > 1 and len(able) <= MOST_SHOWN:
             reply.about(sheet, f"{sheet.name}'s initiative: {working}")
     for sheet in sheets.values():
-        _crush(ctx, sheet, sheets, reply)
+        _crush(play, sheet, sheets, reply)
 
 
-def _crush(ctx: Context, sheet: Sheet, fighters: dict[str, Sheet], reply: Reply) -> None:
+def _crush(play: Play[SunsRules], sheet: Sheet, fighters: dict[str, Sheet], reply: Reply) -> None:
     """The hand of the pugilist, which lets go once its psychic is out or has ended it."""
     grip = effects.held(sheet, effects.GRIPPED)
     if grip is None or "crush" not in grip.data:
         return
     holder = fighters.get(str(grip.data.get("by")))
-    if holder and (wounds.is_out(ctx.rules, holder) or not effects.held(holder, effects.PUGILIST)):
+    if holder and (wounds.is_out(play.rules, holder) or not effects.held(holder, effects.PUGILIST)):
         effects.drop(sheet, effects.GRIPPED)
         reply.lines.append(f"{holder.name}'s grip on {sheet.name} ends.")
         return
     grip.data["rounds"] = effects.figure(grip, "rounds") + 1
-    if effects.figure(grip, "rounds") >= ctx.book.number("invisible hand", "hand of the pugilist", "from round"):
+    if effects.figure(grip, "rounds") >= play.book.number("invisible hand", "hand of the pugilist", "from round"):
         crushed = Reply(f"The grip crushes {sheet.name} for {effects.figure(grip, 'crush')}.")
-        Hits([Hit(effects.figure(grip, "crush"))]).land(ctx, sheet, crushed)
+        Hits([Hit(effects.figure(grip, "crush"))]).land(play, sheet, crushed)
         reply.absorb(crushed)

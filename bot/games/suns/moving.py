@@ -1,10 +1,14 @@
 """/suns move and /suns escape."""
 
-from bot.engine.context import Context
+from typing import Annotated
+
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.games.suns import rolls
 from bot.games.suns.contests import GRAPPLE
+from bot.kit.options import CheckMods, Who
 from rules.markup import code, counted
 from rules.refusal import Refusal
 from rules.suns import effects, goals, rounds
@@ -15,26 +19,32 @@ from rules.suns.sheet import SunsRules
 FARTHEST = 1000
 
 
+@command()
 @writes("suns.move")
 def move(
-    ctx: Context,
-    tiles: int | None = None,
-    distance: int | None = None,
-    mods: str | None = None,
-    score: int | None = None,
-    goal: int | None = None,
-    who: str | None = None,
+    play: Play[SunsRules],
+    tiles: Annotated[int | None, Option("How many tiles; by default as far as your movement score")] = None,
+    distance: Annotated[int | None, Option("How far in points of movement, instead of tiles")] = None,
+    mods: CheckMods = None,
+    score: Annotated[int | None, Option("A movement score to use instead of the sheet's")] = None,
+    goal: Annotated[int | None, Option("A goal to roll instead of Dexterity + Athletics, with no sheet needed")] = None,
+    who: Who = None,
 ) -> Reply:
-    """A round's moves add up. With no distance, it is as far as the movement score."""
-    rules, sheet = ctx.rules_of(SunsRules), ctx.cast.optional_actor(who, SunsRules)
+    """Move in a fight, with an Athletics check if it is past your movement score
+
+    /suns move tiles=2
+
+    A round's moves add up. With no distance, it is as far as the movement score.
+    """
+    rules, sheet = play.rules, play.cast.optional_actor(who)
     if tiles is not None and distance is not None:
         raise Refusal(f"Give {code('tiles')} or {code('distance')}, not both.")
     if any(figure is not None and not 1 <= figure <= FARTHEST for figure in (tiles, distance, score)):
         raise Refusal(f"A distance or a movement score goes from 1 to {FARTHEST:,}.")
     so_far = Moved(STEP, 0)
     if sheet:
-        rolls.acting(ctx, sheet).require_able()
-        so_far = rounds.moved(sheet) if ctx.fighter(sheet) else so_far
+        rolls.acting(play, sheet).require_able()
+        so_far = rounds.moved(sheet) if play.fighter(sheet) else so_far
         if effects.held(sheet, effects.GRIPPED):
             raise Refusal(f"{sheet.name} is gripped. Break free with {code('/suns escape')}.")
     usual = rounds.movement_score(rules, sheet) if sheet else rules.book.number("suns scores", "movement", "default")
@@ -48,30 +58,35 @@ def move(
     pace = rules.book["suns movement"][rounds.pace_for(rules, so_far.distance + wanted, score)]
     reply, covered = Reply(facts=dict(rolls.UNROLLED)), wanted
     if pace.id == RUNNING:
-        athletics = rolls.goal_of(ctx, sheet, rolls.usual_or_bare(ctx, sheet, "athletics", goal), mods)
-        roll = rolls.perform(ctx, sheet, athletics, reply, which="Athletics")
+        athletics = rolls.goal_of(play, sheet, rolls.usual_or_bare(play, sheet, "athletics", goal), mods)
+        roll = rolls.perform(play, sheet, athletics, reply, which="Athletics")
         covered = max(0, min(wanted, score + roll.margin * pace.number("movement") - so_far.distance))
     if sheet:
         rounds.note_move(sheet, Moved(pace.id, so_far.distance + covered))
     whole_tiles, penalty = covered // rounds.tile(rules), pace.number("goal")
     short = f", short of {wanted}" * (covered < wanted)
-    reply.title = f"{rolls.subject(ctx, sheet, '')} moves {counted(whole_tiles, 'tile')} ({covered} movement{short})"
+    reply.title = f"{rolls.subject(play, sheet, '')} moves {counted(whole_tiles, 'tile')} ({covered} movement{short})"
     reply.lines.append(f"{pace.name}: attacks this round are at {penalty:+}." if penalty else "That costs nothing.")
     reply.facts |= {"success": covered == wanted, "distance": covered, "tiles": whole_tiles, "penalty": penalty}
     reply.tone = "bad" if short else "plain"
     return reply
 
 
+@command()
 @writes("suns.escape")
-def escape(ctx: Context, mods: str | None = None, who: str | None = None) -> Reply:
-    actor = rolls.acting(ctx, ctx.cast.actor(who, SunsRules))
+def escape(play: Play[SunsRules], mods: CheckMods = None, who: Who = None) -> Reply:
+    """Try to break the grip of the hand of the pugilist, with Strength + Vigor
+
+    /suns escape
+    """
+    actor = rolls.acting(play, play.cast.actor(who))
     sheet, grip = actor.sheet, effects.held(actor.sheet, effects.GRIPPED)
     if grip is None:
         raise Refusal(f"Nothing grips {sheet.name}.")
     actor.require_able()
-    chosen, reply = rolls.gathered(ctx, "check", mods, sheet), Reply()
+    chosen, reply = rolls.gathered(play, "check", mods, sheet), Reply()
     actor.act(chosen)
-    roll = rolls.perform(ctx, sheet, goals.goal(actor.rules, sheet, GRAPPLE, chosen).opposed(), reply)
+    roll = rolls.perform(play, sheet, goals.goal(actor.rules, sheet, GRAPPLE, chosen).opposed(), reply)
     free = roll.margin > effects.figure(grip, "grip")
     reply.facts |= {"success": free, "escaped": free}
     if free:

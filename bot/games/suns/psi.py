@@ -1,13 +1,18 @@
 """/suns power and /suns urge."""
 
+from typing import Annotated, Literal
+
 from bot.engine import amend
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.commands import LONGEST_LIST, Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import writes
 from bot.features.combat import verbs
-from bot.games.suns import harm, moving, resting, rolls
-from bot.kit import blows
+from bot.games.suns import completers, harm, moving, resting, rolls
+from bot.kit import blows, suggest
+from bot.kit.fighting import out_of_turn
+from bot.kit.options import CheckMods, Who, modifiers
 from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, total
 from rules.refusal import Refusal
@@ -22,28 +27,49 @@ REROLL = "reroll"
 MOST_NAMED = 10
 
 
+@command()
 @writes("suns.power")
 def power(
-    ctx: Context,
-    name: str,
-    target: str | None = None,
-    targets: int | None = None,
-    reach: str | None = None,
-    duration: str | None = None,
-    extra: int = 0,
-    size: str | None = None,
-    also: str | None = None,
-    mods: str | None = None,
-    who: str | None = None,
+    play: Play[SunsRules],
+    name: Annotated[str, Option("The power", completers.power)],
+    target: Annotated[
+        str | None,
+        Option(
+            "Who it is used on, with commas between; by default yourself, or an object",
+            suggest.listing(suggest.any_character),
+            longest=LONGEST_LIST,
+        ),
+    ] = None,
+    targets: Annotated[int | None, Option("How many targets, where they are not all named")] = None,
+    reach: Annotated[
+        str | None, Option("A longer reach, from 1 km to the solar system", suggest.rows_of("psi reach"))
+    ] = None,
+    duration: Annotated[
+        str | None, Option("Longer than a scene: day, week or month, or 1 to 3 steps", suggest.rows_of("psi durations"))
+    ] = None,
+    extra: Annotated[
+        int, Option("Anima added for weight, for longer air walking, or for more courses of an air dance")
+    ] = 0,
+    size: Annotated[Literal["grow", "shrink"] | None, Option("For Change of size; by default it grows")] = None,
+    also: Annotated[
+        str | None,
+        Option("For Change of size: the powers that share its check, with commas between", completers.joined_powers),
+    ] = None,
+    mods: Annotated[str | None, modifiers("power")] = None,
+    who: Who = None,
 ) -> Reply:
-    actor = rolls.acting(ctx, ctx.cast.actor(who, SunsRules))
-    sheet, named = actor.sheet, ctx.cast.several(target) if target else []
+    """Use a psychic power, and pay its anima
+
+    /suns power name="hand of the porter" reach=1km
+    """
+    actor = rolls.acting(play, play.cast.actor(who))
+    sheet, named = actor.sheet, play.cast.several(target) if target else []
     if len(named) > min(MOST_NAMED, len(named) if targets is None else max(targets, 0)):
         raise Refusal(f"Name at most {MOST_NAMED} characters, and no more than {code('targets')} says.")
-    steps = powers.steps_of(ctx.book, duration)
+    steps = powers.steps_of(play.book, duration)
     wish = Wish(max(1, len(named)) if targets is None else targets, reach, steps, extra, size, also)
     casting = powers.prepare(actor.rules, sheet, name, wish)
-    chosen = rolls.gathered(ctx, "power", mods, sheet)
+    chosen = rolls.gathered(play, "power", mods, sheet)
     cheats_death = casting.row.id == SLOWING and actor.rules.condition(sheet) == wounds.DYING
     if not cheats_death:
         actor.require_able()
@@ -53,36 +79,36 @@ def power(
 
     reply = Reply(facts={**harm.UNHARMED, "power": casting.row.name, "cost": casting.cost, "applied": False})
     reply.facts |= {**workings.NO_FIGURES, "days": casting.days}
-    late = verbs.out_of_turn(ctx, sheet)
-    attempts = _attempts(ctx, casting, goal, reply)
+    late = out_of_turn(play, sheet)
+    attempts = _attempts(play, casting, goal, reply)
     roll = attempts[-1]
     if roll.success:
-        _take_effect(ctx, casting, roll.margin, named, reply)
-    _pay(ctx, casting, attempts, reply)
+        _take_effect(play, casting, roll.margin, named, reply)
+    _pay(play, casting, attempts, reply)
     reply.title, reply.tone = f"{sheet.name} · {casting.row.name}: {rolls.verdict(roll)}", rolls.tone(roll)
     reply.lines += late
     return reply
 
 
-def _attempts(ctx: Context, casting: Casting, goal: Goal, reply: Reply) -> list[Roll]:
-    rerolls, price = ctx.amended(REROLL), ctx.book.number("psi rules", REROLL, "cost")
-    anima = ctx.rules.pool(casting.sheet, "anima")
+def _attempts(play: Play[SunsRules], casting: Casting, goal: Goal, reply: Reply) -> list[Roll]:
+    rerolls, price = play.amended(REROLL), play.book.number("psi rules", REROLL, "cost")
+    anima = play.rules.pool(casting.sheet, "anima")
     anima.require(casting.cost + rerolls * price)
     attempts: list[Roll] = []
     for number in range(rerolls + 1):
         if attempts and attempts[-1].success:
             raise Refusal("That power has worked, so there is nothing to reroll.")
         which = "" if not rerolls else f"Reroll {number}" if number else "First roll"
-        attempts.append(rolls.perform(ctx, casting.sheet, goal, reply, f"power {number}", which))
+        attempts.append(rolls.perform(play, casting.sheet, goal, reply, f"power {number}", which))
     if not attempts[-1].success and (casting.sheet.npc or anima.value >= casting.cost + (rerolls + 1) * price):
         amend.offer(reply, f"Reroll ({price} anima)", REROLL, casting.sheet)
     return attempts
 
 
-def _pay(ctx: Context, casting: Casting, attempts: list[Roll], reply: Reply) -> None:
+def _pay(play: Play[SunsRules], casting: Casting, attempts: list[Roll], reply: Reply) -> None:
     """The power itself is paid for once, if any roll succeeded or fumbled."""
-    sheet, row = casting.sheet, ctx.book["psi rules"][REROLL]
-    anima, double = ctx.rules.pool(sheet, "anima"), ctx.rules.pool(sheet, DARK_DOUBLE)
+    sheet, row = casting.sheet, play.book["psi rules"][REROLL]
+    anima, double = play.rules.pool(sheet, "anima"), play.rules.pool(sheet, DARK_DOUBLE)
     costs = list(casting.costs) if any(roll.success or roll.fumble for roll in attempts) else []
     costs.append(Bonus("rerolling", (len(attempts) - 1) * row.number("cost")))
     paid, fed = total(costs), sum(row.number("fumble" if roll.fumble else "double") for roll in attempts[:-1])
@@ -96,7 +122,7 @@ def _pay(ctx: Context, casting: Casting, attempts: list[Roll], reply: Reply) -> 
     reply.about(sheet, dark_double=double.value)
 
 
-def _take_effect(ctx: Context, casting: Casting, margin: int, named: list[Sheet], reply: Reply) -> None:
+def _take_effect(play: Play[SunsRules], casting: Casting, margin: int, named: list[Sheet], reply: Reply) -> None:
     psychic, row = casting.sheet, casting.row
     for subject in named or [psychic]:
         working = workings.work(casting, margin, subject)
@@ -107,24 +133,26 @@ def _take_effect(ctx: Context, casting: Casting, margin: int, named: list[Sheet]
             effects.put(psychic, effect)
         imposed = working.on_subject + (working.on_target if named else [])
         for grip in working.on_target:
-            grip.data["rounds"] = int(bool(ctx.combat and ctx.combat.round))
-        if row.id == AIR_DANCE and subject is not psychic and _resists(ctx, subject, margin, reply):
+            grip.data["rounds"] = int(bool(play.combat and play.combat.round))
+        if row.id == AIR_DANCE and subject is not psychic and _resists(play, subject, margin, reply):
             continue
         if imposed:
-            blows.deliver(ctx, psychic, subject, harm.Imposed(imposed), reply)
+            blows.deliver(play, psychic, subject, harm.Imposed(imposed), reply)
         if named and working.hit:
-            blows.deliver(ctx, psychic, subject, harm.Hits([working.hit]), reply)
+            blows.deliver(play, psychic, subject, harm.Hits([working.hit]), reply)
         reply.buttons += _next_steps(casting, subject, bool(named))
     if row.words("duration") != "immediate":
         reply.lines.append(f"It lasts {bold(counted(casting.days, 'day') if casting.days else 'the scene')}.")
 
 
-def _resists(ctx: Context, sheet: Sheet, margin: int, reply: Reply) -> bool:
+def _resists(play: Play[SunsRules], sheet: Sheet, margin: int, reply: Reply) -> bool:
     choice = f"resist {sheet.id}"
-    if not ctx.amended(choice):
+    if not play.amended(choice):
         amend.offer(reply, f"Resist ({sheet.name})", choice, sheet)
         return False
-    free = rolls.answer(ctx, sheet, rolls.goal_of(ctx, sheet, ("dexterity", "vigor")), reply, "resists").margin > margin
+    free = (
+        rolls.answer(play, sheet, rolls.goal_of(play, sheet, ("dexterity", "vigor")), reply, "resists").margin > margin
+    )
     reply.lines.append(f"{sheet.name} {'stays on the ground' if free else 'is carried off'}.")
     return free
 
@@ -143,23 +171,30 @@ def _next_steps(casting: Casting, subject: Sheet, named: bool) -> list[Button]:
     return []
 
 
+@command()
 @writes("suns.urge")
 def urge(
-    ctx: Context,
-    points: int = 1,
-    role: str = "deed",
-    mods: str | None = None,
-    goal: int | None = None,
-    who: str | None = None,
+    play: Play[SunsRules],
+    points: Annotated[int, Option("How many points of Urge the deed is worth; by default 1")] = 1,
+    role: Annotated[
+        str, Option("Deed (done knowingly, the default), accomplice or witness", suggest.rows_of("urge"))
+    ] = "deed",
+    mods: CheckMods = None,
+    goal: Annotated[int | None, Option("A goal to roll instead of Will + Self Control, with no sheet needed")] = None,
+    who: Who = None,
 ) -> Reply:
-    rules, sheet = ctx.rules_of(SunsRules), ctx.cast.optional_actor(who, SunsRules)
+    """Resist the Urge that a dark deed brings
+
+    /suns urge points=3 role=witness
+    """
+    rules, sheet = play.rules, play.cast.optional_actor(who)
     row = rules.book["urge"].by_name.find(role)
     if not 1 <= points <= HIGHEST_SCORE:
         raise Refusal(f"A deed is worth 1 to {HIGHEST_SCORE} points of Urge.")
     automatic = min(points, int(row.values.get("automatic", 0))) if points > 1 else 0
-    resisting = rolls.goal_of(ctx, sheet, rolls.usual_or_bare(ctx, sheet, "self control", goal), mods)
+    resisting = rolls.goal_of(play, sheet, rolls.usual_or_bare(play, sheet, "self control", goal), mods)
     reply = Reply(facts={"urge": None})
-    roll = rolls.perform(ctx, sheet, resisting.plus(*column([row], "goal")), reply, which="Resisting")
+    roll = rolls.perform(play, sheet, resisting.plus(*column([row], "goal")), reply, which="Resisting")
     reply.facts["gained"] = gained = automatic if roll.success else points
     if automatic:
         reply.lines.append(
@@ -170,6 +205,6 @@ def urge(
         after = min(HIGHEST_SCORE, before + gained)
         sheet.stats.update({"urge": after} if gained else {})
         reply.about(sheet, f"Urge {before} → {after}" if gained else f"Urge stays {before}", urge=after)
-    reply.title = f"{rolls.subject(ctx, sheet, '')} {f'gains {gained} Urge' if gained else 'resists the Urge'}"
+    reply.title = f"{rolls.subject(play, sheet, '')} {f'gains {gained} Urge' if gained else 'resists the Urge'}"
     reply.tone = rolls.tone(roll)
     return reply

@@ -1,11 +1,15 @@
 """/suns treat, /suns rest and /suns scene."""
 
-from bot.engine.context import Context
+from typing import Annotated
+
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.games.suns import harm, rolls
-from bot.kit import blows
+from bot.kit import blows, suggest
 from bot.kit.blows import Blow
+from bot.kit.options import CheckMods, Several
 from rules.markup import code, counted
 from rules.names import listed
 from rules.refusal import Refusal
@@ -21,8 +25,8 @@ class Treatment(Blow, tag="suns.treatment"):
     kind: str
     margin: int  # for surgery, after the hospital's limit
 
-    def land(self, ctx: Context, target: Sheet, reply: Reply) -> None:
-        rules, serious = ctx.rules, wounds.is_serious(ctx.rules, target)
+    def land(self, play: Play[SunsRules], target: Sheet, reply: Reply) -> None:
+        rules, serious = play.rules, wounds.is_serious(play.rules, target)
         if obstacle := recovery.obstacle(rules, target, self.kind):
             raise Refusal(obstacle)
         if self.kind == SURGERY:
@@ -34,45 +38,52 @@ class Treatment(Blow, tag="suns.treatment"):
             target.state[AIDED] = int(target.state.get(AIDED, 0)) + 1
         before, dose = rules.condition(target), recovery.dose(rules, self.kind, self.margin, serious=serious)
         harm.tell_healed(target, wounds.heal(rules, target, dose, stun=False), reply)
-        harm.tell_state(ctx, target, before, reply, "is")
+        harm.tell_state(play, target, before, reply, "is")
 
 
+@command()
 @writes("suns.treat")
 def treat(
-    ctx: Context,
-    kind: str,
-    target: str | None = None,
-    hospital: int | None = None,
-    mods: str | None = None,
-    goal: int | None = None,
-    who: str | None = None,
+    play: Play[SunsRules],
+    kind: Annotated[str, Option("First aid, surgery or elixir", suggest.rows_of("suns healing"))],
+    target: Annotated[str | None, Option("The patient; by default the healer", suggest.any_character)] = None,
+    hospital: Annotated[
+        int | None, Option("For surgery: the hospital's tech level, which caps the days or weeks")
+    ] = None,
+    mods: CheckMods = None,
+    goal: Annotated[int | None, Option("A goal to roll instead of Physick, with no sheet needed")] = None,
+    who: Annotated[str | None, Option("The healer; by default your active character", suggest.own_character)] = None,
 ) -> Reply:
-    rules, healer = ctx.rules_of(SunsRules), ctx.cast.optional_actor(who, SunsRules)
+    """Give first aid, surgery or an elixir
+
+    /suns treat kind="first aid" target=Kira
+    """
+    rules, healer = play.rules, play.cast.optional_actor(who)
     row = rules.book["suns healing"].by_name.find(kind)
     if target:
-        ctx.require_game(SunsRules)
-    patient = ctx.cast.find(target) if target else healer if goal is None else None
+        play.require_game()
+    patient = play.cast.find(target) if target else healer if goal is None else None
     if hospital is not None and (row.id != SURGERY or hospital < 1):
         raise Refusal(f"{code('hospital')} is the tech level of the place where surgery is done, from 1 up.")
     if patient and (obstacle := recovery.obstacle(rules, patient, row.id)):
         raise Refusal(obstacle)
     skill = "physick"
     if healer and goal is None:
-        rolls.acting(ctx, healer).require_able()
+        rolls.acting(play, healer).require_able()
         if row.id == SURGERY:
             skill = f"{max(('dexterity', 'tech'), key=lambda name: rules.score(healer, name))}+physick"
-    intended = rolls.goal_of(ctx, healer, rolls.usual_or_bare(ctx, healer, skill, goal), mods)
+    intended = rolls.goal_of(play, healer, rolls.usual_or_bare(play, healer, skill, goal), mods)
 
     reply = Reply(facts={"healed": 0, "days": 0, "weeks": 0, "applied": False})
     reply.facts |= dict.fromkeys(("condition", "vitality", "wound_penalty"))
-    roll = rolls.perform(ctx, healer, intended, reply)
+    roll = rolls.perform(play, healer, intended, reply)
     margin, serious = min(roll.margin, hospital or roll.margin), bool(patient and wounds.is_serious(rules, patient))
     if margin < roll.margin:
         reply.lines.append(f"The hospital's tech level holds it to {margin}.")
     if row.id == SURGERY:
         reply.facts["weeks" if serious else "days"] = margin
     if roll.success and patient:
-        blows.deliver(ctx, healer, patient, Treatment(row.id, margin), reply)
+        blows.deliver(play, healer, patient, Treatment(row.id, margin), reply)
     elif roll.success and row.id == SURGERY:
         reply.lines.append(
             f"Restores {' or '.join(recovery.course(rules, margin, serious=each) for each in (False, True))}."
@@ -84,26 +95,33 @@ def treat(
         )
         reply.facts["healed"] = light
     doing = row.name + (f" for {patient.name}" if patient and patient is not healer else "")
-    reply.title, reply.tone = f"{rolls.subject(ctx, healer, doing)}: {rolls.verdict(roll)}", rolls.tone(roll)
+    reply.title, reply.tone = f"{rolls.subject(play, healer, doing)}: {rolls.verdict(roll)}", rolls.tone(roll)
     return reply
 
 
-def party(ctx: Context, who: str | None) -> list[Sheet]:
+def party(play: Play[SunsRules], who: str | None) -> list[Sheet]:
     """Characters for whom time is to pass, which the caller must all control."""
-    ctx.require_game(SunsRules)
-    sheets = ctx.cast.several(who) if who else [ctx.cast.actor(None)]
+    sheets = play.cast.controlled(who)
     if len(sheets) > LARGEST_PARTY:
         raise Refusal(f"Name at most {LARGEST_PARTY} characters at a time.")
     for sheet in sheets:
-        ctx.cast.require_control(sheet)
-        if ctx.fighter(sheet):
+        if play.fighter(sheet):
             raise Refusal(f"{sheet.name} is in a combat, so that waits for {code('/combat end')}.")
     return sheets
 
 
+@command()
 @writes("suns.rest")
-def rest(ctx: Context, days: int = 0, who: str | None = None) -> Reply:
-    sheets = party(ctx, who)
+def rest(
+    play: Play[SunsRules],
+    days: Annotated[int, Option("How many days; by default some hours, or a night")] = 0,
+    who: Several = None,
+) -> Reply:
+    """Let time pass: stun clears, surgery and regeneration heal, and powers run out
+
+    /suns rest days=3 who=party
+    """
+    sheets = party(play, who)
     if not 0 <= days <= LONGEST_REST:
         raise Refusal(f"A rest is up to {LONGEST_REST:,} days. Leave {code('days')} out for a night or some hours.")
     names = listed([sheet.name for sheet in sheets], "and", most=3)
@@ -111,18 +129,23 @@ def rest(ctx: Context, days: int = 0, who: str | None = None) -> Reply:
         f"{names} rest{'s' * (len(sheets) == 1)} for {counted(days, 'day') if days else 'some hours'}", tone="good"
     )
     for sheet in sheets:
-        before = ctx.rules.condition(sheet)
-        harm.tell_healed(sheet, recovery.rest(ctx.rules, sheet, days), reply)
-        harm.tell_state(ctx, sheet, before, reply)
+        before = play.rules.condition(sheet)
+        harm.tell_healed(sheet, recovery.rest(play.rules, sheet, days), reply)
+        harm.tell_state(play, sheet, before, reply)
         rolls.tell_ended(sheet, effects.pass_time(sheet, days), reply)
         sheet.state.update({TOO_LATE: True} if days else {})
     return reply
 
 
+@command()
 @writes("suns.scene")
-def scene(ctx: Context, who: str | None = None) -> Reply:
+def scene(play: Play[SunsRules], who: Several = None) -> Reply:
+    """End the scene, and with it the powers that last only that long
+
+    /suns scene who=party
+    """
     reply = Reply("The scene ends", facts={"ended": []})
-    for sheet in party(ctx, who):
+    for sheet in party(play, who):
         reply.facts["ended"] += (ended := effects.end_scene(sheet))
         rolls.tell_ended(sheet, ended, reply)
     reply.lines = reply.lines or ["Nothing ends with it."]

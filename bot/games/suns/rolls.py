@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import Reply, Tone
+from bot.kit.gathering import gather
 from rules.markup import bold, code, percent, shorten
 from rules.modifiers import Bonus, Mods, itemised
 from rules.names import listed
@@ -20,27 +21,27 @@ from rules.suns.sheet import SunsRules
 UNROLLED: dict[str, Any] = {"goal": None, "dice": [], "success": False, "margin": 0, "critical": False, "fumble": False}
 
 
-def acting(ctx: Context, sheet: Sheet) -> Actor:
-    return Actor(ctx.rules_of(SunsRules), sheet, ctx.combat if ctx.fighter(sheet) else None)
+def acting(play: Play[SunsRules], sheet: Sheet) -> Actor:
+    return Actor(play.rules, sheet, play.combat if play.fighter(sheet) else None)
 
 
-def gathered(ctx: Context, roll: str, typed: str | None, sheet: Sheet | None) -> Mods:
-    return ctx.mods(accepted(ctx.rules_of(SunsRules).book, roll), typed, sheet)
+def gathered(play: Play[SunsRules], roll: str, typed: str | None, sheet: Sheet | None) -> Mods:
+    return gather(play, accepted(play.book, roll), typed, sheet)
 
 
-def goal_of(ctx: Context, sheet: Sheet | None, rolled: Sequence[Term], mods: str | None = None) -> Goal:
-    return goals.goal(ctx.rules_of(SunsRules), sheet, rolled, gathered(ctx, "check", mods, sheet))
+def goal_of(play: Play[SunsRules], sheet: Sheet | None, rolled: Sequence[Term], mods: str | None = None) -> Goal:
+    return goals.goal(play.rules, sheet, rolled, gathered(play, "check", mods, sheet))
 
 
-def usual_or_bare(ctx: Context, sheet: Sheet | None, skill: str, bare: int | None) -> list[Term]:
+def usual_or_bare(play: Play[SunsRules], sheet: Sheet | None, skill: str, bare: int | None) -> list[Term]:
     """For a command that rolls one skill, or a goal given as a number."""
     if bare is None and sheet is None:
         raise Refusal(f"That needs a Fading Suns character ({code('/sheet new')}), or a number for {code('goal')}.")
-    return goals.terms(ctx.rules_of(SunsRules), sheet, skill if bare is None else str(bare))
+    return goals.terms(play.rules, sheet, skill if bare is None else str(bare))
 
 
-def subject(ctx: Context, sheet: Sheet | None, doing: str) -> str:
-    return " · ".join(filter(None, [sheet.name if sheet else ctx.user.name, shorten(doing, 100)]))
+def subject(play: Play[SunsRules], sheet: Sheet | None, doing: str) -> str:
+    return " · ".join(filter(None, [sheet.name if sheet else play.user.name, shorten(doing, 100)]))
 
 
 def verdict(roll: Roll) -> str:
@@ -86,16 +87,16 @@ def tell(reply: Reply, sheet: Sheet | None, roll: Roll, which: str = "") -> None
 
 
 def perform(
-    ctx: Context, sheet: Sheet | None, goal: Goal, reply: Reply, purpose: str = "check", which: str = ""
+    play: Play[SunsRules], sheet: Sheet | None, goal: Goal, reply: Reply, purpose: str = "check", which: str = ""
 ) -> Roll:
-    roll = goal.roll(ctx.dice, purpose)
+    roll = goal.roll(play.dice, purpose)
     tell(reply, sheet, roll, which)
     return roll
 
 
-def answer(ctx: Context, sheet: Sheet | None, goal: Goal, reply: Reply, doing: str, purpose: str = "") -> Roll:
+def answer(play: Play[SunsRules], sheet: Sheet | None, goal: Goal, reply: Reply, doing: str, purpose: str = "") -> Roll:
     """Someone's roll in answer to the command's own. It gives no facts."""
-    roll = goal.opposed().roll(ctx.dice, f"{purpose or doing} {sheet.id if sheet else ''}")
+    roll = goal.opposed().roll(play.dice, f"{purpose or doing} {sheet.id if sheet else ''}")
     name, working = sheet.name if sheet else "The opponent", f"{dice_words(roll)} against {goal_words(goal)}"
     reply.lines.append(f"{name} {doing}: {verdict(roll)}")
     reply.about(sheet, f"{name}: {working}" if sheet and sheet.npc else working)

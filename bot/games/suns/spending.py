@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.engine import amend
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Form, Input, Menu, Reply
 from bot.engine.use_case import opens_form, reads, writes
 from bot.games.suns import rolls
@@ -25,6 +25,7 @@ from rules.suns.attacks import FAST, Attack, Swing
 from rules.suns.margins import DAMAGE, Split
 from rules.suns.modifiers import SHARES, accepted
 from rules.suns.protection import IMPACT, SHOCK, Hit
+from rules.suns.sheet import SunsRules
 
 _SPLIT, _BEST = "split ", "best"
 
@@ -45,9 +46,9 @@ class _Way(NamedTuple):
 class Spender:
     """Turns one command's margins into hits. Each meets the target as the earlier ones have left it."""
 
-    def __init__(self, ctx: Context, attack: Attack, reply: Reply) -> None:
-        self._ctx, self._attack, self._reply, self._rules = ctx, attack, reply, attack.actor.rules
-        self._wishes = _wishes(ctx, attack.mods)
+    def __init__(self, play: Play[SunsRules], attack: Attack, reply: Reply) -> None:
+        self._play, self._attack, self._reply, self._rules = play, attack, reply, attack.actor.rules
+        self._wishes = _wishes(play, attack.mods)
         self._spends = [(each.modifier.id, each.number) for each in self._wishes if each.modifier.id in Split._fields]
         self._struck: dict[str, tuple[Sheet, Sheet, list[Hit]]] = {}  # the target, a copy to try hits on, the hits
         self._alternatives: list[Split] = []
@@ -94,7 +95,7 @@ class Spender:
     def deliver(self) -> None:
         attacker = self._attack.actor.sheet
         for target, _, hits in self._struck.values():
-            blows.deliver(self._ctx, attacker, target, Hits(hits), self._reply)
+            blows.deliver(self._play, attacker, target, Hits(hits), self._reply)
         if self._alternatives:
             named = [str(split) for split in dict.fromkeys(self._alternatives)]
             choices = [
@@ -132,12 +133,12 @@ class Spender:
         ]
 
 
-def _wishes(ctx: Context, typed: Mods) -> Mods:
+def _wishes(play: Play[SunsRules], typed: Mods) -> Mods:
     """The latest change of mind, else what was typed with the attack."""
-    changes = [choice.removeprefix(_SPLIT) for choice in ctx.entry.detail.choices if choice.startswith(_SPLIT)]
+    changes = [choice.removeprefix(_SPLIT) for choice in play.choices if choice.startswith(_SPLIT)]
     if not changes:
         return typed
-    wishes = accepted(ctx.book, "split").parse("" if changes[-1].casefold() == _BEST else changes[-1])
+    wishes = accepted(play.book, "split").parse("" if changes[-1].casefold() == _BEST else changes[-1])
     if wishes.bonuses:
         raise Refusal(f"Say what each number buys, as in {code('pierce 4, activation +1')}.")
     return wishes
@@ -145,15 +146,14 @@ def _wishes(ctx: Context, typed: Mods) -> Mods:
 
 @opens_form()
 @reads("suns.split")
-def ask(ctx: Context, by: str) -> Reply:
-    ctx.cast.actor(by)
+def ask(play: Play[SunsRules], by: str) -> Reply:
+    play.cast.actor(by)
     inputs = [Input("split", "Such as pierce 4, activation +1")]
-    return Reply(form=Form("Spend the margin", respend(ctx.origin().id, by), inputs))
+    return Reply(form=Form("Spend the margin", respend(play.origin().id, by), inputs))
 
 
 @writes("suns.respend")
-def respend(ctx: Context, roll: int, by: str, split: str = "") -> Reply:
+def respend(play: Play[SunsRules], roll: int, by: str, split: str = "") -> Reply:
     """The form comes from a read, so it has to name the roll itself."""
-    ctx.cast.actor(by)
-    ctx.origin_id = roll
-    return amend.replay(ctx, ctx.origin(), _SPLIT + (split or _BEST))
+    play.origin(roll)
+    return play.run(amend.amend(_SPLIT + (split or _BEST), by))

@@ -1,11 +1,15 @@
 """/suns survive."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from bot.engine.context import Context
+from bot.engine.commands import Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
-from bot.games.suns import harm, resting, rolls
+from bot.games.suns import completers, harm, resting, rolls
+from bot.kit import suggest
+from bot.kit.options import CheckMods, Several
 from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, itemised
 from rules.names import listed
@@ -29,25 +33,32 @@ class _Traveller:
     losses: list[int]
 
 
+@command()
 @writes("suns.survive")
 def survive(
-    ctx: Context,
-    hostility: str,
-    who: str | None = None,
-    days: int = 1,
-    gear: int = 0,
-    planet: str | None = None,
-    mods: str | None = None,
-    goal: int | None = None,
-    skill: int | None = None,
+    play: Play[SunsRules],
+    hostility: Annotated[str, Option("How hostile the place is, from 1 to 20", completers.hostility)],
+    who: Several = None,
+    days: Annotated[int, Option("How many days; by default 1")] = 1,
+    gear: Annotated[int, Option("The bonus for the right equipment, from 1 to 4")] = 0,
+    planet: Annotated[
+        str | None, Option("The planet, so that lore about it counts", suggest.rows_of("hostile places"))
+    ] = None,
+    mods: CheckMods = None,
+    goal: Annotated[int | None, Option("A goal to roll instead of Endurance + Survival, with no sheet needed")] = None,
+    skill: Annotated[int | None, Option("With goal: the Survival score, which also comes off the loss")] = None,
 ) -> Reply:
-    rules = ctx.rules_of(SunsRules)
+    """Roll a party's days in a hostile place, sharing spare margin
+
+    /suns survive hostility=8 who=party days=3
+    """
+    rules = play.rules
     danger, place = survival.hostility_of(rules.book, hostility)
     if gear:
         survival.require_within(rules.book, "gear", gear)
     if not 1 <= days <= LONGEST_TREK:
         raise Refusal(f"One command covers 1 to {LONGEST_TREK} days.")
-    party = _party(ctx, who, goal, skill)
+    party = _party(play, who, goal, skill)
     where = (planet or place).replace(",", " ").replace(";", " ")
     mods = ", ".join(filter(None, [mods, where and f"{PLANET} {where}"]))
     before = [rules.condition(each.sheet) if each.sheet else "" for each in party]
@@ -55,8 +66,8 @@ def survive(
     reply = Reply(facts={"hostility": danger, "days": days})
     for day in range(1, days + 1):
         told = Reply(bold(f"Day {day}") if days > 1 else "")
-        rolled = [_roll(ctx, each, goal, gear, mods, day) for each in party]
-        _spend_day(ctx, party, danger, rolled, told)
+        rolled = [_roll(play, each, goal, gear, mods, day) for each in party]
+        _spend_day(play, party, danger, rolled, told)
         if days * len(party) <= MOST_DETAILED:
             reply.absorb(told)
         if day == 1:
@@ -67,7 +78,7 @@ def survive(
             reply.about(each.sheet, f"{each.name} loses {daily} = {bold(sum(each.losses))}")
         if each.sheet:
             state = Reply()
-            harm.tell_state(ctx, each.sheet, was, state, "is")
+            harm.tell_state(play, each.sheet, was, state, "is")
             reply.absorb(state)
     losses = [sum(each.losses) for each in party]
     npc = next((each.sheet for each in party if each.sheet and each.sheet.npc), None)
@@ -78,29 +89,35 @@ def survive(
     return reply
 
 
-def _party(ctx: Context, who: str | None, goal: int | None, skill: int | None) -> list[_Traveller]:
+def _party(play: Play[SunsRules], who: str | None, goal: int | None, skill: int | None) -> list[_Traveller]:
     if goal is None and skill is None:
-        if not who and not ctx.cast.active(SunsRules):
+        if not who and not play.cast.active():
             raise Refusal(f"Name the party with {code('who')}, or give numbers: {code('goal:9 skill:4')}.")
-        return [_Traveller(each.name, each, ctx.rules.number(each, "survival"), []) for each in resting.party(ctx, who)]
+        return [
+            _Traveller(each.name, each, play.rules.number(each, "survival"), []) for each in resting.party(play, who)
+        ]
     if who or goal is None or not 0 <= (skill or 0) <= HIGHEST_SCORE:
         raise Refusal(f"Without a sheet, give the goal and the Survival in it, and no one: {code('goal:9 skill:4')}.")
-    return [_Traveller(ctx.user.name, None, skill or 0, [])]
+    return [_Traveller(play.user.name, None, skill or 0, [])]
 
 
-def _roll(ctx: Context, traveller: _Traveller, goal: int | None, gear: int, mods: str, day: int) -> Roll | None:
+def _roll(
+    play: Play[SunsRules], traveller: _Traveller, goal: int | None, gear: int, mods: str, day: int
+) -> Roll | None:
     sheet = traveller.sheet
-    intended = rolls.goal_of(ctx, sheet, rolls.usual_or_bare(ctx, sheet, "survival", goal), mods)
-    if sheet and (wounds.is_out(ctx.rules, sheet) or effects.held(sheet, effects.SLOWED)):
+    intended = rolls.goal_of(play, sheet, rolls.usual_or_bare(play, sheet, "survival", goal), mods)
+    if sheet and (wounds.is_out(play.rules, sheet) or effects.held(sheet, effects.SLOWED)):
         return None
-    return intended.plus(Bonus("gear", gear)).roll(ctx.dice, f"survival {day}")
+    return intended.plus(Bonus("gear", gear)).roll(play.dice, f"survival {day}")
 
 
-def _spend_day(ctx: Context, party: list[_Traveller], danger: int, rolled: list[Roll | None], reply: Reply) -> None:
+def _spend_day(
+    play: Play[SunsRules], party: list[_Traveller], danger: int, rolled: list[Roll | None], reply: Reply
+) -> None:
     shelters = [_shelter(each, danger) for each in party]
     margins = [roll.margin if roll else 0 for roll in rolled]
     threats = [danger + sum(amount for _, amount in shelter) for shelter in shelters]
-    outcomes = survival.shared_day(ctx.rules_of(SunsRules).book, threats, margins)
+    outcomes = survival.shared_day(play.book, threats, margins)
     for each, roll, shelter, day in zip(party, rolled, shelters, outcomes, strict=True):
         reply.lines.append(f"{each.name}: {rolls.verdict(roll) if roll else 'no roll'}")
         if roll:
@@ -111,7 +128,7 @@ def _spend_day(ctx: Context, party: list[_Traveller], danger: int, rolled: list[
         reply.about(each.sheet, f"{danger} hostility{less}: {bold(f'{day.loss} lost')}{lent}")
         each.losses.append(day.loss)
         if each.sheet:
-            wounds.wound(ctx.rules, each.sheet, day.loss)
+            wounds.wound(play.rules, each.sheet, day.loss)
             each.sheet.state[TOO_LATE] = True
             rolls.tell_ended(each.sheet, effects.pass_time(each.sheet, 1), reply)
 

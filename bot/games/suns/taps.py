@@ -1,12 +1,12 @@
 """What Fading Suns adds to the tracker: a note on each fighter, and menus that play a round without typing."""
 
 from bot.engine.cast import ref
-from bot.engine.context import Context
+from bot.engine.play import Play
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
 from bot.engine.use_case import Call, reads, writes
 from bot.features.combat import verbs
-from bot.features.combat.tracker import running
 from bot.games.suns import fencing, moving, psi, rolls
+from bot.kit.fighting import running
 from bot.kit.tapping import for_whom, others, tappers
 from rules.combat import Fighter
 from rules.markup import counted
@@ -17,8 +17,8 @@ from rules.suns.sheet import SunsRules
 from rules.suns.workings import AIMED
 
 
-def tracker_note(ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
-    rules = ctx.rules_of(SunsRules)
+def tracker_note(play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> str:
+    rules = play.rules
     condition = rules.condition(sheet)
     if wounds.is_out(rules, sheet):
         return condition
@@ -32,24 +32,24 @@ def tracker_note(ctx: Context, sheet: Sheet, fighter: Fighter) -> str:
 
 
 @reads("suns.more")
-def more(ctx: Context, who: str | None = None) -> Reply:
-    combat = running(ctx)
-    sheets = [ctx.cast.actor(who, SunsRules)] if who else tappers(ctx, combat)
+def more(play: Play[SunsRules], who: str | None = None) -> Reply:
+    combat = running(play)
+    sheets = [play.cast.actor(who)] if who else tappers(play, combat)
     if len(sheets) > 1:
         return for_whom(sheets, more())
-    actor, who = rolls.acting(ctx, sheets[0]), ref(sheets[0])
+    actor, who = rolls.acting(play, sheets[0]), ref(sheets[0])
     rules, sheet = actor.rules, actor.sheet
     left = counted(rounds.MOST_ACTIONS - actor.noted(rounds.ACTIONS), "action")
     reply = Reply(f"What does {sheet.name} do?", [f"{left} left · Defence {stances.defence(rules, sheet)}"])
-    schools = [row.name for row in ctx.book["fencing schools"] if sheet.stats.get(row.id)]
+    schools = [row.name for row in play.book["fencing schools"] if sheet.stats.get(row.id)]
     offers = [
-        ("Stance", fencing.stance("", who), "name", [*schools, *(row.name for row in ctx.book["stances"]), "Neutral"]),
+        ("Stance", fencing.stance("", who), "name", [*schools, *(row.name for row in play.book["stances"]), "Neutral"]),
         ("Fencing move", aim(who, ""), "choice", fencing.known_moves(rules, sheet)),
         ("Power", aim(who, ""), "choice", [row.name for row in powers.known(rules, sheet)]),
     ]
     for label, call, option, names in (offer for offer in offers if offer[-1]):
         reply.menus.append(Menu(label, call, option, [Choice(name, name) for name in names[:MOST_CHOICES]]))
-    farthest = rounds.movement_score(rules, sheet) + ctx.book["success margins"].rows[-1].number("margin")
+    farthest = rounds.movement_score(rules, sheet) + play.book["success margins"].rows[-1].number("margin")
     reply.buttons = [
         Button("One tile", moving.move(tiles=1, who=who)),
         Button("Move", moving.move(who=who)),
@@ -60,13 +60,12 @@ def more(ctx: Context, who: str | None = None) -> Reply:
 
 
 @writes("suns.aim")
-def aim(ctx: Context, who: str, choice: str) -> Reply:
+def aim(play: Play[SunsRules], who: str, choice: str) -> Reply:
     """Asks for a target, where the move or power takes one."""
-    sheet, power = ctx.cast.actor(who, SunsRules), powers.powers(ctx.book).exact(choice)
+    sheet, power = play.cast.actor(who), powers.powers(play.book).exact(choice)
     call: Call = psi.power(choice, who=who) if power else verbs.attack("", mods=choice, who=who)
     if power and power.row.id not in AIMED:
-        ctx.call = call  # so that an amendment replays the power
-        return call.run(ctx)
-    if not (targets := others(ctx, sheet)):
+        return play.become(call)
+    if not (targets := others(play, sheet)):
         raise Refusal("There is no one else in this combat.")
     return Reply(f"{choice} on whom?", menus=menus("Target", call, "target", targets), private=True)

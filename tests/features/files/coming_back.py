@@ -3,10 +3,10 @@
 from sqlalchemy import select
 
 from bot.features.files import archive
-from bot.games import GAMES
 from bot.host.moving import export_campaign, list_campaigns
 from bot.store.kinds import CHARACTER
 from bot.store.schema import documents
+from tests.examples import GAMES
 
 RULES = {game.id: game.rules for game in GAMES.values()}
 

@@ -9,7 +9,6 @@ import pytest
 from bot.console.stand_ins import id_of
 from bot.features.files import archive
 from bot.features.sheets.making import FOES, HEROES, ready_made
-from bot.games import GAMES
 from bot.host.moving import export_campaign, import_campaign, list_campaigns
 from bot.store import transfer
 from bot.store.database import open_database
@@ -17,6 +16,7 @@ from rules.homebrew import cell_names
 from rules.homebrew_cells import cells
 from rules.refusal import Refusal
 from rules.rulebook import rulebook
+from tests.examples import GAMES
 from tests.features.files.coming_back import RULES, assert_campaigns_come_back
 from tests.table import Table
 

@@ -10,10 +10,10 @@ from bot.engine.files.reading import decoded
 from bot.engine.files.uploads import file_name
 from bot.features.files.sheets import read_sheets
 from bot.features.homebrew.table_reading import read_table
-from bot.games import GAMES
 from rules.refusal import Refusal
 from rules.rulebook import rulebook
 from rules.sheet import Pool
+from tests.examples import GAMES
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 ICON = GAMES["icon"].rules.of(rulebook("icon"))

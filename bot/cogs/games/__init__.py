@@ -1,1 +1,0 @@
-"""One module a game, named by its id, for its own group of commands."""

@@ -1,0 +1,128 @@
+"""All that a game sees of a command."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, TypeVar, cast
+
+from bot.engine.cast import Cast
+from bot.engine.record import Record
+from bot.engine.reply import Reply
+from bot.engine.request import Member
+from bot.engine.use_case import Call
+from bot.engine.venue import KnownGame, Venue
+from bot.store.campaigns import Campaign
+from bot.store.journal import Entry
+from bot.store.kinds import Scene
+from rules.combat import Combat, Fighter
+from rules.dice.source import Recorder
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+from rules.sheet_rules import SheetRules
+from rules.tables import Value
+
+R = TypeVar("R", bound=SheetRules, covariant=True)
+_LOOKED_BACK = 20
+
+
+class Play(Generic[R]):
+    """In a channel that plays another game, the rules are as printed and the cast offers no sheet to act with."""
+
+    def __init__(self, venue: Venue, record: Record, run: Callable[[Call], Reply], kind: type[R] | None = None) -> None:
+        self._venue, self._record, self._kind = venue, record, kind
+        self.cast = Cast(venue, kind)
+        self.run = run  # another use case, as a part of this one
+
+    @property
+    def game(self) -> KnownGame:
+        return self._venue.games[self._kind.game] if self._kind else self._venue.game
+
+    @property
+    def rules(self) -> R:
+        return cast(R, self.game.rules.of(self.book))
+
+    @property
+    def book(self) -> Rulebook:
+        return self._venue.book_of(self.game.rules)
+
+    @property
+    def dice(self) -> Recorder:
+        return self._record.dice
+
+    @property
+    def user(self) -> Member:
+        return self._venue.caller.user
+
+    @property
+    def campaign(self) -> Campaign:
+        return self._venue.campaign
+
+    @property
+    def notes(self) -> dict[str, Value]:
+        """The game's own, on the whole campaign."""
+        return self._venue.settings.state
+
+    @property
+    def scene(self) -> Scene:
+        return self._venue.scene
+
+    @property
+    def combat(self) -> Combat | None:
+        return self._venue.combat
+
+    def fighter(self, sheet: Sheet | None) -> Fighter | None:
+        """The character's place in this channel's combat, if it has one."""
+        combat = self.combat
+        return combat.fighters.get(sheet.id) if combat and sheet else None
+
+    @property
+    def is_gm(self) -> bool:
+        return self._venue.is_gm
+
+    def require_gm(self, doing: str) -> None:
+        self._venue.require_gm(doing)
+
+    def require_game(self) -> None:
+        """For what needs this game's sheets."""
+        self._venue.require_game(self.game.rules)
+
+    def become(self, call: Call) -> Reply:
+        """Runs it in this one's place, so that an amendment or a repeat plays that and not the tap which led to it."""
+        self.record_as(call)
+        return self.run(call)
+
+    def record_as(self, call: Call) -> None:
+        self._record.call = call
+
+    @property
+    def choices(self) -> list[str]:
+        """The amendments that have been pressed on the roll being replayed, in order."""
+        return self._record.entry.detail.choices
+
+    def amended(self, choice: str) -> int:
+        return self.choices.count(choice)
+
+    @property
+    def replaying(self) -> bool:
+        return self._record.replaying
+
+    def first_facts(self) -> Mapping[str, Any]:
+        """Of the roll being replayed, as it was first made."""
+        root_id = self._record.entry.root_id
+        first = self._venue.journal.get(root_id) if root_id else None
+        return first.detail.facts if first else {}
+
+    def origin(self, entry_id: int | None = None) -> Entry:
+        return self._record.origin(entry_id)
+
+    def claim(self, token: str, refusal: str, entry_id: int | None = None) -> Entry:
+        return self._record.claim(token, refusal, entry_id)
+
+    def reuse_dice(self, entry: Entry) -> None:
+        self.dice.reuse(self._record.dice_of(entry))
+
+    def changed_since(self, entry: Entry) -> bool:
+        return bool(self._venue.journal.undoable_since(entry, 1))
+
+    def lately_typed(self, option: str) -> list[str]:
+        """What the caller gave for it in their latest commands, newest first."""
+        entries = self._venue.journal.recent(self.user.id, _LOOKED_BACK)
+        return [typed for entry in entries if (typed := entry.detail.options.get(option))]

@@ -1,0 +1,87 @@
+"""Where a command is played: its campaign, that campaign's documents, and the caller's standing in it."""
+
+from collections.abc import Mapping
+from typing import ClassVar, Protocol
+
+from bot.engine.request import Request
+from bot.store.arrival import arrive
+from bot.store.campaigns import Campaign, Campaigns
+from bot.store.documents import Documents
+from bot.store.journal import Journal
+from bot.store.kinds import COMBAT, SCENE, SETTINGS, Scene, Settings
+from bot.store.transaction import Transaction
+from rules.combat import Combat
+from rules.markup import code
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook, rulebook
+from rules.sheet_rules import SheetRules
+
+
+class KnownGame(Protocol):
+    """What the engine knows of a game. bot.kit has the rest."""
+
+    name: ClassVar[str]
+    sample_stats: ClassVar[str]
+
+    @property
+    def rules(self) -> type[SheetRules]: ...
+
+
+class Venue:
+    def __init__(self, transaction: Transaction, request: Request, games: Mapping[str, KnownGame]) -> None:
+        self.transaction, self.request, self.games = transaction, request, games
+        self.caller = request.caller  # in a repeat or an amendment, whoever made the roll
+        self.campaigns = Campaigns(transaction, request.place.server_id)
+        self.enter(arrive(transaction, *request.place, request.user.id) or self.default_campaign)
+
+    def enter(self, campaign: Campaign) -> None:
+        """From here on, this is the campaign that is read, changed and journalled."""
+        self.campaign = campaign
+        self.documents = Documents(self.transaction, campaign.id, self.caller.user.id)
+        self.journal = Journal(self.transaction, campaign.id)
+        self.active_id: str | None = None  # of the caller's character, once it has been asked for
+        self.sheets_made = 0
+
+    @property
+    def default_campaign(self) -> Campaign:
+        server_id = self.caller.place.server_id
+        name = "Your own campaign" if server_id == self.request.user.id else "Default campaign"
+        return Campaign(server_id, server_id, name, next(iter(self.games)))
+
+    @property
+    def game(self) -> KnownGame:
+        return self.games[self.campaign.game]
+
+    @property
+    def settings(self) -> Settings:
+        return self.documents.implied(SETTINGS)
+
+    @property
+    def scene(self) -> Scene:
+        return self.documents.implied(SCENE, str(self.caller.place.channel_id))
+
+    @property
+    def combat(self) -> Combat | None:
+        return self.documents.get(COMBAT, str(self.caller.place.channel_id))
+
+    def plays(self, kind: type[SheetRules]) -> bool:
+        return kind.game == self.campaign.game
+
+    def book_of(self, kind: type[SheetRules]) -> Rulebook:
+        """With the campaign's changes if it plays that game, and as printed if not."""
+        return rulebook(kind.game, self.settings.homebrew if self.plays(kind) else None)
+
+    def require_game(self, kind: type[SheetRules]) -> None:
+        if not self.plays(kind):
+            raise Refusal(
+                f"That needs a sheet for {self.games[kind.game].name}, and this channel plays "
+                f"{self.game.name}. Give bare numbers, or use {code(f'/campaign start game:{kind.game}')}."
+            )
+
+    @property
+    def is_gm(self) -> bool:
+        return self.caller.user.id in self.settings.gms or (self.campaign.default and self.caller.manages_server)
+
+    def require_gm(self, doing: str) -> None:
+        if not self.is_gm:
+            raise Refusal(f"Only a GM of {self.campaign.name} can {doing}. {code('/campaign show')} lists them.")

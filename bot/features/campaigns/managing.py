@@ -1,0 +1,120 @@
+"""/campaign list, show, gm and delete."""
+
+from functools import partial
+from typing import Annotated
+
+from bot.engine.commands import Option, command
+from bot.engine.reply import Button, Reply
+from bot.engine.request import Member
+from bot.engine.use_case import job, reads, writes
+from bot.features.campaigns.starting import known_campaigns
+from bot.features.context import Context, Job
+from bot.store.campaigns import Campaign, clear_some
+from bot.store.kinds import CHARACTER
+from rules.markup import bold, channel, code, counted, mention
+from rules.names import listed
+from rules.refusal import Refusal
+
+MOST_GMS = 25
+CONFIRM_SECONDS = 5 * 60
+
+
+@command()
+@reads("campaign.list")
+def list_campaigns(ctx: Context) -> Reply:
+    """List this server's campaigns"""
+    campaigns = known_campaigns(ctx)
+    reply = Reply("Campaigns", facts={"names": [each.name for each in campaigns]})
+    for each in campaigns:
+        places = " ".join(map(channel, ctx.campaigns.channels(each))) or "no channel"
+        reply.lines.append(f"{bold(each.name)} · {ctx.installed.games[each.game].name} · {places}")
+    default = ctx.installed.games[ctx.venue.default_campaign.game]
+    reply.lines.append(f"Other channels share the default campaign, which plays {default.name}.")
+    return reply
+
+
+@command()
+@reads("campaign.show")
+def show(ctx: Context) -> Reply:
+    """See this channel's campaign, with its GMs and characters"""
+    campaign, settings = ctx.campaign, ctx.settings
+    gms = [*map(mention, settings.gms), *(["anyone with Manage Server"] if campaign.default else [])]
+    players = [each.name for each in ctx.documents.listing(CHARACTER) if each.owner]
+    places = " ".join(map(channel, ctx.campaigns.channels(campaign))) or "every channel with no campaign of its own"
+    lines = [
+        f"{bold('GM')} {', '.join(gms)}",
+        f"{bold('Played in')} {places}",
+        f"{bold('Characters')} {listed(players, 'and', most=20) or 'none yet'}",
+        f"{bold('House rules')} {counted(len(settings.homebrew), 'change')}",
+    ]
+    facts = {
+        "name": campaign.name,
+        "game": campaign.game,
+        "gms": len(settings.gms),
+        "characters": len(players),
+        "is_gm": ctx.is_gm,
+    }
+    return Reply(f"{campaign.name} · {ctx.game.name}", lines, facts)
+
+
+@command()
+@writes("campaign.gm")
+def appoint(
+    ctx: Context,
+    member: Annotated[Member, Option("The member", name="user")],
+    remove: Annotated[bool, Option("Remove them instead")] = False,
+) -> Reply:
+    """Appoint or remove a GM (GM or Manage Server)
+
+    /campaign gm user=ana
+    """
+    if not ctx.caller.manages_server:
+        ctx.require_gm("change its GMs, unless you have Manage Server")
+    gms = ctx.settings.gms
+    if (member.id in gms) != remove:
+        raise Refusal(f"{member.name} is {'not' if remove else 'already'} a GM of {ctx.campaign.name}.")
+    if remove and len(gms) == 1 and not ctx.campaign.default:
+        raise Refusal("A campaign needs a GM. Appoint another first.")
+    if not remove and len(gms) >= MOST_GMS:
+        raise Refusal(f"A campaign has at most {MOST_GMS} GMs.")
+    ctx.settings.gms = [gm for gm in gms if gm != member.id] if remove else [*gms, member.id]
+    ctx.record.make_permanent()  # or a GM who had been removed could undo their way back in
+    title = f"{member.name} is {'no longer' if remove else 'now'} a GM of {ctx.campaign.name}"
+    return Reply(title, [f"By {mention(ctx.user.id)}."], {"gms": len(ctx.settings.gms)})
+
+
+@command()
+@reads("campaign.delete")
+def ask_to_delete(ctx: Context) -> Reply:
+    """Delete this channel's campaign for good, after asking (GM)"""
+    ctx.require_gm("delete it")
+    sheets = counted(ctx.documents.count(CHARACTER), "sheet")
+    lines = [
+        f"Its {sheets}, tables and history go for good: this cannot be undone.",
+        f"{code('/campaign export')} saves a copy first.",
+    ]
+    button = Button("Delete for good", delete(ctx.campaign.id, int(ctx.request.at)), "danger")
+    return Reply(f"Delete {ctx.campaign.name}?", lines, {"deleted": False}, buttons=[button])
+
+
+@job("campaign.deleted")
+async def delete(work: Job, campaign: int, asked_at: int) -> Reply:
+    """In short steps, of which the last takes its name and GMs. Asking again finishes one that was cut short."""
+
+    def confirmed(ctx: Context) -> Campaign:
+        if ctx.campaign.id != campaign or ctx.request.at - asked_at > CONFIRM_SECONDS:
+            raise Refusal(f"That question has lapsed. Use {code('/campaign delete')} again.")
+        ctx.require_gm("delete it")
+        return ctx.campaign
+
+    def finish(ctx: Context) -> Reply:
+        ctx.campaigns.delete(doomed)
+        ctx.venue.enter(ctx.venue.default_campaign)
+        journalled = Reply("Deleted a campaign", private=True)
+        return Reply(f"{ctx.user.name} deleted {doomed.name}", facts={"deleted": True}, journalled=journalled)
+
+    doomed = await work.read(confirmed)
+    await work.database.in_steps(partial(clear_some, campaign_id=campaign), work.request.user.id)
+    reply = await work.write(finish)
+    await work.database.scrub()
+    return reply

@@ -1,0 +1,31 @@
+"""The options that many commands take, each described once."""
+
+from typing import Annotated
+
+from bot.engine.commands import LONGEST_LIST, Option
+from bot.kit import suggest
+
+
+def modifiers(
+    roll: str, description: str = "Modifiers with commas between: names from the game's tables, or +1"
+) -> Option:
+    return Option(description, suggest.mods(roll))
+
+
+Who = Annotated[str | None, Option("The character; by default your active one", suggest.own_character)]
+Attacker = Annotated[str | None, Option("The attacker; by default your active character", suggest.own_character)]
+Several = Annotated[
+    str | None,
+    Option(
+        "Characters with commas between, or party; by default your active one",
+        suggest.own_characters,
+        longest=LONGEST_LIST,
+    ),
+]
+What = Annotated[str, Option("A skill or attribute, names joined by +, or a number", suggest.check)]
+Difficulty = Annotated[str | None, Option("The difficulty", suggest.difficulty)]
+CheckMods = Annotated[str | None, modifiers("check")]
+WeaponInHand = Annotated[str | None, Option("The weapon; by default the one in hand", suggest.weapon)]
+Label = Annotated[str | None, Option("What the roll is for")]
+Secret = Annotated[bool, Option("Show it to you alone, with Reveal")]
+Private = Annotated[bool, Option("Show it to you alone")]

@@ -1,0 +1,106 @@
+"""The completers that commands share. Each offers only what the caller may see."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.engine.cast import PARTY
+from bot.engine.commands import Completer, Options
+from bot.engine.play import Play
+from bot.engine.reply import MOST_CHOICES
+from bot.kit.game import game_of
+from rules.names import Names, fold
+from rules.sheet import Sheet
+
+
+def among(names: Sequence[str], typed: str) -> list[str]:
+    return Names.of("", names).complete(typed)
+
+
+def or_new(typed: str, known: Sequence[str]) -> list[str]:
+    """Where any name will do, what was typed stays on offer, so that a tap does not replace it."""
+    return [typed.strip(), *known] if typed.strip() else list(known)
+
+
+def subject(play: Play[Any], options: Options) -> Sheet | None:
+    """The character that the command is for, as far as it has been typed."""
+    return play.cast.optional_actor(options.get("who"))
+
+
+def listing(completer: Completer) -> Completer:
+    """Completes the last item of a list with commas."""
+
+    def complete(play: Play[Any], typed: str, options: Options) -> list[str]:
+        *before, last = (item.strip() for item in typed.split(","))
+        return [", ".join([*before, ending]) for ending in completer(play, last, options) if ending not in before]
+
+    return complete
+
+
+def own_character(play: Play[Any], typed: str, options: Options) -> list[str]:
+    """Those that the caller may change, fighters first."""
+    fighters = among([sheet.name for sheet in play.cast.fighters().values() if play.cast.may_change(sheet)], typed)
+    return [*fighters, *play.cast.listing(typed, MOST_CHOICES, to_change=True)]
+
+
+def any_character(play: Play[Any], typed: str, options: Options) -> list[str]:
+    """Fighters first. Players hear of an NPC only once they have met it."""
+    fighters = among([sheet.name for sheet in play.cast.fighters().values()], typed)
+    return [*fighters, *(each.name for each in play.cast.known(typed, most=MOST_CHOICES))]
+
+
+def visible_character(play: Play[Any], typed: str, options: Options) -> list[str]:
+    return play.cast.listing(typed, MOST_CHOICES)
+
+
+def own_character_or(*words: str) -> Completer:
+    """The words are offered to a GM."""
+
+    def complete(play: Play[Any], typed: str, options: Options) -> list[str]:
+        return [*(among(words, typed) if play.is_gm else []), *own_character(play, typed, options)]
+
+    return complete
+
+
+own_characters = listing(own_character_or(PARTY))
+
+
+def mods(roll: str) -> Completer:
+    """The list that the caller last used for such a roll comes first."""
+
+    def complete(play: Play[Any], typed: str, options: Options) -> list[str]:
+        accepted = game_of(play).modifiers(play.book, roll)
+        last = next(filter(accepted.accepts, play.lately_typed("mods")), "")
+        return [*([last] if last and fold(last).startswith(fold(typed)) else []), *accepted.complete(typed)]
+
+    return complete
+
+
+def check(play: Play[Any], typed: str, options: Options) -> list[str]:
+    sheet = subject(play, options)
+    start, plus, last = typed.rpartition("+")
+    stats = play.rules.numbers(sheet).complete(last)
+    names = among([*([] if plus else game_of(play).checks(play, sheet)), *stats], last)
+    return [start + plus + name for name in dict.fromkeys([*names, *stats])]
+
+
+def difficulty(play: Play[Any], typed: str, options: Options) -> list[str]:
+    return among(game_of(play).difficulties(play.book), typed)
+
+
+def item(play: Play[Any], typed: str, options: Options) -> list[str]:
+    sheet = subject(play, options)
+    return among([each.name for each in sheet.items.values()], typed) if sheet else []
+
+
+def weapon(play: Play[Any], typed: str, options: Options) -> list[str]:
+    sheet = subject(play, options)
+    return among([each.name for each in sheet.items.values() if each.kind == "weapon"], typed) if sheet else []
+
+
+def rows_of(table_id: str) -> Completer:
+    """The names in one of the game's tables."""
+
+    def complete(play: Play[Any], typed: str, options: Options) -> list[str]:
+        return play.book[table_id].by_name.complete(typed)
+
+    return complete
