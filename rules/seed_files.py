@@ -24,7 +24,8 @@ class SeedError(Exception):
 @cache
 def seed_tables(game: str) -> dict[str, Table]:
     tables: dict[str, Table] = {}
-    for file in sorted(files("seeds").joinpath(game).iterdir(), key=lambda file: file.name):
+    folder = files("seeds").joinpath(game)
+    for file in sorted(folder.iterdir() if folder.is_dir() else (), key=lambda file: file.name):
         if file.name.endswith(".toml"):
             for table in read_tables(file.read_text(encoding="utf-8"), f"seeds/{game}/{file.name}"):
                 if tables.setdefault(table.id, table) is not table:

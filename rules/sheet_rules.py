@@ -7,12 +7,14 @@ from typing import ClassVar, Self, cast
 
 from rules.fields import Field, Fields
 from rules.markup import code, quoted
-from rules.names import Names
+from rules.names import Names, fold
 from rules.pools import Gauge, PoolRule
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.sheet import Effect, Item, Sheet
-from rules.tables import Value
+from rules.tables import Row, Value
+
+UNHURT = "Unhurt"
 
 
 class SheetRules(ABC):
@@ -37,16 +39,26 @@ class SheetRules(ABC):
     @abstractmethod
     def pool_rules(self) -> Iterable[PoolRule]: ...
 
-    @abstractmethod
-    def gear_fields(self) -> Iterable[Field]: ...
+    def gear_fields(self) -> Iterable[Field]:
+        return [Field("damage", "dice")]
 
-    @abstractmethod
-    def condition(self, sheet: Sheet) -> str:
-        """How the character is doing, in words with no figures: players see this of NPCs."""
-
-    @abstractmethod
     def kind_of(self, item: Item) -> str:
         """ "weapon", "armour" or the like; "" for an item that cannot be equipped."""
+        return "weapon" if "damage" in self.item_stats(item) else ""
+
+    def health(self, sheet: Sheet) -> Gauge | None:
+        """The pool that harm comes off, or counts up in: by default the first."""
+        return next(iter(self.gauges(sheet)), None)
+
+    def is_out(self, sheet: Sheet) -> bool:
+        """Whether they are out of the fight."""
+        health = self.health(sheet)
+        return health is not None and not health.rule.harm and health.value <= 0
+
+    def condition(self, sheet: Sheet) -> str:
+        """How the character is doing, in words with no figures: players see this of NPCs."""
+        health = self.health(sheet)
+        return "Down" if self.is_out(sheet) else "Hurt" if health and health.value < (health.max or 0) else UNHURT
 
     def derived(self, sheet: Sheet) -> dict[str, Value]:
         """Figures worked out from the sheet, for its card. They replace stats of the same name there."""
@@ -137,6 +149,11 @@ class SheetRules(ABC):
         if not sheet.items:
             raise Refusal(f"{sheet.name} carries nothing, so no {quoted(name)}. Add it with {code('/gear add')}.")
         return Names(f"item of {sheet.name}'s", (([item.name], item) for item in sheet.items.values())).find(name)
+
+    def means_fists(self, sheet: Sheet, name: str | None, *unarmed: Row) -> bool:
+        """Whether the name is one of these rows', and not that of something carried."""
+        key = fold(name or "")
+        return key not in sheet.items and any(key in map(fold, row.names) for row in unarmed)
 
     def weapon(self, sheet: Sheet, name: str | None) -> Item | None:
         """The weapon named, else the one equipped, if any."""

@@ -1,12 +1,16 @@
 import asyncio
+import io
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from bot import cli
 from bot.store.database import open_database
 from bot.store.engines import database_url
 from bot.store.migrate import migrate
@@ -49,15 +53,42 @@ def settings(tmp_path, database_location):
 
 
 @pytest.fixture
-def dramadie(tmp_path, settings):
-    """Runs the program to its end, with no token."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DISCORD", "DRAMADIE"))}
+def program(tmp_path, settings):
+    """Runs the program to its end as a process, with no token."""
 
     def run(*arguments, typed="", **env):
-        options = {"env": inherited | settings | env, "cwd": tmp_path, "capture_output": True, "encoding": "utf-8"}
+        options = {"env": _inherited() | settings | env, "cwd": tmp_path, "capture_output": True, "encoding": "utf-8"}
         return subprocess.run([*PROGRAM, *map(str, arguments)], input=typed, **options)
 
     return run
+
+
+@pytest.fixture
+def dramadie(tmp_path, settings):
+    """As `program`, but by a call, which saves a second each time."""
+
+    def run(*arguments, **env):
+        out, errors, status = io.StringIO(), io.StringIO(), 0
+        with (
+            mock.patch.dict(os.environ, _inherited() | settings | env, clear=True),
+            mock.patch.multiple(
+                sys, argv=["dramadie", *map(str, arguments)], stdin=io.StringIO(), stdout=out, stderr=errors
+            ),
+            mock.patch.object(cli, "start_logging"),
+            chdir(tmp_path),
+        ):
+            try:
+                cli.main()
+            except SystemExit as leaving:
+                status = 1
+                print(leaving.code, file=errors)
+        return subprocess.CompletedProcess(arguments, status, out.getvalue(), errors.getvalue())
+
+    return run
+
+
+def _inherited():
+    return {name: value for name, value in os.environ.items() if not name.startswith(("DISCORD", "DRAMADIE"))}
 
 
 @pytest.fixture

@@ -89,6 +89,11 @@ class Table:
             last = said or last
         return last
 
+    async def offered(self, command, option, typed="", **others):
+        """What autocomplete offers."""
+        session = self.session
+        return await session.runner.complete(session.request(), session.commands[command], option, typed, others)
+
     async def refused(self, line, words=""):
         """Only /roll may draw a die and then refuse: elsewhere that would be a free reroll."""
         drawn = self.source.drawn
@@ -105,6 +110,7 @@ class Table:
         """
         lines = [line.strip() for line in text.splitlines() if line.strip()]
         for line, following in zip(lines, [*lines[1:], ""], strict=True):
+            assert line not in "=~^!", "a check needs its words"
             if line[0] not in "=~^!":
                 played = line
                 said = await (self.refused(line) if following.startswith("!") else self(line))

@@ -6,19 +6,19 @@ import pytest
 from bot.console.completion import completions
 
 
-def test_json_is_one_line_a_reply_and_carries_on_after_a_refusal(dramadie):
+def test_json_is_one_line_a_reply_and_carries_on_after_a_refusal(program):
     typed = "\ufeff/sheet new Zoë\r\n:dice 6 2\n\n/tset\n:dice 6 2\n/test attr:2 diff=6\n:press Courage\n:nonsense\n"
-    done = dramadie("console", "--json", typed=typed)
+    done = program("console", "--json", typed=typed)
     made, refused, rolled, amended = map(json.loads, done.stdout.splitlines())
     assert {"ok", "private", "text", "facts", "buttons", "files"} <= made.keys()
     assert (refused["ok"], refused["private"]) == (False, True)
     assert (rolled["facts"]["total"], amended["facts"]["total"]) == (6, 7)
     assert (done.returncode, done.stderr.count("\n")) == (0, 1)
-    assert "Zoë: Courage 2" in dramadie("console", "/pool show courage").stdout
+    assert "Zoë: Courage 2" in program("console", "/pool show courage").stdout
 
 
-def test_with_no_token_the_bare_command_says_so_and_opens_the_console(dramadie):
-    done = dramadie(typed="/test attr=3 edge=1 skill=4 diff=moderate")
+def test_with_no_token_the_bare_command_says_so_and_opens_the_console(program):
+    done = program(typed="/test attr=3 edge=1 skill=4 diff=moderate")
     assert "DISCORD_TOKEN" in done.stderr
     assert "Success" in done.stdout
 

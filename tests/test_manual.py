@@ -57,3 +57,9 @@ async def test_the_csv_examples_import(table, tmp_path):
     assert (await table(f"/sheet import file='{file}'", "/sheet show who=Kira"))["fitness"] == 3
     file.write_text(encounters, encoding="utf-8")
     assert "Raiders" in (await table(f"/homebrew table name=Road file='{file}'", "/table name=Road")).text
+
+
+async def test_the_first_start_check_gives_what_the_readme_says(table):
+    (line,) = re.findall(r"^```console\n(.*?)^```", PAGES[0].read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)[:1]
+    said = await table(":dice 1 1 1 1", line)  # the worst dice, since it promises a success
+    assert (said["success"], said.buttons) == (True, ["Roll again", "Courage +1"])

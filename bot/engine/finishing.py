@@ -34,7 +34,7 @@ def shown(reply: Reply, private: bool, to_gm: bool) -> Reply:
     reply.private |= private
     reply.facts |= reply.gm_facts if to_gm else dict.fromkeys(reply.gm_facts)
     if reply.private and to_gm:
-        reply.lines, reply.gm_lines = reply.lines + reply.gm_lines, []
+        reply.uncover()
     return reply
 
 
@@ -45,7 +45,7 @@ def recorded(ctx: Context[Any], reply: Reply) -> Reply:
     assert call is not None
     told = reply.journalled or reply
     if entry.detail.repeat:
-        told.title += f" (repeat {entry.detail.repeat})"
+        told.headline += f" (repeat {entry.detail.repeat})"
         told.facts["repeat"] = entry.detail.repeat
     detail = entry.detail
     detail.options = _plain(call.options)

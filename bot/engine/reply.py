@@ -1,9 +1,12 @@
 """What a use case answers. All text is plain, with emphasis from rules.markup; the gateway escapes and fits it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import InitVar, dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from msgspec.structs import replace
+
+from bot.engine.blocks import Block, Figures, Part, lines_of
 from bot.engine.use_case import Call
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -61,8 +64,8 @@ class File(NamedTuple):
 
 @dataclass
 class Reply:
-    title: str = ""  # the outcome, with who and what
-    lines: list[str] = field(default_factory=list)
+    headline: str = ""  # the outcome
+    said: InitVar[Iterable[Part]] = ()
     facts: dict[str, Any] = field(default_factory=dict)
     tone: Tone = "plain"
     footer: str = ""
@@ -76,13 +79,44 @@ class Reply:
     pings: list[int] = field(default_factory=list)
     tracker: bool = False  # retires the channel's last tracker
     again: dict[str, Any] | None = None  # offers Roll again, with these options changed
-    gm_lines: list[str] = field(default_factory=list)  # behind a button, in a public reply
     gm_facts: dict[str, Any] = field(default_factory=dict)  # null for a player
     journalled: "Reply | None" = None  # what the history shows, where that is not this reply
+    subject: str = ""  # who and what the headline is about
+    parts: list[Part] = field(init=False, default_factory=list)
+
+    def __post_init__(self, said: Iterable[Part]) -> None:
+        self.say(*said)
 
     @property
     def ok(self) -> bool:
         return self.tone != "refused"
+
+    @property
+    def title(self) -> str:
+        return f"{self.subject}: {self.headline}" if self.subject else self.headline
+
+    @property
+    def shown(self) -> list[Part]:
+        """What its readers see. A renderer reads this, and never `parts`."""
+        seen = (part if isinstance(part, str) or not part.hidden else part.instead or None for part in self.parts)
+        return [part for part in seen if part is not None]
+
+    @property
+    def held_back(self) -> list[Part]:
+        """The GMs' share, which is behind a button in a public reply."""
+        return [part.uncovered() for part in self.parts if isinstance(part, Block) and part.hidden]
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return lines_of(self.shown)
+
+    @property
+    def gm_lines(self) -> tuple[str, ...]:
+        return lines_of(self.held_back)
+
+    def uncover(self) -> None:
+        """For a reply that only a GM reads."""
+        self.parts = [*self.shown, *self.held_back]
 
     def controls(self) -> Iterator[Button | Menu | Form]:
         yield from self.buttons
@@ -90,12 +124,23 @@ class Reply:
         if self.form:
             yield self.form
 
-    def about(self, sheet: Sheet | None, line: str = "", **facts: Any) -> None:
-        """Adds what shows a character's stats or pools. Of an NPC, only the GMs get it."""
-        hidden = sheet is not None and sheet.npc
-        if line:
-            (self.gm_lines if hidden else self.lines).append(line)
-        (self.gm_facts if hidden else self.facts).update(facts)
+    def say(self, *parts: Part) -> None:
+        for part in parts:
+            if isinstance(part, Block):
+                (self.gm_facts if part.hidden else self.facts).update(part.facts)
+            if not isinstance(part, Figures) or part.text or part.instead:
+                self.parts.append(part)
+
+    def about(self, sheet: Sheet | None, part: Part = "", /, **facts: Any) -> None:
+        """Says what shows a character's stats or pools. Of an NPC, only the GMs get it."""
+        block = Figures(part) if isinstance(part, str) else part
+        self.say(replace(block, hidden=sheet is not None and sheet.npc, facts=block.facts | facts))
+
+    def for_gms(self, *lines: str) -> None:
+        self.say(*(Figures(line, hidden=True) for line in lines))
+
+    def ping(self, *sheets: Sheet, but: int) -> None:
+        self.pings = sorted({*self.pings, *(sheet.owner for sheet in sheets if sheet.owner)} - {but})
 
     def paged(self, page: int, pages: int, turn_to: Callable[[int], Call]) -> None:
         if pages > 1:
@@ -105,8 +150,13 @@ class Reply:
 
     def absorb(self, other: "Reply") -> None:
         """Takes in another reply's words, but not its facts or buttons."""
-        self.lines += filter(None, [other.title, *other.lines])
-        self.gm_lines += other.gm_lines
+        self.parts += filter(None, [other.title, *other.parts])
+
+    def merge(self, other: "Reply") -> None:
+        """Takes in its facts too: for a part that had to be done first, such as paying, but is told last."""
+        self.absorb(other)
+        self.facts |= other.facts
+        self.gm_facts |= other.gm_facts
 
 
 class RefusalWithButtons(Refusal):

@@ -178,7 +178,7 @@ async def _illustrate(reply: Reply, picture: Callable[[], bytes], name: str) -> 
 
 def refused(refusal: Refusal, interaction_id: int = 0) -> Reply:
     buttons = refusal.buttons if isinstance(refusal, RefusalWithButtons) else []
-    reply = Reply(lines=[str(refusal)], tone="refused", private=True, buttons=buttons)
+    reply = Reply(said=[str(refusal)], tone="refused", private=True, buttons=buttons)
     seal(reply, interaction_id)
     return reply
 

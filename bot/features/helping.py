@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from bot.engine.commands import Command, Option, Options, command
-from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply
+from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
 from bot.engine.use_case import reads, writes
 from bot.features.checks import checking
 from bot.features.combat import roster, tracker
@@ -59,16 +59,16 @@ def show_help(
     commands = [command for command in ctx.installed.commands.values() if key in (command.name, command.top)]
     reply = Reply(f"/{key}", facts={"topic": key})
     if key == DICE:
-        reply.title, reply.lines = (
+        reply.headline, reply.parts = (
             "Dice for /roll and /odds",
             [f"{code(dice)} {meaning}" for dice, meaning in _DICE_GUIDE],
         )
     elif game := ctx.installed.games.get(key):
-        reply.title, reply.lines = game.name, [line for advice in game.guide for line in (advice, "")]
+        reply.headline, reply.parts = game.name, [line for advice in game.guide for line in (advice, "")]
     if len(commands) == 1 and commands[0].name == key:
-        reply.lines += _in_full(commands[0])
+        reply.parts += _in_full(commands[0])
     elif commands:
-        reply.lines += [f"{code('/' + command.name)} {command.description}" for command in commands]
+        reply.parts += [f"{code('/' + command.name)} {command.description}" for command in commands]
         reply.menus.append(
             Menu("More on a command", show_help(), "topic", [Choice(f"/{each.name}", each.name) for each in commands])
         )
@@ -89,7 +89,7 @@ def _first_steps(ctx: Context) -> Reply:
     reply = Reply(
         f"Drama Die · this channel plays {game.name}", facts={"topic": None, "game": game.id}, footer=ctx.campaign.name
     )
-    reply.lines = [
+    reply.parts = [
         (
             f"{bold('1. Roll.')} Tap First roll, or type {code(f'/check what:{check.what} vs:{check.vs}')}. "
             f"{code('/roll 2d6+1')} rolls any dice."
@@ -111,19 +111,19 @@ def _first_steps(ctx: Context) -> Reply:
         Button("First roll", first_roll(), "primary"),
         Button(f"How to play {game.name}", show_help(game.id)),
     ]
-    reply.menus.append(character_menu(ctx))
+    reply.menus += character_menus(ctx)
     if ctx.is_gm:
-        reply.menus.append(Menu("Start a fight against…", first_fight(""), "like", _models(ctx, making.FOES)))
+        reply.menus += menus("Start a fight against…", first_fight(""), "like", _models(ctx, making.FOES))
     reply.menus.append(Menu("Help on…", show_help(), "topic", _main_topics(ctx, game)))
     return reply
 
 
-def character_menu(ctx: Context) -> Menu:
-    return Menu("Take a ready-made character", take_character(""), "like", _models(ctx, making.HEROES))
+def character_menus(ctx: Context) -> list[Menu]:
+    return menus("Take a ready-made character", take_character(""), "like", _models(ctx, making.HEROES))
 
 
 def _models(ctx: Context, table_id: str) -> list[Choice]:
-    return [Choice(f"{row.name} · {row.prose}", row.id) for row in ctx.book[table_id]][:MOST_CHOICES]
+    return [Choice(f"{row.name} · {row.prose}", row.id) for row in ctx.book.tables.get(table_id, ())][:MOST_CHOICES]
 
 
 def _main_topics(ctx: Context, game: Game[Any]) -> list[Choice]:
@@ -160,8 +160,8 @@ def first_fight(ctx: Context, like: str) -> Reply:
         ctx, _unused(ctx, model.name) if len(party) == 1 else model.name, None, len(party), model.id
     )
     events = Reply()
-    events.gm_lines = roster.enlist(ctx, combat, [*party, *foes]).gm_lines
-    events.lines.append("Everyone has taken initiative. The GM taps Next turn to begin.")
+    events.for_gms(*roster.enlist(ctx, combat, [*party, *foes]).gm_lines)
+    events.say("Everyone has taken initiative. The GM taps Next turn to begin.")
     reply = roster.tracker_with_joining(ctx, combat, events)
     for button in reply.buttons:
         button.style = "primary" if button.call.use_case is tracker.next_turn else "plain"

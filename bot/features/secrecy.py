@@ -26,7 +26,9 @@ def reveal(ctx: Context) -> Reply:
         f"with {counted(count, 'secret roll')} just before it."
     )
     facts = {"secret_before": count, "at": versions[-1].at}
-    return Reply(origin.title, [*origin.detail.lines, note], facts, gm_lines=origin.detail.gm_lines)
+    reply = Reply(origin.title, [*origin.detail.lines, note], facts)
+    reply.for_gms(*origin.detail.gm_lines)
+    return reply
 
 
 @reads("gm.details")
@@ -40,5 +42,5 @@ def gm_details(ctx: Context) -> Reply:
 def offer_what_is_held_back(ctx: Context, reply: Reply) -> None:
     if ctx.record.entry.secret:
         reply.buttons.append(Button("Reveal", reveal()))
-    if ctx.record.entry.detail.gm_lines and reply.gm_lines and not reply.private:
+    if reply.gm_lines and not reply.private:
         reply.buttons.append(Button("GM details", gm_details()))

@@ -122,7 +122,7 @@ def _reversed(ctx: Context, entries: Sequence[Entry]) -> Reply:
     private = all(entry.private for entry in entries)
     titles = [entry.title if private or not entry.private else "A private change" for entry in entries]
     reply = Reply(f"Undone: {titles[-1]}", facts={"undone": len(entries)}, private=private)
-    reply.lines += [f"Also undone: {title}" for title in titles[:-1][:LISTED]]
+    reply.parts += [f"Also undone: {title}" for title in titles[:-1][:LISTED]]
     for change in [change for change in changes if change.path[:1] == ("pools",) and change.path[2:] == ("value",)][
         :LISTED
     ]:
@@ -131,7 +131,7 @@ def _reversed(ctx: Context, entries: Sequence[Entry]) -> Reply:
     if any(map(_personal, entries)):
         reply.journalled = Reply(private=True)  # with no title it stays out of the history, which GMs read
     if any(entry.rolled for entry in entries):
-        reply.lines.append("The roll stays in the history.")
+        reply.say("The roll stays in the history.")
     ctx.journal.retire(entries, "undone")
     return reply
 

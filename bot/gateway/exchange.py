@@ -144,7 +144,7 @@ class Exchange:
     async def _follow_up(self, reply: Reply) -> int | None:
         interaction = self._interaction
         if reply.form:  # a modal cannot follow a defer
-            reply = Reply(lines=[_SLOW_FORM], tone="refused", private=True)
+            reply = Reply(said=[_SLOW_FORM], tone="refused", private=True)
         if self._placeholder and (self._private or not reply.private) and not reply.pings:  # an edit pings no one
             return (await interaction.edit_original_response(**rendering.edit(reply))).id
         if self._placeholder:
@@ -160,7 +160,7 @@ class Exchange:
         except SEND_FAULTS as fault:
             if not isinstance(fault, discord.NotFound):
                 with suppress(discord.NotFound):  # the delete may have worked after all
-                    await self._interaction.edit_original_response(**rendering.edit(Reply(lines=["Answered."])))
+                    await self._interaction.edit_original_response(**rendering.edit(Reply(said=["Answered."])))
         self._placeholder = False
 
     async def _recover(self, reply: Reply, fault: Exception) -> int | None:
@@ -173,7 +173,7 @@ class Exchange:
         blocked = isinstance(fault, discord.HTTPException) and fault.status == HTTPStatus.BAD_REQUEST
         if blocked and not _in_doubt(fault):
             with suppress(*SEND_FAULTS):
-                await self._deliver(Reply(lines=[_BLOCKED], tone="refused", private=True) if reply.ok else reply)
+                await self._deliver(Reply(said=[_BLOCKED], tone="refused", private=True) if reply.ok else reply)
             return None
         message_id = await self._post_instead(reply)
         if self._placeholder:

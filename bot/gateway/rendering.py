@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import discord
@@ -56,7 +57,7 @@ def edit(reply: Reply) -> dict[str, Any]:
     return {"embed": arguments["embed"], "view": arguments["view"], "attachments": arguments["files"]}
 
 
-def _description(lines: list[str]) -> tuple[str, bool]:
+def _description(lines: Sequence[str]) -> tuple[str, bool]:
     """As many whole lines as fit, and whether that is all of them."""
     rendered = [markdown(line) for line in lines]
     if units(text := "\n".join(rendered)) <= DESCRIPTION:

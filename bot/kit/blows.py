@@ -38,9 +38,7 @@ def deliver(play: Play[Any], attacker: Sheet | None, target: Sheet, blow: Blow, 
     blow.land(play, deepcopy(target), reply)
     fighters |= untouched
     reply.facts["applied"] = False
-    reply.lines.append(
-        f"Not applied yet: that is for {'a GM' if target.npc else f'the player of {target.name}, or a GM'}."
-    )
+    reply.say(f"Not applied yet: that is for {'a GM' if target.npc else f'the player of {target.name}, or a GM'}.")
     earlier = sum(button.call.use_case is apply for button in buttons)
     label = f"Apply to {target.name}" if earlier else "Apply"
     button = Button(label, apply(ref(target), msgspec.to_builtins(blow), earlier), "primary")

@@ -1,10 +1,10 @@
 """What every game asks about the fight in hand."""
 
+from collections.abc import Callable
 from typing import Any
 
 from bot.engine.play import Play
-from bot.kit.game import game_of
-from rules.combat import Combat
+from rules.combat import Combat, Turn
 from rules.markup import code
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -26,8 +26,8 @@ def ticks_for(play: Play[Any], sheet: Sheet) -> bool:
     return timed or any(effect.damage for effect in play.scene.effects.values())
 
 
-def out_of_turn(play: Play[Any], sheet: Sheet | None) -> list[str]:
-    """The line that notes it, if there is anything to note."""
-    combat = play.combat
-    late = sheet and combat and combat.round and play.fighter(sheet) and not game_of(play).may_act(play, combat, sheet)
-    return [f"{sheet.name} acts out of turn."] if sheet and late else []
+def turns_of_the_able(play: Play[Any], combat: Combat, needs_turn: Callable[[Sheet], bool]) -> list[Turn]:
+    """By initiative. Whoever is out of the fight has a turn only where `needs_turn` says."""
+    sheets = play.cast.fighters()
+    able = {key for key, sheet in sheets.items() if not play.rules.is_out(sheet) or needs_turn(sheet)}
+    return [turn for turn in combat.by_initiative() if turn.actors[0] in able]

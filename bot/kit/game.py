@@ -2,13 +2,20 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
+from bot.engine.blocks import Figure
 from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
+from bot.kit.fighting import ticks_for, turns_of_the_able
+from bot.kit.harm import harm_to, tell_condition
 from bot.store.journal import Entry
 from rules.combat import Combat, Fighter, Turn
-from rules.modifiers import Bonus, Mods, ModSet
+from rules.dice import roll_amount
+from rules.markup import bold, code
+from rules.modifiers import Bonus, Mods, ModSet, total
+from rules.pools import Gauge
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
@@ -47,23 +54,12 @@ class Game(ABC, Generic[R]):
     name: ClassVar[str]
     sample_stats: ClassVar[str]  # a short line for /sheet new
     sample_check: ClassVar[Check]  # one that needs no sheet
-    guide: ClassVar[tuple[str, ...]]  # how to play, in a few lines, for /help
+    guide: ClassVar[tuple[str, ...]] = ()  # how to play, in a few lines, for /help
+    initiative: ClassVar[str] = "1d20"  # for the default `join`
 
     @property
     def id(self) -> str:
         return self.rules.game
-
-    @abstractmethod
-    def modifiers(self, book: Rulebook, roll: str) -> ModSet:
-        """What `mods` accepts for a "check", "attack", "damage", "initiative" or "roll", or one of the game's own."""
-
-    @abstractmethod
-    def checks(self, play: Play[R], sheet: Sheet | None) -> list[str]:
-        """Values of `what`, for the sheet's menu and autocomplete, the likeliest first."""
-
-    @abstractmethod
-    def difficulties(self, book: Rulebook) -> list[str]:
-        """Values of `vs`, for autocomplete."""
 
     @abstractmethod
     def check(self, play: Play[R], sheet: Sheet | None, check: Check) -> Reply: ...
@@ -72,38 +68,61 @@ class Game(ABC, Generic[R]):
     def odds(self, play: Play[R], sheet: Sheet | None, check: Check) -> CheckOdds:
         """Exact and quick. Changes nothing, and refuses names and modifiers as `check` does."""
 
+    def modifiers(self, book: Rulebook, roll: str) -> ModSet:
+        """What `mods` accepts for a "check", "attack", "damage", "initiative" or "roll", or one of the game's own."""
+        return ModSet([])
+
+    def checks(self, play: Play[R], sheet: Sheet | None) -> list[str]:
+        """Values of `what`, for the sheet's menu and autocomplete, the likeliest first."""
+        return play.rules.numbers(sheet).complete("")
+
+    def difficulties(self, book: Rulebook) -> list[str]:
+        """Values of `vs`, for autocomplete."""
+        return []
+
     def roll_bonuses(self, play: Play[R], sheet: Sheet | None, mods: Mods, totals: int, reply: Reply) -> list[Bonus]:
         """What is added to each of the totals of a plain /roll, paid for here, before its dice."""
         return mods.bonuses
 
-    @abstractmethod
-    def attack(self, play: Play[R], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
-        """Whatever reaches the target goes through `blows.deliver`."""
-
-    def attack_several(
+    def attack(
         self, play: Play[R], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
-        raise Refusal(f"An attack in {self.name} has one target.")
+        """Whatever reaches a target goes through `blows.deliver`."""
+        raise Refusal(f"{self.name} has no attack roll. Use {code('/check')}, then {code('/damage')}.")
 
-    @abstractmethod
     def damage(self, play: Play[R], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         """Through the target's protections, unless `direct`. Gives the fact `taken`."""
+        before, health = play.rules.condition(target), self._health(play, target)
+        taken = health.gain(amount) if health.rule.harm else health.lose(amount)
+        reply.about(target, harm_to(health, f"{target.name} takes {bold(taken)} · {health}"), taken=taken)
+        tell_condition(play.rules, target, before, reply)
+
+    def heal(self, play: Play[R], target: Sheet, amount: int, reply: Reply) -> None:
+        """Gives the fact `healed`."""
+        before, health = play.rules.condition(target), self._health(play, target)
+        healed = health.lose(amount) if health.rule.harm else health.gain(amount)
+        reply.about(target, harm_to(health, f"{target.name} regains {bold(healed)} · {health}"), healed=healed)
+        tell_condition(play.rules, target, before, reply)
+
+    def _health(self, play: Play[R], sheet: Sheet) -> Gauge:
+        if (health := play.rules.health(sheet)) is None:
+            raise Refusal(f"{self.name} keeps no count of harm to {sheet.name}. Use {code('/pool')}.")
+        return health
 
     def choose_late(self, play: Play[R], roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
         """Plays an amendment by itself, where later play would stop a replay. None has the roll replayed."""
         return None
 
-    @abstractmethod
-    def heal(self, play: Play[R], target: Sheet, amount: int, reply: Reply) -> None:
-        """Gives the fact `healed`."""
-
-    @abstractmethod
     def join(self, play: Play[R], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         """Takes initiative, which in mid-round is for that round, and before the first is for round 1."""
+        bonus = total(self.modifiers(play.book, "initiative").parse(mods).bonuses)
+        value = roll_amount(self.initiative, play.dice, f"initiative of {sheet.id}").total + bonus
+        fighter.initiative = [value]
+        return Reply(f"{sheet.name} joins at initiative {value}", facts={"initiative": value})
 
     def turns(self, play: Play[R], combat: Combat) -> list[Turn]:
         """This round's turns. It is asked again before each, so they may change on the way."""
-        return combat.by_initiative()
+        return turns_of_the_able(play, combat, partial(ticks_for, play)) or combat.by_initiative()
 
     def may_act(self, play: Play[R], combat: Combat, sheet: Sheet) -> bool:
         """Whether acting now is in turn."""
@@ -127,13 +146,14 @@ class Game(ABC, Generic[R]):
     def item_changed(self, play: Play[R], sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply) -> None:
         """/gear has just added this item or set its stats. `before` is what they were."""
 
-    @abstractmethod
-    def tracker_note(self, play: Play[R], sheet: Sheet, fighter: Fighter) -> str:
-        """A few words after the name in the tracker, which everyone reads."""
+    def tracker_notes(self, play: Play[R], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
+        """A few words after the name in the tracker, which everyone reads. Empty ones are left out."""
+        health = Figure(str(play.rules.health(sheet) or ""), play.rules.condition(sheet))
+        return [*(f"initiative {each}" for each in fighter.initiative), health]
 
-    @abstractmethod
     def tracker_buttons(self, play: Play[R], combat: Combat) -> list[Button]:
         """The game's own likely next steps."""
+        return []
 
 
 def game_of(play: Play[R]) -> Game[R]:

@@ -1,4 +1,4 @@
-"""A tracker's buttons are the same for everyone, so a tap has to work out whose it is, and at whom."""
+"""Whose turn it is to act. A tracker's buttons are the same for everyone, so a tap has to work out whose it is."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -55,3 +55,10 @@ def deeds(doing: str, call: Call, option: str, among: Sequence[Choice]) -> list[
     """A menu whose choices each read as a whole deed, such as "Flank Guard". With no choices there is none."""
     labelled = [Choice(f"{doing} {name}", value) for name, value in among[:MOST_CHOICES]]
     return [Menu(f"{doing}…", call, option, labelled)] if labelled else []
+
+
+def out_of_turn(play: Play[Any], sheet: Sheet | None) -> list[str]:
+    """The line that notes it, if there is anything to note."""
+    combat = play.combat
+    late = sheet and combat and combat.round and play.fighter(sheet) and not game_of(play).may_act(play, combat, sheet)
+    return [f"{sheet.name} acts out of turn."] if sheet and late else []

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules.acting import Acting
 from rules.combat import Fighter
 from rules.edrpg.conditions import Condition
 from rules.edrpg.modifiers import SEVERAL_ATTACKS, TWO_ATTACKS, TWO_WEAPONS
@@ -17,17 +18,12 @@ LOST_TURN, MOVED, _ACTIONS = "lost turn", "moved", "actions"  # a fighter's note
 
 
 @dataclass(frozen=True)
-class Actor:
+class Actor(Acting):
     rules: EdrpgRules
     sheet: Sheet
     fighter: Fighter | None
 
-    def count(self, note: str) -> int:
-        return int(self.fighter.state.get(note, 0)) if self.fighter else 0
-
-    def add(self, note: str, amount: int = 1) -> None:
-        if self.fighter:
-            self.fighter.state[note] = self.count(note) + amount
+    count, add = Acting.number, Acting.tally
 
     def require_awake(self) -> None:
         name = self.sheet.name

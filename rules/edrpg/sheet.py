@@ -13,7 +13,7 @@ from rules.names import Names, listed
 from rules.pools import Gauge, PoolRule
 from rules.refusal import Refusal
 from rules.sheet import Effect, Item, Sheet
-from rules.sheet_rules import SheetRules
+from rules.sheet_rules import UNHURT, SheetRules
 from rules.tables import Row, Value
 
 SHIP, POINT_BLANK_SHOT = "ship", "point blank shot"
@@ -22,7 +22,6 @@ AMMO, MAX_AMMO = "ammo", "max ammo"
 SIZES, RANGES = ("small", "medium", "large"), ("short", "medium", "long")
 STABLE = "stable"  # a sheet's note: below 0 Endurance, but no longer losing it
 JAMMED, DROPPED, RUPTURED = "jammed", "dropped", "ruptured"  # an item's notes
-UNHURT = "Unhurt"
 HIGHEST_SCORE = 1000
 _OTHER_KIND = "other"
 _ROOM_TO_MULTIPLY = 50  # a critical with a full burst must stay within the limit on dice
@@ -201,6 +200,9 @@ class EdrpgRules(SheetRules):
             return life.value <= 0
         beyond_help = -100 * life.value >= life.ceiling * self.book.number("edrpg injury", "dead", "percent")
         return bool(Condition.KILLED.on(sheet)) or (life.value < 0 and beyond_help)
+
+    def health(self, sheet: Sheet) -> Gauge:
+        return self.life(sheet)
 
     def is_out(self, sheet: Sheet) -> bool:
         return self.life(sheet).value <= 0 or bool(Condition.PASSED_OUT.on(sheet) or Condition.KILLED.on(sheet))

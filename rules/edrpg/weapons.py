@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, MAX_AMMO, RANGES, EdrpgRules, is_ship
 from rules.markup import code
-from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
 from rules.tables import Row, Value
@@ -55,7 +54,7 @@ def bare_hands(rules: EdrpgRules) -> Weapon:
 
 def chosen_weapon(rules: EdrpgRules, sheet: Sheet, name: str | None) -> Weapon:
     """The one named, else the one in hand, else bare hands."""
-    names_hands = name and fold(name) not in sheet.items and rules.book["edrpg fighting"].by_name.exact(name)
+    names_hands = rules.means_fists(sheet, name, *rules.book["edrpg fighting"])
     if item := None if names_hands else rules.weapon(sheet, name):
         return wielded(rules, sheet, item)
     if is_ship(sheet):

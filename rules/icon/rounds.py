@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from rules.acting import Acting
 from rules.combat import Combat, Fighter
 from rules.icon.sheet import IconRules
 from rules.markup import counted
@@ -67,7 +68,7 @@ def declaring(book: Rulebook, combat: Combat) -> bool:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standing(Acting):
     """Outside a combat nothing is charged, and only a dodge is remembered."""
 
     rules: IconRules
@@ -82,9 +83,6 @@ class Standing:
     @property
     def notes(self) -> dict[str, Value]:
         return self.fighter.state if self.fighter else self.sheet.state
-
-    def number(self, note: Note) -> int:
-        return int(self.notes.get(note, 0))
 
     @property
     def unrolled(self) -> bool:

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from rules.fields import Field
 from rules.icon.dice import LARGEST_POOL
-from rules.names import Names, fold
-from rules.pools import PoolRule
+from rules.names import Names
+from rules.pools import Gauge, PoolRule
 from rules.sheet import Item, Sheet
 from rules.sheet_rules import SheetRules
 from rules.tables import Row, Value
@@ -60,8 +60,7 @@ class IconRules(SheetRules):
 
     def weapon_or_fists(self, sheet: Sheet, name: str | None) -> Item:
         fists = self.book["icon weapons"]["unarmed"]
-        carried = any(fold(item.name) == fold(name or "") for item in sheet.items.values())
-        bare_handed = name and not carried and fold(name) in map(fold, fists.names)
+        bare_handed = self.means_fists(sheet, name, fists)
         return (None if bare_handed else self.weapon(sheet, name)) or Item(fists.name, base=f"icon weapons|{fists.id}")
 
     def armour(self, sheet: Sheet) -> int:
@@ -93,6 +92,9 @@ class IconRules(SheetRules):
             knocked_out = levels.index(self.book["wounds"]["incapacitated"])
             filled = max(filled, min(self._levels_filled(sheet, "stun"), knocked_out))
         return levels[min(filled, len(levels) - 1)]
+
+    def health(self, sheet: Sheet) -> Gauge:
+        return self.pool(sheet, "wounds")
 
     def is_out(self, sheet: Sheet) -> bool:
         return bool(self.wound_level(sheet).values.get("out"))

@@ -9,14 +9,13 @@ from rules.modern import gear
 from rules.modern.bearings import CIRCLE, compass
 from rules.modern.gear import ARMOUR, SHIELD, WEAPON
 from rules.modifiers import Bonus, total
-from rules.pools import PoolRule
+from rules.pools import Gauge, PoolRule
 from rules.sheet import Item, Sheet
-from rules.sheet_rules import SheetRules
+from rules.sheet_rules import UNHURT, SheetRules
 from rules.tables import Row, Value
 
 HP, INSPIRATION, FACING = "hp", "inspiration", "facing"
 HANDS = 2
-UNHURT = "Unhurt"
 
 
 class ModernRules(SheetRules):
@@ -147,8 +146,11 @@ class ModernRules(SheetRules):
         figures |= {f"{row.aliases[0]} mod": self.modifier(sheet, row.id) for row in self.book["abilities"]}
         return figures | {FACING: compass(self.book).words(self.facing(sheet))}
 
+    def health(self, sheet: Sheet) -> Gauge | None:
+        return self.pool(sheet, HP) if HP in sheet.pools else None
+
     def is_down(self, sheet: Sheet) -> bool:
-        return HP in sheet.pools and self.pool(sheet, HP).value <= 0
+        return self.is_out(sheet)
 
     def condition(self, sheet: Sheet) -> str:
         health = self.pool(sheet, HP)

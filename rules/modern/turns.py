@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules.acting import Acting
 from rules.combat import Fighter
 from rules.markup import code
 from rules.modern.sheet import ModernRules
@@ -9,7 +10,6 @@ from rules.modern.times import ACTION, PARTS, REACTION, Cost, read_time
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
-from rules.tables import Value
 
 READY = "ready"
 # Notes on one item: the roll of a series' next shot, the round of the turn that it was last fired in, and so on.
@@ -22,17 +22,10 @@ def about(note: str, item: Item) -> str:
 
 
 @dataclass(frozen=True)
-class Actor:
+class Actor(Acting):
     rules: ModernRules
     sheet: Sheet
     fighter: Fighter | None
-
-    @property
-    def notes(self) -> dict[str, Value]:
-        return self.fighter.state if self.fighter else {}
-
-    def number(self, note: str) -> int:
-        return int(self.notes.get(note, 0))
 
     @property
     def turn(self) -> int:
@@ -56,9 +49,13 @@ class Actor:
         """A prepared attack had its action paid in advance."""
         return REACTION if READY in self.notes else ACTION
 
-    def require_able(self) -> None:
-        if self.rules.is_down(self.sheet):
-            raise Refusal(f"{self.sheet.name} is down, and cannot act until healed: {code('/heal')}.")
+    @property
+    def incapacity(self) -> str:
+        return (
+            f"{self.sheet.name} is down, and cannot act until healed: {code('/heal')}."
+            if self.rules.is_out(self.sheet)
+            else ""
+        )
 
     def pay(self, cost: Cost, doing: str) -> Cost:
         """Returns what was charged."""

@@ -134,7 +134,7 @@ def carried(rules: ModernRules, sheet: Sheet) -> list[Weapon]:
 def choose(rules: ModernRules, sheet: Sheet, name: str | None) -> Weapon:
     """The weapon named, else the first carried, else fists."""
     fists = rules.book["modern weapons"]["unarmed"]
-    bare_handed = name and fold(name) not in sheet.items and fold(name) in map(fold, fists.names)
+    bare_handed = rules.means_fists(sheet, name, fists)
     if name and not bare_handed and (item := rules.weapon(sheet, name)):
         return Weapon(rules, sheet, item)
     unarmed = Weapon(rules, sheet, Item(fists.name, base=f"modern weapons|{fists.id}", equipped=True))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from rules.modifiers import Bonus
+from rules.modifiers import Bonus, total
 from rules.names import fold
 from rules.sheet import Effect, Sheet
+from rules.sheet_rules import SheetRules
 from rules.tables import Value
 
 FIELD_DOWN, SHOCKED, STUNNED, GRIPPED = "Field down", "Shocked", "Stunned", "Gripped"
@@ -85,3 +86,9 @@ def _end(sheet: Sheet, ending: Iterable[Effect]) -> list[str]:
     for key in [key for key, effect in sheet.effects.items() if effect.name in names]:
         del sheet.effects[key]
     return names
+
+
+def score(rules: SheetRules, sheet: Sheet, stat_id: str) -> int:
+    """The stat as it is rolled, with what soma adds to a characteristic."""
+    raised = figures(sheet, stat_id) if stat_id in rules.book["characteristics"].by_id else []
+    return rules.number(sheet, stat_id) + total(raised)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.combat import Combat
+from rules.acting import Acting
+from rules.combat import Combat, Fighter
 from rules.markup import code, counted
 from rules.modifiers import Bonus, Mods
 from rules.refusal import Refusal
 from rules.sheet import Sheet
-from rules.suns import effects, stances, wounds
+from rules.suns import effects, stances
 from rules.suns.modifiers import MOVING, RUNNING, accepted
 from rules.suns.sheet import SunsRules
 from rules.suns.weapons import column, in_hand
@@ -20,10 +21,14 @@ STEP = "step"
 
 
 @dataclass(frozen=True)
-class Actor:
+class Actor(Acting):
     rules: SunsRules
     sheet: Sheet
     combat: Combat | None  # None unless they are in it
+
+    @property
+    def fighter(self) -> Fighter | None:
+        return self.combat.fighters.get(self.sheet.id) if self.combat else None
 
     def noted(self, note: str) -> int:
         """This round's notes are the combat's, so that leaving and joining again does not wipe them."""
@@ -35,17 +40,12 @@ class Actor:
 
     @property
     def incapacity(self) -> str:
-        """Why they can do nothing, if so."""
-        if wounds.is_out(self.rules, self.sheet):
-            return f"{self.sheet.name} is {self.rules.condition(self.sheet).lower()}, and cannot act."
+        if fallen := super().incapacity:
+            return fallen
         for name, state in ((effects.STUNNED, "stunned"), (effects.SLOWED, "as still as a corpse")):
             if effects.held(self.sheet, name):
                 return f"{self.sheet.name} is {state}, and cannot act. {code(f'/effect remove {name}')} ends it."
         return ""
-
-    def require_able(self) -> None:
-        if self.incapacity:
-            raise Refusal(self.incapacity)
 
     def act(self, mods: Mods, count: int = 1) -> None:
         """Uses up actions, and puts their penalty among the modifiers, unless a heavier one was named."""

@@ -5,9 +5,8 @@ from typing import ClassVar
 
 from rules.fields import Field
 from rules.markup import code, counted
-from rules.modifiers import total
 from rules.names import Names
-from rules.pools import PoolRule
+from rules.pools import Gauge, PoolRule
 from rules.refusal import Refusal
 from rules.sheet import Effect, Item, Sheet
 from rules.sheet_rules import SheetRules
@@ -101,6 +100,12 @@ class SunsRules(SheetRules):
                 raise skills.unknown(typed)
             item.stats["skill"] = skills.get(typed) or typed.lower()
 
+    def health(self, sheet: Sheet) -> Gauge:
+        return self.pool(sheet, "vitality")
+
+    def is_out(self, sheet: Sheet) -> bool:
+        return wounds.is_out(self, sheet)
+
     def condition(self, sheet: Sheet) -> str:
         return wounds.condition(self, sheet)
 
@@ -127,9 +132,7 @@ class SunsRules(SheetRules):
         return ("this scene" + f" and {counted(rounds, 'round')} more" * bool(rounds)) * (effects.DAYS in effect.data)
 
     def score(self, sheet: Sheet, stat_id: str) -> int:
-        """The stat as it is rolled, with what soma adds to a characteristic."""
-        raised = effects.figures(sheet, stat_id) if stat_id in self.book["characteristics"].by_id else []
-        return self.number(sheet, stat_id) + total(raised)
+        return effects.score(self, sheet, stat_id)
 
     def _usual(self, score: str) -> int:
         return self.book.number("suns scores", score, "default")

@@ -1,7 +1,6 @@
 """General stances, the stances of the four schools, who knows which thrust, and the Defence that comes of it all."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from rules.fields import split_items
 from rules.markup import code
@@ -9,12 +8,10 @@ from rules.modifiers import Bonus, total
 from rules.names import listed
 from rules.refusal import Refusal
 from rules.sheet import Sheet
+from rules.sheet_rules import SheetRules
 from rules.suns import effects, wounds
 from rules.suns.weapons import MELEE, Weapon, column, in_hand
 from rules.tables import Row
-
-if TYPE_CHECKING:
-    from rules.suns.sheet import SunsRules
 
 GENERAL, SCHOOL = "stance", "school"  # keys of Sheet.state
 FULL_DEFENCE, HOLY_PARRY = "full defence", "li halan"
@@ -22,23 +19,23 @@ AGGRESSIVE, DEFENSIVE = ("aggressive", "aggressive damage"), ("defensive", FULL_
 FOR_ONE_TURN, EXPOSED = "Stance for one turn", "Exposed"
 
 
-def general(rules: "SunsRules", sheet: Sheet) -> Row | None:
+def general(rules: SheetRules, sheet: Sheet) -> Row | None:
     """One that was named with an attack comes before the lasting one."""
     passing = effects.held(sheet, FOR_ONE_TURN)
     return rules.book["stances"].by_id.get(str((passing.data if passing else sheet.state).get(GENERAL)))
 
 
-def school(rules: "SunsRules", sheet: Sheet, weapon: Weapon | None = None) -> Row | None:
+def school(rules: SheetRules, sheet: Sheet, weapon: Weapon | None = None) -> Row | None:
     """The school whose stance is in force."""
     row = rules.book["fencing schools"].by_id.get(str(sheet.state.get(SCHOOL)))
     return row if row and not suspension(rules, sheet, row, weapon) else None
 
 
-def in_force(rules: "SunsRules", sheet: Sheet, weapon: Weapon | None = None) -> list[Row]:
+def in_force(rules: SheetRules, sheet: Sheet, weapon: Weapon | None = None) -> list[Row]:
     return [row for row in (school(rules, sheet, weapon), general(rules, sheet)) if row]
 
 
-def suspension(rules: "SunsRules", sheet: Sheet, row: Row, weapon: Weapon | None = None) -> str:
+def suspension(rules: SheetRules, sheet: Sheet, row: Row, weapon: Weapon | None = None) -> str:
     """Why this school's stance would give nothing just now, if it would not."""
     weapon, guard = weapon or in_hand(rules, sheet), general(rules, sheet)
     if obstacle := stance_obstacle(row, weapon):
@@ -60,7 +57,7 @@ def stance_obstacle(row: Row, weapon: Weapon) -> str:
     return _unlearnt(weapon.sheet, row) or ("" if fits else wrong_weapon(f"The {row.name} stance", kind, weapon))
 
 
-def require_move(rules: "SunsRules", move: Row, weapon: Weapon) -> None:
+def require_move(rules: SheetRules, move: Row, weapon: Weapon) -> None:
     row = rules.book["fencing schools"][move.words("school")]
     if unlearnt := _unlearnt(weapon.sheet, row):
         raise Refusal(f"{move.name} is a {row.name} move. {unlearnt}")
@@ -68,11 +65,13 @@ def require_move(rules: "SunsRules", move: Row, weapon: Weapon) -> None:
         raise Refusal(wrong_weapon(move.name, row.words("weapon"), weapon))
 
 
-def thrust_obstacle(rules: "SunsRules", thrust: Row, weapon: Weapon, *, learning: bool = False) -> str:
+def thrust_obstacle(rules: SheetRules, thrust: Row, weapon: Weapon, *, learning: bool = False) -> str:
     sheet, least = weapon.sheet, thrust.number("minimum")
     skill = weapon.skill if weapon.item.kind and not weapon.ranged else MELEE
     needs = [skill if name == "weapon" else name for name in split_items(thrust.words("needs"))]
-    short = [f"{name} {rules.score(sheet, name)}" for name in needs if rules.score(sheet, name) < least]
+    short = [
+        f"{name} {effects.score(rules, sheet, name)}" for name in needs if effects.score(rules, sheet, name) < least
+    ]
     scores = f"{thrust.name} needs {least} in {listed(needs, 'and')}, and {sheet.name} has {listed(short, 'and')}."
     return " ".join(filter(None, [scores if short else "", "" if learning else _unlearnt(sheet, thrust)]))
 
@@ -89,7 +88,7 @@ def _unlearnt(sheet: Sheet, row: Row) -> str:
     return f"{sheet.name} has not learnt {row.name}: {code(f'/sheet set {row.id}')} adds it."
 
 
-def defence_parts(rules: "SunsRules", sheet: Sheet) -> list[Bonus]:
+def defence_parts(rules: SheetRules, sheet: Sheet) -> list[Bonus]:
     if wounds.is_out(rules, sheet) or effects.held(sheet, effects.SLOWED):
         return []
     if exposed := effects.held(sheet, EXPOSED):
@@ -98,7 +97,7 @@ def defence_parts(rules: "SunsRules", sheet: Sheet) -> list[Bonus]:
     return [own, *column(in_force(rules, sheet), "defence"), *effects.figures(sheet, "defence")]
 
 
-def defence(rules: "SunsRules", sheet: Sheet, changes: Iterable[Bonus] = ()) -> int:
+def defence(rules: SheetRules, sheet: Sheet, changes: Iterable[Bonus] = ()) -> int:
     """An attacker's `changes` can only take away Defence that is there."""
     own = total(defence_parts(rules, sheet))
     floor = min(own, 0) if rules.book.setting("negative defence") else 0

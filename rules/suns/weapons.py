@@ -107,7 +107,7 @@ def carried(rules: SheetRules, sheet: Sheet) -> list[Weapon]:
 def in_hand(rules: SheetRules, sheet: Sheet, name: str | None = None) -> Weapon:
     """The weapon named, else the one equipped, else fists."""
     fists = listed_weapon(rules, sheet, UNARMED)
-    if name and fold(name) not in sheet.items and fold(name) in map(fold, rules.book[MORE_WEAPONS][UNARMED].names):
+    if rules.means_fists(sheet, name, rules.book[MORE_WEAPONS][UNARMED]):
         return fists
     named = rules.item(sheet, name) if name else None
     item = named if named and named.kind == OFF_HAND_WEAPON else rules.weapon(sheet, name)

@@ -4,10 +4,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rules.sheet import Sheet
-from rules.sheet_rules import SheetRules
+from rules.sheet_rules import UNHURT, SheetRules
 
 MINOR = "minor"
-DYING, DOWN, KNOCKED_OUT = "Dying", "Down", "Knocked out"
+DYING, DOWN, KNOCKED_OUT, HURT = "Dying", "Down", "Knocked out", "Hurt"
 
 
 class Healed(NamedTuple):
@@ -57,7 +57,7 @@ def condition(rules: SheetRules, sheet: Sheet) -> str:
         return DYING if serious > room else KNOCKED_OUT
     if serious:
         return "Seriously injured"
-    return "Dazed" if stun > vitality else "Hurt" if stun or is_wounded(rules, sheet) else "Unhurt"
+    return "Dazed" if stun > vitality else HURT if stun or is_wounded(rules, sheet) else UNHURT
 
 
 def is_out(rules: SheetRules, sheet: Sheet) -> bool:

@@ -27,9 +27,9 @@ def list_campaigns(ctx: Context) -> Reply:
     reply = Reply("Campaigns", facts={"names": [each.name for each in campaigns]})
     for each in campaigns:
         places = " ".join(map(channel, ctx.campaigns.channels(each))) or "no channel"
-        reply.lines.append(f"{bold(each.name)} · {ctx.installed.games[each.game].name} · {places}")
+        reply.say(f"{bold(each.name)} · {ctx.installed.games[each.game].name} · {places}")
     default = ctx.installed.games[ctx.venue.default_campaign.game]
-    reply.lines.append(f"Other channels share the default campaign, which plays {default.name}.")
+    reply.say(f"Other channels share the default campaign, which plays {default.name}.")
     return reply
 
 

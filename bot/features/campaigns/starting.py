@@ -88,7 +88,7 @@ def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply
         "leads to a first roll and a first fight.",
     ]
     reply = Reply(f"{name} begins in this channel", lines, {"name": name, "game": chosen.id, "linked": True}, "good")
-    reply.menus.append(helping.character_menu(ctx))
+    reply.menus += helping.character_menus(ctx)
     reply.buttons += _forum_button(ctx)
     if left_behind:
         reply.buttons.append(

@@ -84,7 +84,7 @@ def answer(ctx: Context, call_id: int) -> Reply:
         reply = _gathered(call_id, asked, hidden, [f"{name} has rolled." for name in [*map(_who, others), sheet.name]])
         reply.facts = dict.fromkeys(result.facts)
     else:
-        results = [(entry.title, entry.detail.lines) for entry in others] + [(result.title, result.lines)]
+        results = [(entry.title, entry.detail.lines) for entry in others] + [(result.title, list(result.lines))]
         reply = _gathered(call_id, asked, hidden, _result_lines(results))
         reply.facts = result.facts
         bases = [*(entry.detail.basis for entry in others), amend.basis(ctx, result)]
@@ -133,9 +133,9 @@ def _gathered(call_id: int, asked: Check, hidden: bool, lines: list[str]) -> Rep
         shorten(f"The GM calls for {asked.what}{against}", 200), buttons=[Button("Roll", answer(call_id), "primary")]
     )
     if hidden:
-        reply.lines.append("Only the GM sees the results.")
+        reply.say("Only the GM sees the results.")
         reply.buttons.append(Button("Results", results(call_id)))
     elif asked.mods:
-        reply.lines.append(f"With {asked.mods}")
-    reply.lines += lines or ["Each player taps Roll once."]
+        reply.say(f"With {asked.mods}")
+    reply.parts += lines or ["Each player taps Roll once."]
     return reply

@@ -101,10 +101,10 @@ def add(
         effect = Effect(
             name, duration, "rounds" if on_scene else "turns", checked_amount(damage) if damage else "", modifier, named
         )
-        reply.lines = [f"Replaces {rival.name}." for rival in _displace(ctx, effects, effect)]
+        reply.parts = [f"Replaces {rival.name}." for rival in _displace(ctx, effects, effect)]
         effects[fold(name)] = effect
-    reply.title = shorten(f"{', '.join(bearer for bearer, _ in targets)}: {name}", 200)
-    reply.lines.insert(0, described(effect).capitalize() + ".")
+    reply.headline = shorten(f"{', '.join(bearer for bearer, _ in targets)}: {name}", 200)
+    reply.parts.insert(0, described(effect).capitalize() + ".")
     return reply
 
 
@@ -154,7 +154,7 @@ def remove(
         effect = effects.pop(
             Names(f"effect on {bearer}", (([each.name], key) for key, each in effects.items())).find(name)
         )
-        reply.lines.append(f"{bearer}: {effect.name} ends")
+        reply.say(f"{bearer}: {effect.name} ends")
         reply.facts["effect"] = effect.name
-    reply.title = reply.lines.pop(0)
+    reply.headline = str(reply.parts.pop(0))
     return reply

@@ -157,6 +157,6 @@ def end(ctx: Context) -> Reply:
         for key in [key for key, effect in effects.items() if effect.duration is not None]:
             del effects[key]  # nothing would count it down any more
     if lasting := [sheet.name for sheet in sheets if sheet.effects]:
-        reply.lines.append(f"Timed effects end with it. Lasting ones stay on {listed(lasting, 'and')}.")
+        reply.say(f"Timed effects end with it. Lasting ones stay on {listed(lasting, 'and')}.")
     ctx.documents.put(COMBAT, str(ctx.place.channel_id), None)
     return reply

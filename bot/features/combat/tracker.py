@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bot.engine.blocks import Roster, RosterRow
 from bot.engine.cast import ref
 from bot.engine.commands import command
 from bot.engine.finishing import finisher
@@ -14,7 +15,7 @@ from bot.features.context import Context
 from bot.kit.fighting import running
 from bot.kit.tapping import choices, tappers
 from rules.combat import Combat
-from rules.markup import bold, code, shorten
+from rules.markup import code
 from rules.names import listed
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -31,14 +32,14 @@ def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
     order = [sheets[key] for key in dict.fromkeys([*ranked, *sheets])]
     names = listed([sheet.name for sheet in up], "and", most=3)
     whose = ": ".join(filter(None, [combat.label, names])) if combat.label or not up else f"{names} is up"
-    reply.title = (
+    reply.headline = (
         " · ".join(filter(None, [f"Round {combat.round}", whose])) if combat.round else "Combat: take initiative"
     )
     if reply.lines:
-        reply.lines.append("")
+        reply.say("")
     if ctx.scene.effects:
-        reply.lines.append(f"Scene: {brief(ctx.scene.effects)}")
-    reply.lines += _roster(ctx, combat, order) or ["No one has joined yet."]
+        reply.say(f"Scene: {brief(ctx.scene.effects)}")
+    reply.say(_roster(ctx, combat, order) if order else "No one has joined yet.")
     reply.facts = {
         "round": combat.round,
         "up": [sheet.name for sheet in up],
@@ -52,16 +53,20 @@ def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
     return reply
 
 
-def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> list[str]:
+def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> Roster:
     current = next((place for place, sheet in enumerate(order) if sheet.id in combat.up), 0)
     start = max(0, min(current - 2, len(order) - ROSTER_LINES))
-    lines = []
-    for sheet in order[start : start + ROSTER_LINES]:
-        name = shorten(sheet.name, 32)
-        notes = [ctx.game.tracker_note(ctx, sheet, combat.fighters[sheet.id]), brief(sheet.effects)]
-        lines.append(" · ".join(filter(None, [f"▶ {bold(name)}" if sheet.id in combat.up else name, *notes])))
-    hidden = len(order) - len(lines)
-    return [*lines, f"… and {hidden} more"] if hidden else lines
+    rows = [
+        RosterRow.of(
+            sheet,
+            sheet.id in combat.up,
+            ctx.game.tracker_notes(ctx, sheet, combat.fighters[sheet.id]),
+            brief(sheet.effects),
+            ctx.rules.health(sheet),
+        )
+        for sheet in order[start : start + ROSTER_LINES]
+    ]
+    return Roster(rows, len(order) - len(rows))
 
 
 def _targets(attackers: list[Sheet], fighters: Iterable[Sheet]) -> list[Sheet]:

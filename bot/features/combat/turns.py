@@ -109,4 +109,4 @@ def _tick(ctx: Context, sheet: Sheet, events: Reply) -> None:
 
 def _expire(effects: dict[str, Effect], bearer: str, events: Reply) -> None:
     for key in [key for key, effect in effects.items() if effect.duration == 0]:
-        events.lines.append(f"{bearer}: {effects.pop(key).name} ends.")
+        events.say(f"{bearer}: {effects.pop(key).name} ends.")

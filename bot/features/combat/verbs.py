@@ -7,8 +7,8 @@ from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.features.context import Context
 from bot.kit import suggest
-from bot.kit.fighting import out_of_turn
 from bot.kit.options import Attacker, modifiers
+from bot.kit.tapping import out_of_turn
 from rules.dice import amount_bounds, check_amount, is_flat, roll_amount
 from rules.fields import LARGEST
 from rules.markup import code
@@ -35,12 +35,9 @@ def attack(
     if attacker in victims:
         raise Refusal(f"{attacker.name} is both attacker and target. Name the attacker with {code('who')}.")
     note = out_of_turn(ctx, attacker)
-    if len(victims) == 1:
-        reply = ctx.game.attack(ctx, attacker, victims[0], weapon, mods)
-    else:
-        reply = ctx.game.attack_several(ctx, attacker, victims, weapon, mods)
+    reply = ctx.game.attack(ctx, attacker, victims, weapon, mods)
     reply.facts.setdefault("applied", False)
-    reply.lines += note
+    reply.parts += note
     return reply
 
 
@@ -63,8 +60,8 @@ def damage(
     rolled = _amount(ctx, amount, "damage", reply)
     dealt = max(0, rolled + total(chosen.bonuses))
     if chosen.bonuses:
-        reply.lines.append(f"{rolled}{itemised(chosen.bonuses)} = {dealt}")
-    reply.title, reply.facts["damage"] = f"{target.name} is hit for {dealt}{' direct' * direct} damage", dealt
+        reply.say(f"{rolled}{itemised(chosen.bonuses)} = {dealt}")
+    reply.headline, reply.facts["damage"] = f"{target.name} is hit for {dealt}{' direct' * direct} damage", dealt
     ctx.game.damage(ctx, target, dealt, chosen, reply, direct=direct)
     return reply
 
@@ -79,7 +76,7 @@ def heal(ctx: Context, who: Annotated[str, Option("Who is healed", suggest.own_c
     target = ctx.cast.actor(who)
     reply = Reply(tone="good")
     rolled = _amount(ctx, amount, "healing", reply)
-    reply.title, reply.facts["amount"] = f"{target.name} is healed for {rolled}", rolled
+    reply.headline, reply.facts["amount"] = f"{target.name} is healed for {rolled}", rolled
     ctx.game.heal(ctx, target, rolled, reply)
     return reply
 
@@ -97,5 +94,5 @@ def checked_amount(text: str) -> str:
 def _amount(ctx: Context, text: str, purpose: str, reply: Reply) -> int:
     rolled = roll_amount(checked_amount(text), ctx.dice, purpose)
     if not is_flat(text):
-        reply.lines.append(rolled.shown)
+        reply.say(rolled.shown)
     return max(0, rolled.total)

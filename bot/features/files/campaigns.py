@@ -105,7 +105,7 @@ def _imported(ctx: Context, unpacked: Unpacked, name: str | None) -> Reply:
     if ctx.campaign.default:
         ctx.campaigns.link(ctx.place.channel_id, campaign)
         ctx.venue.enter(campaign)
-        reply.title += " into this channel"
+        reply.headline += " into this channel"
     else:
         question = starting.ask_to_take(ctx.campaign, starting.link(campaign.name, ctx.campaign.id))
         reply.absorb(question)

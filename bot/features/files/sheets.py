@@ -156,14 +156,14 @@ def _imported(ctx: Context, read_in: Sequence[Drafted], replace: bool) -> Reply:
     reply.facts |= {"added": len(sheets) - len(old), "replaced": len(old)}
     if old:
         same = _snapshot(old) == before
-        reply.lines.append(
+        reply.say(
             f"{counted(len(old), 'sheet')} matched the file already."
             if same
             else f"Replaced {counted(len(old), 'sheet')}. {code('/undo')} goes back."
         )
     players = {each.player for each, key in zip(read_in, keys, strict=True) if not key} - {"", NPC}
     if any(isinstance(player, str) for player in players):
-        reply.lines.append(f"A player's name cannot be looked up. Hand those sheets on with {code('/sheet give')}.")
+        reply.say(f"A player's name cannot be looked up. Hand those sheets on with {code('/sheet give')}.")
     return reply
 
 
@@ -179,14 +179,14 @@ def _told(ctx: Context, sheets: Sequence[Sheet], read_in: Sequence[Drafted]) -> 
     if len(shown) == 1:
         reply, what = cards.card(ctx, shown[0][0]), names[0]
     else:
-        reply = Reply(lines=[listed(names, "and", most=30)])
+        reply = Reply(said=[listed(names, "and", most=30)])
         what = counted(len(names), "NPC" if private else "character")
-    reply.title, reply.tone, reply.private = f"Imported {what} into {ctx.campaign.name}", "good", private
+    reply.headline, reply.tone, reply.private = f"Imported {what} into {ctx.campaign.name}", "good", private
     reply.facts["names"] = names
     custom = dict.fromkeys(key for _, each in shown for key in each.custom)
-    reply.lines += custom_note([Entry(Field(key), True, new=True) for key in custom])
+    reply.parts += custom_note([Entry(Field(key), True, new=True) for key in custom])
     if len(shown) < len(sheets):
-        reply.gm_lines.append(f"NPCs: {listed([sheet.name for sheet in sheets if sheet.npc], 'and', most=30)}")
+        reply.for_gms(f"NPCs: {listed([sheet.name for sheet in sheets if sheet.npc], 'and', most=30)}")
     return reply
 
 

@@ -39,9 +39,9 @@ async def export(work: Job, kind: Kind, player: int | None = None, before: int |
         files=[File(f"history.{kind}", await asyncio.to_thread(sheet.data))],
     )
     if reader.sees_all:
-        reply.lines.append("This is a GM's copy, with secret rolls and NPCs' figures.")
+        reply.say("This is a GM's copy, with secret rolls and NPCs' figures.")
     if sheet.full:
-        reply.lines.append("That is all that fits in one file on Discord.")
+        reply.say("That is all that fits in one file on Discord.")
         reply.buttons.append(Button("Next file", export(kind, player, sheet.last_seq)))
     return reply
 

@@ -94,23 +94,23 @@ def _report(tally: _Tally, reader: Reader) -> Reply:
     }
     for place, (player, found) in enumerate(judged, 1):
         seen = player.faces[found.sides]
-        reply.lines += [
+        reply.parts += [
             f"{bold(f'{place}. {player.name}' if len(judged) > 1 else player.name)}: {_words(found)}",
             f"{counted(found.dice, 'die', 'dice')} · the d{found.sides} averages {mean(seen):,.2f} over "
             f"{seen.total():,}, and a fair one {fair_mean(found.sides):,.1f}",
         ]
     if len(tally.players) > MOST_PLAYERS:
-        reply.lines.append(f"These are the {MOST_PLAYERS} who rolled most. For another, use {code('/luck player:')}.")
+        reply.say(f"These are the {MOST_PLAYERS} who rolled most. For another, use {code('/luck player:')}.")
     if odd:
-        reply.title, reply.tone = (
+        reply.headline, reply.tone = (
             f"Luck: unusual dice for {', '.join(player.name for player, _ in odd[:3])}",
             "dramatic",
         )
-        reply.lines.append(f"Fair dice raise this alarm about 1 time in {1 / FALSE_ALARMS:.0f}.")
+        reply.say(f"Fair dice raise this alarm about 1 time in {1 / FALSE_ALARMS:.0f}.")
     else:
-        reply.title = "Luck: the dice look fair" if verdict == "fair" else "Luck: too few rolls to tell"
+        reply.headline = "Luck: the dice look fair" if verdict == "fair" else "Luck: too few rolls to tell"
     if not judged:
-        reply.lines.append(f"There are no dice to count yet. A verdict takes {FEWEST_DICE}.")
+        reply.say(f"There are no dice to count yet. A verdict takes {FEWEST_DICE}.")
         return reply
     panels = [
         Panel(place, player.name, found.sides, player.faces[found.sides])

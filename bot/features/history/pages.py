@@ -42,9 +42,10 @@ def show(ctx: Context, player: int | None = None, before: int | None = None, aft
     reply = Reply(f"History{whose}, newest first", footer=reader.where, edit=ctx.request.origin_id is not None)
     reply.facts = {"count": len(records), "titles": [each.title for each in records], "more": len(found) > PAGE}
     if not records:
-        reply.title, reply.lines = "No history yet", [f"Rolls and changes are listed here. Try {code('/roll 2d6')}."]
+        reply.headline = "No history yet"
+        reply.say(f"Rolls and changes are listed here. Try {code('/roll 2d6')}.")
         return reply
-    reply.lines = [line for record in records for line in ("", *_lines(record))][1:]
+    reply.say(*[line for record in records for line in ("", *_lines(record))][1:])
     reply.buttons += [Button("Newer", show(player, after=records[0].seq))] if before else []
     reply.buttons += [Button("Older", show(player, before=records[-1].seq))] if len(found) > PAGE else []
     reply.buttons += [Button("CSV", export("csv", player)), Button("JSON", export("json", player))]

@@ -125,16 +125,16 @@ def _stored(ctx: Context, reading: Reading, shared: bool | None) -> Reply:
     reply.facts["replaced"] = bool(old)
     more = len(table.rows) - PREVIEWED
     preview = [shorten(plain(layout.row_line(table, row)), 200) for row in table.rows[:PREVIEWED]]
-    reply.lines[:0] = [*preview, *([f"… and {more:,} more"] if more > 0 else [])]
+    reply.parts[:0] = [*preview, *([f"… and {more:,} more"] if more > 0 else [])]
     if reading.passed_over:
         above = [quoted(", ".join(line.filled)) for line in reading.passed_over]
-        reply.lines.append(italic(f"Read as a title or header: {listed(above, 'and', most=3)}."))
+        reply.say(italic(f"Read as a title or header: {listed(above, 'and', most=3)}."))
     if any(table.id in map(fold, printed.names) for printed in ctx.book.tables.values()):
-        reply.lines.append(
+        reply.say(
             f"The game has a table of this name, which its rolls still use: {code('/homebrew set')} changes that."
         )
     if old and old != own:
-        reply.lines.append(f"{code('/undo')} brings the old one back.")
+        reply.say(f"{code('/undo')} brings the old one back.")
     return reply
 
 

@@ -89,7 +89,9 @@ def _change(ctx: Context, cell: Cell, value: Value) -> Reply:
     check_book(ctx.game.rules, ctx.book)
     reply = _told(ctx, cell)
     before, after = layout.cell(cell.column, was), layout.cell(cell.column, value)
-    reply.title = f"{name.capitalize()}: {before} → {after}" if was != value else f"{name.capitalize()} stays {after}"
+    reply.headline = (
+        f"{name.capitalize()}: {before} → {after}" if was != value else f"{name.capitalize()} stays {after}"
+    )
     reply.facts["was"] = was
     return reply
 
@@ -154,7 +156,7 @@ def show(
     if name:
         cell = _one(ctx, name, cell_names(ctx.campaign.game).matching(name), show)
         reply = _told(ctx, cell)
-        reply.lines.append(f"It takes {cell.accepted}." if cell.changeable else "It is wording, which stays as it is.")
+        reply.say(f"It takes {cell.accepted}." if cell.changeable else "It is wording, which stays as it is.")
         return reply
     values = {label(ctx, cell): cell for cell in changed_cells(ctx)}
     lapsed = [key for key, value in ctx.settings.homebrew.items() if not stands(ctx.campaign.game, key, value)]
@@ -176,6 +178,6 @@ def show(
     shown = max(1, min(page, pages))
     reply = Reply(f"House rules of {ctx.campaign.name}", lines[(shown - 1) * PAGE : shown * PAGE], facts, edit=page > 0)
     if not lines:
-        reply.lines = [f"None yet. A GM adds them with {code('/homebrew set')} and {code('/homebrew table')}."]
+        reply.parts = [f"None yet. A GM adds them with {code('/homebrew set')} and {code('/homebrew table')}."]
     reply.paged(shown, pages, lambda number: show(page=number))
     return reply

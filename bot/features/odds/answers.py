@@ -47,12 +47,12 @@ async def of_roll(
     ]
     reply = Reply(_headline(panels[0]), private=private, picture=partial(chart, panels[:MOST_PANELS]))
     if len(found) == 1:
-        reply.lines = _lines(found[0])
+        reply.say(*_lines(found[0]))
         reply.footer = _chart_note(found[0].histogram)
     else:
-        reply.title = f"The odds of {len(found)} rolls"
+        reply.headline = f"The odds of {len(found)} rolls"
         for panel, each in zip(panels, found, strict=True):
-            reply.lines += [bold(_headline(panel)), *_lines(each)]
+            reply.parts += [bold(_headline(panel)), *_lines(each)]
         reply.footer = f"The chart has the first {MOST_PANELS}." if len(found) > MOST_PANELS else ""
     reply.facts = _facts(panels[0]) | {
         "left_out": found[0].left_out,
@@ -73,7 +73,7 @@ def of_check(
     """
     sheet = ctx.cast.optional_actor(who)
     reply = of_game(ctx, sheet, lambda: ctx.game.odds(ctx, sheet, Check(what, vs, mods)))
-    reply.title = f"{sheet.name} · {reply.title}" if sheet else reply.title
+    reply.headline = f"{sheet.name} · {reply.headline}" if sheet else reply.headline
     return reply
 
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from bot.engine.blocks import Figures
 from bot.engine.commands import Option, command
 from bot.engine.reply import File, Reply, Tone
 from bot.engine.use_case import writes
@@ -9,6 +10,7 @@ from bot.features.context import Context
 from bot.features.rolling import completers
 from bot.features.rolling.reading import Reading, read
 from bot.kit.options import Secret, modifiers
+from bot.kit.outcome import subject
 from rules.dice import Result, Roll, evaluate, render
 from rules.dice.rendering import natural_d20
 from rules.markup import italic, shorten
@@ -46,13 +48,13 @@ def roll(
 
     guarded = bool(sheet and sheet.npc and reading.from_sheet)
     shown = render(result)
-    (reply.gm_lines if guarded else reply.lines)[:0] = [*shown.lines, *_notes(result)]
+    reply.parts[:0] = [Figures(line, hidden=guarded) for line in (*shown.lines, *_notes(result))]
     if shown.full and (secret or not guarded):
         reply.files.append(File("roll.txt", shown.full.encode()))
         reply.footer = "Every die is in the file."
     only = result.rolls[0] if len(result.rolls) == 1 else None
     outcome = _outcome(only, guarded) if only else _outcomes(result)
-    reply.title = f"{sheet.name if sheet else ctx.user.name} · {_label(reading)}: {outcome}"
+    reply.subject, reply.headline = subject(ctx, sheet, _label(reading)), outcome
     reply.tone = _tone(result)
     reply.facts |= {
         "total": result.total,

@@ -1,8 +1,9 @@
 """Showing sheets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
+from bot.engine.blocks import Bullets, Meter, Part, Section, stat_words
 from bot.engine.cast import ref
 from bot.engine.commands import command
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
@@ -14,26 +15,11 @@ from bot.features.sheets import form
 from bot.kit.options import Who
 from bot.store.kinds import CHARACTER
 from rules.markup import bold, code, mention
-from rules.pools import Gauge
 from rules.sheet import Item, Sheet
 from rules.sheet_rules import SheetRules
 from rules.tables import Value
 
-BAR_CELLS = 8
 PAGE = 30
-
-
-def bar(gauge: Gauge) -> str:
-    maximum = gauge.max
-    if not maximum or gauge.rule.harm:
-        return str(gauge)
-    cells = min(BAR_CELLS, max(maximum, gauge.value))
-    filled = min(cells, max(0, -(-gauge.value * cells // max(maximum, gauge.value))))
-    return f"{'▰' * filled}{'▱' * (cells - filled)} {gauge}"
-
-
-def stat_words(stats: Mapping[str, Value]) -> str:
-    return ", ".join(key if value is True else f"{key} {value}" for key, value in stats.items() if value is not False)
 
 
 def item_words(rules: SheetRules, item: Item) -> str:
@@ -44,7 +30,7 @@ def item_words(rules: SheetRules, item: Item) -> str:
 def card(ctx: Context, sheet: Sheet) -> Reply:
     """Its buttons and menu check who pressed them."""
     rules = ctx.rules
-    reply = Reply(f"{sheet.name} · {rules.condition(sheet)}", card_lines(ctx, sheet), sheet_facts(rules, sheet))
+    reply = Reply(f"{sheet.name} · {rules.condition(sheet)}", card_parts(ctx, sheet), sheet_facts(rules, sheet))
     reply.footer = f"{ctx.campaign.name} · {ctx.game.name}"
     checks = [what for what in ctx.game.checks(ctx, sheet) if len(what) <= 50]
     if checks:
@@ -56,15 +42,13 @@ def card(ctx: Context, sheet: Sheet) -> Reply:
     return reply
 
 
-def card_lines(ctx: Context, sheet: Sheet) -> list[str]:
+def card_parts(ctx: Context, sheet: Sheet) -> list[Part]:
     rules = ctx.rules
-    lines = [bar(gauge) for gauge in rules.gauges(sheet)]
-    lines += [f"{bold(effect.name)}: {described(effect, rules.lasts(effect))}" for effect in sheet.effects.values()]
-    lines += [f"{bold(group)} {stat_words(stats)}" for group, stats in _groups(rules, sheet)]
-    if sheet.items:
-        items = sorted(sheet.items.values(), key=lambda item: (not item.equipped, -item.added))
-        lines += [bold("Gear"), *(f"• {item_words(rules, item)}" for item in items)]
-    return lines
+    parts: list[Part] = [Meter.of(gauge) for gauge in rules.gauges(sheet)]
+    parts += [f"{bold(effect.name)}: {described(effect, rules.lasts(effect))}" for effect in sheet.effects.values()]
+    parts += [Section(group, stats) for group, stats in _groups(rules, sheet)]
+    items = sorted(sheet.items.values(), key=lambda item: (not item.equipped, -item.added))
+    return [*parts, Bullets("Gear", [item_words(rules, item) for item in items])] if items else parts
 
 
 def _groups(rules: SheetRules, sheet: Sheet) -> Iterator[tuple[str, dict[str, Value]]]:
@@ -119,14 +103,12 @@ def list_sheets(ctx: Context, npcs: bool = False, page: int = 1) -> Reply:
     )
     for sheet in sheets:
         name = f"{bold(sheet.name)} (active)" if sheet is active else sheet.name
-        reply.lines.append(
-            " · ".join([name, ctx.rules.condition(sheet), *([mention(sheet.owner)] if sheet.owner else [])])
-        )
+        reply.say(" · ".join([name, ctx.rules.condition(sheet), *([mention(sheet.owner)] if sheet.owner else [])]))
     if sheets:
         choices = [Choice(sheet.name, ref(sheet)) for sheet in sheets]
         reply.menus += menus("Show a sheet", show(), "who", choices)
     else:
-        reply.lines.append(f"None yet. Make one with {code('/npc add' if npcs else '/sheet new')}.")
+        reply.say(f"None yet. Make one with {code('/npc add' if npcs else '/sheet new')}.")
     reply.paged(page, -(-len(listing) // PAGE), lambda number: list_sheets(npcs, number))
     reply.edit = ctx.request.origin_id is not None
     return reply

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from bot.engine.blocks import stat_words
 from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.features.context import Context
-from bot.features.sheets.cards import stat_words
 from bot.features.sheets.changing import custom_note, field_names
 from bot.kit import suggest
 from bot.kit.options import Who

@@ -58,8 +58,8 @@ def new(
     entries = _fill(ctx, sheet, stats, like)
     ctx.cast.activate(sheet, ctx.user.id)
     reply = cards.card(ctx, sheet)
-    reply.title, reply.tone = f"{sheet.name} joins {ctx.campaign.name}", "good"
-    reply.lines += custom_note(entries)
+    reply.headline, reply.tone = f"{sheet.name} joins {ctx.campaign.name}", "good"
+    reply.parts += custom_note(entries)
     return reply
 
 
@@ -82,9 +82,9 @@ def add_npc(
     ctx.require_gm("add an NPC")
     sheets, entries = make_npcs(ctx, name, stats, count, like)
     names = [sheet.name for sheet in sheets]
-    reply = cards.card(ctx, sheets[0]) if count == 1 else Reply(lines=cards.card_lines(ctx, sheets[0]))
-    reply.title, reply.facts["names"] = f"Added {listed(names, 'and', most=3)} to {ctx.campaign.name}", names
-    reply.lines += custom_note(entries)
+    reply = cards.card(ctx, sheets[0]) if count == 1 else Reply(said=cards.card_parts(ctx, sheets[0]))
+    reply.headline, reply.facts["names"] = f"Added {listed(names, 'and', most=3)} to {ctx.campaign.name}", names
+    reply.parts += custom_note(entries)
     return reply
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated, Literal
 
+from bot.engine.blocks import Meter
 from bot.engine.cast import CAMPAIGN, PARTY
 from bot.engine.commands import Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import reads, writes
 from bot.features.context import Context
-from bot.features.sheets.cards import bar
 from bot.kit import suggest
 from rules.editing import MOST_STATS
 from rules.fields import LARGEST
@@ -96,7 +96,7 @@ def show(ctx: Context, pool: _AnyPool = None, who: _Holders = None) -> Reply:
     gauges = _gauges(ctx, sheets, pool)
     several = len(sheets) > 1
     title = f"{gauges[0].sheet.name}: {gauges[0]}" if len(gauges) == 1 else "The party" if several else sheets[0].name
-    lines = [f"{bar(gauge)} · {gauge.sheet.name}" if several else bar(gauge) for gauge in gauges]
+    lines = [Meter.of(gauge, gauge.sheet.name if several else "") for gauge in gauges]
     return Reply(
         title,
         lines or [f"No counters yet. Make one with {code('/pool set')}."],
@@ -111,12 +111,11 @@ def _change(ctx: Context, gauges: list[Gauge], change: Callable[[Gauge], str]) -
     told = [f"{gauge.sheet.name} {change(gauge)}" for gauge in gauges]
     reply = Reply(facts=_facts(gauges), footer=ctx.campaign.name, private=any(gauge.sheet.npc for gauge in gauges))
     if len(gauges) == 1:
-        reply.title, reply.lines = told[0], [bar(gauges[0])]
+        reply.headline = told[0]
+        reply.say(Meter.of(gauges[0]))
     else:
-        reply.title, reply.lines = (
-            "Points changed",
-            [f"{words}: {gauge}" for words, gauge in zip(told, gauges, strict=True)],
-        )
+        reply.headline = "Points changed"
+        reply.say(*(f"{words}: {gauge}" for words, gauge in zip(told, gauges, strict=True)))
     return reply
 
 
@@ -244,5 +243,5 @@ def remove(ctx: Context, pool: Annotated[str, Option("The counter", _pools)], wh
         return f"no longer counts {gauge.rule.name}"
 
     reply = _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
-    reply.lines = []
+    reply.parts.clear()
     return reply

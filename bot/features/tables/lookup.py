@@ -72,7 +72,7 @@ def share(ctx: Context, name: str, row: str | None = None, page: int = 1) -> Rep
     reply = _page(found, row, page, shareable=False)
     if found.own and not found.own.shared and not row:
         found.own.shared = True
-        reply.lines.append(italic("Players can look this table up from now on."))
+        reply.say(italic("Players can look this table up from now on."))
     return reply
 
 
@@ -97,7 +97,7 @@ def _page(found: Shelved, row: str | None, page: int, *, shareable: bool) -> Rep
     if row:
         chosen = _row(table, row)
         place = f"#{table.rows.index(chosen)}"
-        reply.lines = [row_line(table, chosen), *([italic(table.note)] if table.note else [])]
+        reply.parts = [row_line(table, chosen), *([italic(table.note)] if table.note else [])]
         reply.facts = (
             {key.replace(" ", "_"): value for key, value in chosen.values.items()}
             | reply.facts
@@ -106,7 +106,7 @@ def _page(found: Shelved, row: str | None, page: int, *, shareable: bool) -> Rep
     else:
         book = pages(table)
         page = min(page, len(book))
-        reply.lines = book[page - 1]
+        reply.say(*book[page - 1])
     if shareable:
         reply.buttons.append(Button("Share", share(found.ref, place, page)))
     if table.dice:
@@ -186,9 +186,9 @@ class _Search:
         grouped: dict[str, list[str]] = {}
         for hit in self._best:
             grouped.setdefault(hit.ref, [hit.heading]).append(hit.line)
-        reply.lines = [line for lines in grouped.values() for line in lines]
+        reply.parts = [line for lines in grouped.values() for line in lines]
         if self._count > MOST_HITS:
-            reply.lines.append(f"… and {self._count - MOST_HITS} more. Add a word, or open a table.")
+            reply.say(f"… and {self._count - MOST_HITS} more. Add a word, or open a table.")
         opened = sorted(self._opened.items(), key=lambda pair: pair[1][0])[:MOST_CHOICES]
         reply.menus.append(Menu("Open a table", look_up(""), "name", [Choice(name, key) for key, (_, name) in opened]))
         if not public:

@@ -3,14 +3,20 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from bot.engine.cast import ref
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Button, RefusalWithButtons, Reply
-from bot.engine.use_case import Call, writes
-from bot.kit import suggest
-from bot.kit.fighting import out_of_turn
-from bot.kit.options import Who
+from bot.kit import (
+    Button,
+    Call,
+    Option,
+    Play,
+    RefusalWithButtons,
+    Reply,
+    Who,
+    command,
+    out_of_turn,
+    ref,
+    suggest,
+    writes,
+)
 from rules import editing
 from rules.edrpg.actions import MOVED, Actor
 from rules.edrpg.conditions import Condition
@@ -77,7 +83,7 @@ def fix(
     reply = Reply(f"{sheet.name} fixes {broken.name}", note, {"fixed": not left}, "good")
     if left:
         broken.state[JAMMED] = left
-        reply.title, reply.tone = f"{sheet.name} works on {broken.name}: {counted(left, 'more action')}", "plain"
+        reply.headline, reply.tone = f"{sheet.name} works on {broken.name}: {counted(left, 'more action')}", "plain"
     broken.state.pop(RUPTURED, None)
     return reply
 
@@ -106,8 +112,8 @@ def retrieve(play: Play[EdrpgRules], sheet: Sheet, item: Item, reply: Reply) -> 
     actor, metres = acting(play, sheet), int(item.state.pop(DROPPED))
     if metres > 0 and actor.fighter:
         _travel(actor, metres, f"{item.name} is {metres} m away. ")
-        reply.lines.append(f"That takes an action, and {metres} m of this turn's move.")
-    reply.lines += pay(play, sheet)
+        reply.say(f"That takes an action, and {metres} m of this turn's move.")
+    reply.parts += pay(play, sheet)
 
 
 @command()
@@ -209,10 +215,8 @@ def move(
     reply.about(sheet, f"{actor.metres_left} m left this turn" if actor.fighter else "", metres_left=actor.metres_left)
     for item in noted(sheet, DROPPED)[:1]:
         nearer = item.state[DROPPED] = max(0, int(item.state[DROPPED]) - metres)
-        reply.lines.append(
-            f"If that was towards {item.name}, it is now {f'{nearer} m away' if nearer else 'in reach'}."
-        )
-    reply.lines += out_of_turn(play, sheet)
+        reply.say(f"If that was towards {item.name}, it is now {f'{nearer} m away' if nearer else 'in reach'}.")
+    reply.parts += out_of_turn(play, sheet)
     return reply
 
 

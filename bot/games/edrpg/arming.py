@@ -1,11 +1,8 @@
 """What every attack does before its dice: finding the weapon and the modifiers, and paying."""
 
-from bot.engine.cast import ref
-from bot.engine.play import Play
-from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.features.combat import verbs
 from bot.games.edrpg import actions
-from bot.kit.gathering import gather
+from bot.kit import Button, Play, RefusalWithButtons, Reply, gather, ref
 from rules.edrpg.actions import Actor
 from rules.edrpg.attacks import Attack, require_applicable
 from rules.edrpg.conditions import Condition

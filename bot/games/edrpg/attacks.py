@@ -2,13 +2,10 @@
 
 from dataclasses import replace
 
-from bot.engine.cast import ref
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
 from bot.features.combat import verbs
 from bot.games.edrpg import actions, arming, checks, fumbles
 from bot.games.edrpg.harm import UNHARMED, Hit, blow_for, with_zone_dice
-from bot.kit import blows
+from bot.kit import Button, Play, Reply, blows, ref
 from rules.edrpg.attacks import Attack, Damage, struck_zone
 from rules.edrpg.checks import Attempt, Outcome
 from rules.edrpg.figures import d10
@@ -35,14 +32,14 @@ def attack(play: Play[EdrpgRules], attacker: Sheet, target: Sheet, weapon: str |
         reply.facts["hit"] = True
         words = (_hit_with_ship if intended.involves_ship else _hit)(play, intended, outcome, reply)
         reply.tone = "dramatic" if reply.facts["critical"] else "good"
-        reply.pings += [target.owner] if target.owner and target.owner != play.user.id else []
+        reply.ping(target, but=play.user.id)
     elif outcome.botched and not intended.involves_ship:
         words = fumbles.fumble(play, intended, [target], reply)
     else:
         how = f"on a natural {outcome.die}" if outcome.margin >= 0 else f"by {-outcome.margin}"
         words = f"Misses {target.name} {how}"
-    reply.title = f"{attacker.name} · {used.name}: {words}"
-    reply.lines += intended.passed_over()
+    reply.subject, reply.headline = f"{attacker.name} · {used.name}", words
+    reply.parts += intended.passed_over()
     arming.tell_ammo(intended, reply)
     _offer_follow_up(play, intended, reply)
     return reply
@@ -81,13 +78,13 @@ def _critical_chain(play: Play[EdrpgRules], intended: Attack, first: Outcome, re
         return False, None
     second = Outcome(replace(first.attempt, reasons=""), d10(play.dice, "to hit again"))
     word = f"another {second.die}" if second.die >= needed else "a hit" if second.success else "no critical"
-    checks.tell(reply, intended.attacker, second, f"Natural {first.die}, again", f" · {word}")
+    reply.about(intended.attacker, checks.shown(second, f"Natural {first.die}, again", tail=f" · {word}"))
     if second.die < needed:
         return bool(second.success), None
     rolled = book["critical hits"].rolled(face := d10(play.dice, "zone"))
     zone = struck_zone(intended.rules, intended.target, rolled)
     fallback = "" if zone is rolled else f", but there is none, so {zone.name}"
-    reply.lines.append(f"Zone: d10 ({bold(face)}) {rolled.name}{fallback}")
+    reply.say(f"Zone: d10 ({bold(face)}) {rolled.name}{fallback}")
     return True, zone
 
 
@@ -99,7 +96,7 @@ def _hit_with_ship(play: Play[EdrpgRules], intended: Attack, outcome: Outcome, r
         table = rules.book["missile criticals" if kind.id == "missile" else "ship components"]
         struck = table.rolled(face := d10(play.dice, "component"))
         component = struck.id
-        reply.lines.append(f"Natural {outcome.die}, a critical. Component: d10 ({bold(face)}) {struck.name}")
+        reply.say(f"Natural {outcome.die}, a critical. Component: d10 ({bold(face)}) {struck.name}")
     bursts = intended.bursts(outcome.margin)
     damage = intended.damage(play.dice, bursts=bursts)
     tell_damage(intended, damage, reply)
@@ -122,7 +119,7 @@ def _offer_follow_up(play: Play[EdrpgRules], intended: Attack, reply: Reply) -> 
         return
     weapon = intended.weapon if way == TWO_ATTACKS else arming.other_weapon(actor, intended.weapon)
     if weapon is None:
-        reply.lines.append("The other weapon's attack is still to come this round.")
+        reply.say("The other weapon's attack is still to come this round.")
         return
     shot = () if weapon.melee else (mods.of_group(RANGE), mods.chosen.get(COVER))
     kept = [way, *(str(each) for each in shot if each), *(str(each) for each in mods.bonuses if not each.name)]

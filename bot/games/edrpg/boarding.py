@@ -2,15 +2,10 @@
 
 from typing import Annotated
 
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.edrpg import checks
 from bot.games.edrpg.actions import acting
 from bot.games.edrpg.harm import blow_for
-from bot.kit import blows, suggest
-from bot.kit.options import modifiers
+from bot.kit import Option, Play, Reply, blows, command, modifiers, subject, suggest, writes
 from rules.dice import roll_amount
 from rules.edrpg.checks import Attempt, Outcome
 from rules.edrpg.figures import happens
@@ -70,7 +65,7 @@ def board(
     else:
         words = "Cannot get close"
         words += _harm(play, boarder, vessel, row, "ship damage", reply) if _badly_failed(outcome) else ""
-    reply.title = f"{checks.subject(play, boarder or vessel, f'Boarding, drift {row.id}')}: {words}"
+    reply.subject, reply.headline = subject(play, boarder or vessel, f"Boarding, drift {row.id}"), words
     return reply
 
 
@@ -125,7 +120,7 @@ def _harm(
     if not rolled.total:
         return ""
     reply.facts[column.replace(" ", "_")] = rolled.total
-    reply.lines.append(f"{column.capitalize()}: {rolled.shown}")
+    reply.say(f"{column.capitalize()}: {rolled.shown}")
     if victim:
         blows.deliver(play, boarder, victim, blow_for(victim, rolled.total), reply)
     return f", {rolled.total} {column}"
@@ -136,7 +131,7 @@ def _rupture(play: Play[EdrpgRules], suit: Item | None, row: Row, reply: Reply) 
         return ""
     ruptured, working = happens(row.number("rupture"), play.dice, "rupture")
     reply.facts["ruptured"] = ruptured
-    reply.lines.append(f"The suit {bold('ruptures') if ruptured else 'holds'} ({working}).")
+    reply.say(f"The suit {bold('ruptures') if ruptured else 'holds'} ({working}).")
     if ruptured and suit:
         suit.state[RUPTURED] = True
     return ", suit ruptured" * ruptured

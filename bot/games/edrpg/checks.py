@@ -1,21 +1,17 @@
 """/check and its odds, and the roll and Karma behind every other EDRPG check."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from bot.engine import amend
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.kit.game import Check, CheckOdds
-from bot.kit.gathering import gather
+from bot.kit import Check, CheckOdds, Face, Play, Reply, Roll, amend, gather, spend, subject, tell_outcome, tone_of
 from rules.edrpg.checks import FACES, Attempt, Outcome, checked_difficulty, skill_bonuses
 from rules.edrpg.conditions import Condition
 from rules.edrpg.figures import SIDES, d10
 from rules.edrpg.modifiers import FINE_WORK, accepted
 from rules.edrpg.sheet import KARMA, EdrpgRules
 from rules.fields import whole_number
-from rules.markup import bold, by_margin, code, percent, shorten, strike
+from rules.markup import bold, by_margin, code, percent, strike
 from rules.modifiers import Bonus, itemised
+from rules.outcome import Judged
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
@@ -44,12 +40,12 @@ def check(play: Play[EdrpgRules], sheet: Sheet | None, asked: Check) -> Reply:
     (skill, attempt), reply = _planned(play, sheet, asked), Reply(again={})
     outcome = perform(play, sheet, attempt, reply)
     doing = asked.label or skill.capitalize() or f"Score {whole_number(asked.what)}"
-    reply.title = f"{subject(play, sheet, doing)}: {verdict(outcome)}"
+    reply.subject, reply.headline = subject(play, sheet, doing), verdict(outcome)
     row = attempt.book["skills"].by_id.get(skill)
     if row and row.values.get("delicate") and Condition.HANDS.on(sheet):
-        reply.lines.append("One hand is wounded: this holds only if the other can do the fine work alone.")
+        reply.say("One hand is wounded: this holds only if the other can do the fine work alone.")
     if skill == "stealth" and Condition.STEALTH_OFF.on(sheet):
-        reply.lines.append("The stealth implant is offline.")
+        reply.say("The stealth implant is offline.")
     return reply
 
 
@@ -67,10 +63,6 @@ def odds(play: Play[EdrpgRules], sheet: Sheet | None, asked: Check) -> CheckOdds
     )
 
 
-def subject(play: Play[EdrpgRules], sheet: Sheet | None, doing: str) -> str:
-    return f"{sheet.name if sheet else play.user.name} · {shorten(doing, 100)}"
-
-
 def verdict(outcome: Outcome) -> str:
     if outcome.success is None:
         return f"{outcome.total}" + f", on a natural {outcome.die}" * (outcome.botched or outcome.sure)
@@ -84,41 +76,39 @@ def perform(
 ) -> Outcome:
     """Rolls it, tells it, and offers Karma on a natural 1. Each press replays the command with one more reroll."""
     choice, price = f"karma {purpose}", attempt.book.number("edrpg checks", "karma reroll")
-    karma = play.rules.pool(sheet, KARMA) if sheet else None
     outcome, rerolled = Outcome(attempt, d10(play.dice, purpose)), []
     for _ in range(play.amended(choice)):
         if not outcome.botched:
             raise Refusal("Karma rerolls only a natural 1, and that one has been rerolled already.")
-        if karma:
-            karma.spend(price)
         rerolled.append(outcome.die)
+        if sheet:
+            play.rules.pool(sheet, KARMA).require(price * len(rerolled))
         outcome = Outcome(attempt, d10(play.dice, purpose))
-
-    chance = attempt.chance()
-    tell(reply, sheet, outcome, lead, "" if chance is None else f" · chance was {percent(chance)}", rerolled)
     spent = price * len(rerolled)
-    if rerolled:
-        paid = f"Spent {spent} Karma, {karma.value} left" if karma else f"No sheet to pay from: mark off {spent} Karma."
-        reply.about(sheet, paid)
-    facts: dict[str, Any] = {"total": outcome.total, "difficulty": attempt.difficulty, "success": outcome.success}
-    reply.facts |= facts | {"margin": None if attempt.difficulty is None else outcome.margin}
-    reply.about(sheet, die=outcome.die, chance=chance, karma=spent)
-    reply.tone = "plain" if outcome.success is None else "good" if outcome.success else "bad"
-    if outcome.botched and (karma is None or karma.value >= price):
+    judged = Judged(
+        outcome.total, attempt.difficulty, outcome.success, None if attempt.difficulty is None else outcome.margin
+    )
+    tell_outcome(reply, sheet, judged, shown(outcome, lead, attempt.chance(), rerolled), die=outcome.die, karma=spent)
+    reply.about(sheet, spend(play, sheet, KARMA, spent, "Karma"))
+    reply.tone = tone_of(outcome.success)
+    if outcome.botched and (sheet is None or play.rules.pool(sheet, KARMA).value >= price):
         amend.offer(reply, "Karma reroll", choice, sheet)
     return outcome
 
 
-def tell(
-    reply: Reply, sheet: Sheet | None, outcome: Outcome, lead: str, tail: str, rerolled: Sequence[int] = ()
-) -> None:
-    """An NPC's sum would give its sheet away, so players get the result alone."""
-    attempt = outcome.attempt
-    start, result = f"{lead}: " if lead else "", f"{bold(outcome.total)}{_against(attempt)}"
-    faces = " ".join([*map(strike, rerolled), bold(outcome.die)])
-    reply.about(sheet, f"{start}d10 ({faces}){itemised(attempt.bonuses)} = {result}{tail}")
-    if sheet and sheet.npc:
-        reply.lines.append(start + result)
+def shown(
+    outcome: Outcome, lead: str, chance: float | None = None, rerolled: Sequence[int] = (), tail: str = ""
+) -> Roll:
+    faces = [
+        *(Face(SIDES, die, "dropped") for die in rerolled),
+        Face(SIDES, outcome.die, "special" if outcome.sure else "counted"),
+    ]
+    dice, result = (
+        " ".join([*map(strike, rerolled), bold(outcome.die)]),
+        f"{bold(outcome.total)}{_against(outcome.attempt)}",
+    )
+    working = f"{itemised(outcome.attempt.bonuses)} = {result}{tail}"
+    return Roll(faces, f"d10 ({dice})", working, chance, lead, instead=f"{lead}: {result}" if lead else result)
 
 
 def _against(attempt: Attempt) -> str:

@@ -2,16 +2,10 @@
 
 from typing import Annotated
 
-from bot.engine.commands import LONGEST_LIST, Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.edrpg import arming, checks, fumbles
 from bot.games.edrpg.attacks import tell_damage
 from bot.games.edrpg.harm import Hit
-from bot.kit import blows, suggest
-from bot.kit.fighting import out_of_turn
-from bot.kit.options import modifiers
+from bot.kit import LONGEST_LIST, Option, Play, Reply, blows, command, modifiers, out_of_turn, suggest, writes
 from rules.edrpg.attacks import Attack
 from rules.edrpg.checks import Attempt
 from rules.edrpg.sheet import EdrpgRules, is_ship
@@ -45,7 +39,7 @@ def divide(
     victims = [each for each in play.cast.several(targets) if each is not attacker]
     note = out_of_turn(play, attacker)
     reply = fire(play, attacker, victims, weapon, mods)
-    reply.lines += note
+    reply.parts += note
     return reply
 
 
@@ -61,10 +55,10 @@ def fire(play: Play[EdrpgRules], attacker: Sheet, victims: list[Sheet], weapon: 
     outcome = checks.perform(play, attacker, attempt, reply, "to hit")
     hits = [outcome.meets(difficulty) for difficulty in difficulties]
     reply.facts |= {"targets": [each.name for each in victims], "difficulties": difficulties, "hits": hits}
-    reply.lines.append(f"At {row.id} range, Dodge counts {row.number('dodge'):+}.")
+    reply.say(f"At {row.id} range, Dodge counts {row.number('dodge'):+}.")
     for shot, part, difficulty, hit in zip(shots, parts, difficulties, hits, strict=True):
         result = bold("hit") if hit else "missed"
-        reply.lines.append(f"{shot.target.name}: {result}, against {difficulty} ({arming.reasons(shot, *part)})")
+        reply.say(f"{shot.target.name}: {result}, against {difficulty} ({arming.reasons(shot, *part)})")
     words, reply.tone = f"Hits none of {len(victims)}", "good" if any(hits) else "bad"
     if outcome.botched:
         words = fumbles.fumble(play, first, victims, reply)
@@ -75,7 +69,7 @@ def fire(play: Play[EdrpgRules], attacker: Sheet, victims: list[Sheet], weapon: 
         tell_damage(first, damage, reply)
         words = f"Hits {sum(hits)} of {len(victims)} for {damage.total}{' each' * (sum(hits) > 1)}"
     _deliver(play, attacker, [each for each, hit in zip(victims, hits, strict=True) if hit], reply)
-    reply.title = f"{attacker.name} · {first.weapon.name}, divided: {words}"
+    reply.subject, reply.headline = f"{attacker.name} · {first.weapon.name}, divided", words
     arming.tell_ammo(first, reply)
     return reply
 
@@ -105,4 +99,4 @@ def _deliver(play: Play[EdrpgRules], attacker: Sheet, struck: list[Sheet], reply
     reply.gm_facts.pop("taken", None)
     reply.facts |= {"killed": killed, "applied": all(applied)} if struck else {"killed": []}
     reply.about(next((each for each in struck if each.npc), None), taken=taken)
-    reply.pings += sorted({each.owner for each in struck if each.owner} - {play.user.id})
+    reply.ping(*struck, but=play.user.id)

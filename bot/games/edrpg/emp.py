@@ -2,12 +2,8 @@
 
 from typing import Annotated
 
-from bot.engine.commands import LONGEST_LIST, Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.edrpg import completers
-from bot.kit import blows, suggest
+from bot.kit import LONGEST_LIST, Option, Play, Reply, blows, command, suggest, writes
 from rules.dice import roll_amount
 from rules.edrpg.conditions import Condition
 from rules.edrpg.sheet import EdrpgRules, implant_stat
@@ -48,7 +44,7 @@ def emp(
     reply = Reply()
     failed = [implant for victim in victims for implant in _pulse(play, victim, typed, reply)]
     outcome = counted(len(failed), "implant fails", "implants fail") if failed else "Nothing fails"
-    reply.title = f"EMP on {listed([each.name for each in victims], 'and', most=2)}, {typed} radius: {outcome}"
+    reply.headline = f"EMP on {listed([each.name for each in victims], 'and', most=2)}, {typed} radius: {outcome}"
     reply.facts, reply.tone = {"radius": typed, "malfunctions": failed}, "bad" if failed else "good"
     return reply
 
@@ -70,7 +66,7 @@ def _pulse(play: Play[EdrpgRules], sheet: Sheet, radius: str, reply: Reply) -> l
         shown = ", ".join(f"{row.id} {bold(face) if face % 2 else face}" for row, face in faces)
         reply.about(sheet, f"{sheet.name}, odd fails: {shown}")
         implants = [row for row, face in faces if face % 2]
-    reply.lines += [f"{sheet.name} · {bold(row.name)}: {_fail(play, sheet, row, radius)}" for row in implants]
+    reply.parts += [f"{sheet.name} · {bold(row.name)}: {_fail(play, sheet, row, radius)}" for row in implants]
     return [row.id for row in implants]
 
 

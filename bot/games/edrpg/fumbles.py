@@ -1,10 +1,8 @@
 """The ten critical fails."""
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.edrpg import actions
 from bot.games.edrpg.harm import Hit
-from bot.kit import blows
+from bot.kit import Play, Reply, blows
 from rules.combat import MOST_FIGHTERS
 from rules.dice import roll_amount
 from rules.edrpg.attacks import Attack, weapon_damage
@@ -25,12 +23,12 @@ def fumble(play: Play[EdrpgRules], attack: Attack, targets: list[Sheet], reply: 
     """Rolls the table and plays its row. Returns the outcome in a few words."""
     row = attack.rules.book["critical fails"].rolled(face := d10(play.dice, "critical fail"))
     reply.facts["fumble"], reply.tone = face, "bad"
-    reply.lines.append(f"Critical fail: d10 ({bold(face)}) {row.name}")
+    reply.say(f"Critical fail: d10 ({bold(face)}) {row.name}")
     if row.values.get("hurt"):
         damage = weapon_damage(attack.weapon, play.dice, "own damage")
         _hurt_self(play, attack.attacker, damage.total, " · ".join(damage.steps), reply)
     elif "damage" in row.values:
-        reply.lines.append("Part of the scenery blows up. The GM says what, and whom it catches.")
+        reply.say("Part of the scenery blows up. The GM says what, and whom it catches.")
         if (blast := roll_amount(row.words("damage"), play.dice, "explosion")).total:
             _hurt_self(play, attack.attacker, blast.total, blast.shown, reply)
     _hinder(play, attack, row, reply)
@@ -54,21 +52,21 @@ def _hinder(play: Play[EdrpgRules], attack: Attack, row: Row, reply: Reply) -> N
     if row.values.get("knockdown"):
         Condition.DOWN.give(attacker)
         reply.facts["knocked_down"] = True
-        reply.lines.append(f"{attacker.name} is knocked down.")
+        reply.say(f"{attacker.name} is knocked down.")
     if row.id in _BLOCKED:
-        reply.lines.append(row.prose)
+        reply.say(row.prose)
         if actions.acting(play, attacker).fighter:
             _BLOCKED[row.id].give(attacker, row.number("turns"))
     if row.id not in _BARE_HANDED:
         return
     if item is None:
-        reply.lines.append("Bare hands can't be dropped or jam, so that part is passed over.")
+        reply.say("Bare hands can't be dropped or jam, so that part is passed over.")
     elif "distance" in row.values:
         metres = reply.facts["dropped"] = roll_amount(row.words("distance"), play.dice, "drop").total
-        reply.lines.append(f"{drop(item, metres)}.")
+        reply.say(f"{drop(item, metres)}.")
     else:
         item.state[JAMMED], reply.facts["jammed"] = row.number("actions"), True
-        reply.lines.append(row.prose)
+        reply.say(row.prose)
 
 
 def _allies(play: Play[EdrpgRules], attack: Attack, targets: list[Sheet]) -> list[Sheet]:
@@ -89,7 +87,7 @@ def _allies(play: Play[EdrpgRules], attack: Attack, targets: list[Sheet]) -> lis
 def _friendly_fire(play: Play[EdrpgRules], attack: Attack, targets: list[Sheet], reply: Reply) -> str:
     allies = _allies(play, attack, targets)
     if not allies:
-        reply.lines.append("No ally is in the way, so it just misses.")
+        reply.say("No ally is in the way, so it just misses.")
         return "miss"
     ally = allies[play.dice.draw(1, len(allies), "ally")[0] - 1 if len(allies) > 1 else 0]
     damage = weapon_damage(attack.weapon, play.dice, "ally's damage")

@@ -1,10 +1,7 @@
 """Elite Dangerous RPG behind the shared verbs."""
 
-from bot.engine.commands import group
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
 from bot.games.edrpg import actions, attacks, checks, divide, harm, taps, turns
-from bot.kit.game import Check, CheckOdds, Game
+from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group
 from rules.combat import Combat, Fighter, Turn
 from rules.edrpg.modifiers import accepted
 from rules.edrpg.sheet import DROPPED, EdrpgRules
@@ -52,14 +49,11 @@ class Edrpg(Game[EdrpgRules]):
         return checks.odds(play, sheet, check)
 
     def attack(
-        self, play: Play[EdrpgRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None
-    ) -> Reply:
-        return attacks.attack(play, attacker, target, weapon, mods)
-
-    def attack_several(
         self, play: Play[EdrpgRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
-        return divide.fire(play, attacker, targets, weapon, mods)
+        if len(targets) > 1:
+            return divide.fire(play, attacker, targets, weapon, mods)
+        return attacks.attack(play, attacker, targets[0], weapon, mods)
 
     def damage(
         self, play: Play[EdrpgRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
@@ -88,8 +82,8 @@ class Edrpg(Game[EdrpgRules]):
         if DROPPED in item.state:
             actions.retrieve(play, sheet, item, reply)
 
-    def tracker_note(self, play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(play, sheet, fighter)
+    def tracker_notes(self, play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
+        return taps.tracker_notes(play, sheet, fighter)
 
     def tracker_buttons(self, play: Play[EdrpgRules], combat: Combat) -> list[Button]:
         return taps.tracker_buttons(play, combat)

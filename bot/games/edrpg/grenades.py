@@ -3,14 +3,9 @@
 from functools import partial
 from typing import Annotated
 
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.edrpg import actions, checks
 from bot.games.edrpg.grenade_picture import grenade_picture
-from bot.kit import suggest
-from bot.kit.options import modifiers
+from bot.kit import Option, Play, Reply, command, modifiers, subject, suggest, writes
 from rules.edrpg.grenades import Landing, landing, throw
 from rules.edrpg.sheet import EdrpgRules
 from rules.markup import bold, code
@@ -42,9 +37,9 @@ def grenade(
     landed = landing(book, distance, outcome, play.dice)
     if landed.scatter:
         too_far = "That is too far for luck. " * (outcome.die >= book.number("edrpg checks", "natural success"))
-        reply.lines += [f"{too_far}It comes down {bold(f'{landed.lands} m')} out.", _scatter_words(landed)]
-    reply.lines += note
-    reply.title = f"{checks.subject(play, sheet, 'Grenade')}: {_verdict(landed)}"
+        reply.parts += [f"{too_far}It comes down {bold(f'{landed.lands} m')} out.", _scatter_words(landed)]
+    reply.parts += note
+    reply.subject, reply.headline = subject(play, sheet, "Grenade"), _verdict(landed)
     reply.facts |= {
         "hit": outcome.success,
         "lands": landed.lands,

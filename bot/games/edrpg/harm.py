@@ -1,8 +1,6 @@
 """Damage and healing, for characters and ships, and the ten zones of a critical hit."""
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.kit.blows import Blow
+from bot.kit import Blow, Play, Reply, harm_to, tell_condition
 from rules.dice import roll_amount
 from rules.edrpg.attacks import Damage, after_armour, struck_zone
 from rules.edrpg.conditions import Condition
@@ -49,10 +47,10 @@ class Hit(Blow, tag="edrpg.hit"):
         if taken:
             life.lose(taken)
             target.state.pop(STABLE, None)
-        reply.about(target, f"{target.name} takes {bold(taken)}{working} · {life}", taken=taken)
+        reply.about(target, harm_to(life, f"{target.name} takes {bold(taken)}{working} · {life}"), taken=taken)
         if self.zone:
             zone = rules.book["critical hits"][self.zone]
-            reply.lines.append(f"{bold(zone.name)}: {_wounded(play, target, zone, taken)}")
+            reply.say(f"{bold(zone.name)}: {_wounded(play, target, zone, taken)}")
         _tell_condition(rules, target, before, reply)
 
 
@@ -72,7 +70,7 @@ class ShipHit(Blow, tag="edrpg.ship"):
             reply.about(target, f"Armour takes off up to {rules.armour(target)}")
         for gauge, amount in ((rules.pool(target, pool), amount) for pool, amount in lost if amount):
             gauge.lose(amount)
-            reply.about(target, f"{bold(amount)} damage · {gauge}")
+            reply.about(target, harm_to(gauge, f"{bold(amount)} damage · {gauge}"))
         if self.component and not parts.shields:
             _tell_component(rules, target, self.component, reply)
         taken = sum(amount for _, amount in lost)
@@ -90,7 +88,7 @@ def _tell_component(rules: EdrpgRules, ship: Sheet, component: str, reply: Reply
             ship, f"{gauge.rule.name} has no strength on the sheet, so the hull takes it all. Give it one: {hint}"
         )
     elif not gauge.value:
-        reply.lines.append(f"{bold(gauge.rule.name)} knocked out.")
+        reply.say(f"{bold(gauge.rule.name)} knocked out.")
 
 
 def blow_for(target: Sheet, damage: int, kind: str = "other", component: str | None = None) -> Blow:
@@ -125,19 +123,17 @@ def with_zone_dice(play: Play[EdrpgRules], damage: Damage, zone: Row | None) -> 
 
 
 def _tell_condition(rules: EdrpgRules, sheet: Sheet, before: str, reply: Reply) -> None:
-    now = rules.condition(sheet)
-    reply.facts |= {"condition": now, "killed": now != before and rules.is_dead(sheet)}
-    if now != before:
-        reply.lines.append(f"{sheet.name}: {bold(now)}")
+    tell_condition(rules, sheet, before, reply, changed="{name}: {now}")
+    reply.facts["killed"] = reply.facts["condition"] != before and rules.is_dead(sheet)
 
 
 def damage(play: Play[EdrpgRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
     """`direct` passes armour and shields. The amount has been rolled, so what cannot apply is noted, not refused."""
     rules, zone = play.rules, None
     if MODULE in mods and (direct or not exposed(rules, target)):
-        reply.lines.append("No module is hit: that takes a ship with its shields down, and damage that is not direct.")
+        reply.say("No module is hit: that takes a ship with its shields down, and damage that is not direct.")
     if ZONE in mods and is_ship(target):
-        reply.lines.append("A ship has no body zones.")
+        reply.say("A ship has no body zones.")
     reply.facts |= UNHARMED
     if is_ship(target) and not direct:
         ShipHit(amount, component=mods.words(MODULE) or None).land(play, target, reply)
@@ -145,7 +141,7 @@ def damage(play: Play[EdrpgRules], target: Sheet, amount: int, mods: Mods, reply
     if ZONE in mods and not is_ship(target):
         zone = struck_zone(rules, target, rules.book["critical hits"][mods.words(ZONE)])
     dealt = with_zone_dice(play, Damage(amount, ()), zone)
-    reply.lines += [f"Plus {step}" for step in dealt.steps]
+    reply.parts += [f"Plus {step}" for step in dealt.steps]
     Hit(dealt.total, zone.id if zone else None, direct).land(play, target, reply)
     if is_ship(target):
         reply.about(target, hull_damage=amount)
@@ -158,8 +154,8 @@ def heal(play: Play[EdrpgRules], target: Sheet, amount: int, reply: Reply) -> No
     dead = rules.is_dead(target) and not is_ship(target)
     healed = 0 if dead else life.gain(amount)
     if dead:
-        reply.title, reply.tone = f"{target.name} is dead, and past healing", "bad"
+        reply.headline, reply.tone = f"{target.name} is dead, and past healing", "bad"
     elif healed and life.value < 0:
         target.state[STABLE] = True
-    reply.about(target, f"{healed:+} · {life}", healed=healed)
+    reply.about(target, harm_to(life, f"{healed:+} · {life}"), healed=healed)
     _tell_condition(rules, target, before, reply)

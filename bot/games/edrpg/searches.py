@@ -2,14 +2,8 @@
 
 from typing import Annotated
 
-from bot.engine.cast import ref
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
-from bot.engine.use_case import writes
 from bot.games.edrpg import checks
-from bot.kit import suggest
-from bot.kit.options import Who, modifiers
+from bot.kit import Button, Option, Play, Reply, Who, command, modifiers, ref, subject, suggest, writes
 from rules.dice import roll_amount
 from rules.edrpg.checks import Attempt, checked_difficulty
 from rules.edrpg.sheet import EdrpgRules
@@ -43,7 +37,7 @@ def search(
     reply = Reply()
     found, left = checks.perform(play, sheet, attempt, reply).success, allowed - used
     doing = f"Looking for {shorten(item, 64)}" if item else "Search"
-    reply.title = f"{checks.subject(play, sheet, doing)}: {'Found' if found else 'Not found'}"
+    reply.subject, reply.headline = subject(play, sheet, doing), "Found" if found else "Not found"
     reply.facts["found"] = found
     words = f"{counted(left, 'search', 'searches')} left of {allowed}" + ". Searching takes the whole break." * (
         used == 1

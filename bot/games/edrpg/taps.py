@@ -1,36 +1,30 @@
 """What EDRPG adds to the tracker: a note on each fighter, and taps that play a turn without typing."""
 
-from bot.engine.cast import ref
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
-from bot.engine.use_case import reads
 from bot.features.combat import verbs
 from bot.games.edrpg import actions, treating
-from bot.kit.fighting import running
-from bot.kit.tapping import choices, deeds, for_whom, tappers
+from bot.kit import Button, Figure, Play, Reply, choices, deeds, more_menu, ref
 from rules.combat import Combat, Fighter
-from rules.edrpg.sheet import DROPPED, JAMMED, RANGES, SHIELDS, UNHURT, EdrpgRules, is_ship, noted
+from rules.edrpg.sheet import DROPPED, JAMMED, RANGES, SHIELDS, EdrpgRules, is_ship, noted
 from rules.edrpg.treatment import ailments
 from rules.edrpg.weapons import part_spent
 from rules.sheet import Sheet
+from rules.sheet_rules import UNHURT
 
 
-def tracker_note(play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> str:
+def tracker_notes(play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
     rules = play.rules
     condition = rules.condition(sheet)
     if rules.is_dead(sheet):
-        return condition
+        return [condition]
     pools = [rules.pool(sheet, SHIELDS)] * is_ship(sheet) + [rules.life(sheet)]
     components = (rules.pool(sheet, row.id) for row in play.book["ship components"])
-    return " · ".join(
-        [
-            *(f"initiative {each}" for each in fighter.initiative),
-            *([] if sheet.npc else map(str, pools)),
-            *([condition] if condition != UNHURT and (sheet.npc or rules.is_out(sheet)) else []),
-            *(f"weapon {note}" for note in (JAMMED, DROPPED) if noted(sheet, note)),
-            *(f"{gauge.rule.id} out" for gauge in components if gauge.max and not gauge.value),
-        ]
-    )
+    return [
+        *(f"initiative {each}" for each in fighter.initiative),
+        *(Figure(str(pool)) for pool in pools),
+        Figure(condition if rules.is_out(sheet) else "", instead="" if condition == UNHURT else condition),
+        *(f"weapon {note}" for note in (JAMMED, DROPPED) if noted(sheet, note)),
+        *(f"{gauge.rule.id} out" for gauge in components if gauge.max and not gauge.value),
+    ]
 
 
 def tracker_buttons(play: Play[EdrpgRules], combat: Combat) -> list[Button]:
@@ -41,28 +35,21 @@ def tracker_buttons(play: Play[EdrpgRules], combat: Combat) -> list[Button]:
     return [*(button for sheet in awake for button in actions.remedies(play, sheet)), Button("More", more())]
 
 
-@reads("edrpg.more")
-def more(play: Play[EdrpgRules], who: str | None = None) -> Reply:
-    play.require_game()
-    rules, combat = play.rules, running(play)
-    sheets = [play.cast.actor(who)] if who else tappers(play, combat)
-    if len(sheets) > 1:
-        return for_whom(sheets, more())
-    [sheet] = sheets
-    actor, who = actions.acting(play, sheet), ref(sheet)
+@more_menu("edrpg.more")
+def more(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    rules, actor, who = play.rules, actions.acting(play, sheet), ref(sheet)
     actor.require_awake()
     living = [each for each in play.cast.fighters().values() if not rules.is_dead(each)]
     targets = choices(each for each in living if each is not sheet)
-    reply = Reply(f"What does {sheet.name} do?", buttons=[Button("Aim", actions.aim(who))])
+    reply.buttons.append(Button("Aim", actions.aim(who)))
     reply.buttons += [actions.remedy("Reload", actions.reload, sheet, item) for item in part_spent(rules, sheet)[:1]]
     for reach in RANGES[1:]:
         shot = verbs.attack("", mods=reach, who=who)
         reply.menus += deeds(f"{reach.capitalize()} range shot at", shot, "target", targets)
     if not is_ship(sheet):
         action = "An action" if actor.has_action and not actor.in_agony else "No action"
-        reply.lines = [f"{action} and {0 if actor.held_back_by else actor.metres_left} m left"]
+        reply.parts = [f"{action} and {0 if actor.held_back_by else actor.metres_left} m left"]
         reply.buttons += [Button("Move", actions.move(who=who)), Button("Other action", actions.act(who=who))]
         reply.menus += deeds("Two punches at", verbs.attack("", "fists", "twice", who), "target", targets)
         patients = choices(each for each in living if ailments(play.book, each))
         reply.menus += deeds("Treat", treating.treat(who=who), "target", patients)
-    return reply

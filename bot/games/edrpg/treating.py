@@ -2,13 +2,8 @@
 
 from typing import Annotated
 
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.edrpg import actions, checks, completers
-from bot.kit import blows, suggest
-from bot.kit.options import modifiers
+from bot.kit import Option, Play, Reply, blows, command, modifiers, subject, suggest, writes
 from rules.edrpg import treatment
 from rules.edrpg.checks import Attempt
 from rules.edrpg.conditions import Condition
@@ -25,7 +20,7 @@ class Cure(blows.Blow, tag="edrpg.cure"):
         condition = Condition[self.condition]
         if not condition.on(target):
             raise Refusal(f"{target.name} no longer has that: {condition.value}.")
-        reply.lines.append(f"{target.name}: {treatment.ease(target, condition)}.")
+        reply.say(f"{target.name}: {treatment.ease(target, condition)}.")
 
 
 @command()
@@ -62,6 +57,6 @@ def treat(
     if outcome.success:
         blows.deliver(play, medic, patient, Cure(ailment.condition.name), reply)
     doing = ailment.skill.capitalize() + f" on {patient.name}" * (patient is not medic)
-    reply.title = f"{checks.subject(play, medic, doing)}: {checks.verdict(outcome)}"
-    reply.lines += note
+    reply.subject, reply.headline = subject(play, medic, doing), checks.verdict(outcome)
+    reply.parts += note
     return reply

@@ -1,10 +1,8 @@
 """Initiative, and the wounds that play as a turn starts."""
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.edrpg.actions import acting
 from bot.games.edrpg.harm import Hit
-from bot.kit.fighting import ticks_for
+from bot.kit import Play, Reply, ticks_for, turns_of_the_able
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
 from rules.edrpg.actions import FAILURES, LOST_TURN
@@ -41,13 +39,13 @@ def leave(sheet: Sheet) -> None:
 
 def turns(play: Play[EdrpgRules], combat: Combat) -> list[Turn]:
     """The dead have none, and the unconscious only while something ticks for them."""
-    rules, sheets = play.rules, play.cast.fighters()
+    rules = play.rules
 
-    def has_turn(sheet: Sheet) -> bool:
-        ticking = ticks_for(play, sheet) or rules.is_dying(sheet) or any(bleed.on(sheet) for bleed in _BLEEDS)
-        return not rules.is_dead(sheet) and (ticking or not rules.is_out(sheet))
+    def ticking(sheet: Sheet) -> bool:
+        bleeding = rules.is_dying(sheet) or any(bleed.on(sheet) for bleed in _BLEEDS)
+        return not rules.is_dead(sheet) and (bleeding or ticks_for(play, sheet))
 
-    return [turn for turn in combat.by_initiative() if turn.actors[0] in sheets and has_turn(sheets[turn.actors[0]])]
+    return turns_of_the_able(play, combat, ticking)
 
 
 def start_round(combat: Combat) -> None:
@@ -82,15 +80,13 @@ def _feet(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     falls = face >= play.book.number("critical hits", "feet", "from")
     if falls:
         Condition.DOWN.give(sheet)
-    reply.lines.append(
-        f"Foot wound: d10 ({bold(face)}). {sheet.name} {'is knocked down' if falls else 'does not fall'}."
-    )
+    reply.say(f"Foot wound: d10 ({bold(face)}). {sheet.name} {'is knocked down' if falls else 'does not fall'}.")
 
 
 def _hands(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     if weapon := held(sheet):
         slips, working = happens(play.book.number("critical hits", "hands", "chance"), play.dice, "hand wound")
-        reply.lines.append(f"Hand wound: {working}. {drop(weapon) if slips else f'{sheet.name} keeps hold'}.")
+        reply.say(f"Hand wound: {working}. {drop(weapon) if slips else f'{sheet.name} keeps hold'}.")
 
 
 def _bleed(play: Play[EdrpgRules], sheet: Sheet, cause: str, dice: str, reply: Reply, percent: int = 100) -> int:
@@ -98,7 +94,7 @@ def _bleed(play: Play[EdrpgRules], sheet: Sheet, cause: str, dice: str, reply: R
     rolled = roll_amount(dice, play.dice, cause)
     lost = share_up(rolled.total, percent)
     share = "" if percent == 100 else f", {'halved' if percent == 50 else f'{percent}%'} is {lost}"
-    reply.lines.append(f"{sheet.name} · {cause}: {rolled.shown}{share}")
+    reply.say(f"{sheet.name} · {cause}: {rolled.shown}{share}")
     Hit(lost, direct=True).land(play, sheet, reply)
     return rolled.total
 
@@ -112,12 +108,12 @@ def _lung(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     row, notes, face = play.book["critical hits"]["lung"], Condition.LUNG.notes(sheet), d10(play.dice, "lung wound")
     failures = notes[FAILURES] = 0 if face >= row.number("difficulty") else int(notes.get(FAILURES, 0)) + 1
     result = f"has no action ({failures} of {row.number('turns')})" if failures else "can act"
-    reply.lines.append(f"Lung wound: d10 ({bold(face)}) against {row.number('difficulty')}. {sheet.name} {result}.")
+    reply.say(f"Lung wound: d10 ({bold(face)}) against {row.number('difficulty')}. {sheet.name} {result}.")
     if failures >= row.number("turns"):
         notes[FAILURES] = 0
         Condition.PASSED_OUT.give(sheet)
         Condition.BLEEDING.give(sheet)
-        reply.lines.append(f"{sheet.name} falls {bold('unconscious')}, and is bleeding out.")
+        reply.say(f"{sheet.name} falls {bold('unconscious')}, and is bleeding out.")
 
 
 def _leaking(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
@@ -126,19 +122,19 @@ def _leaking(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
 
 def _failing(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     if _bleed(play, sheet, Condition.INTERNALS_FATAL.value, play.book["emp"]["fatal"].words("damage"), reply) % 2:
-        reply.lines.append(f"An odd roll: {ease(sheet, Condition.INTERNALS_FATAL)}.")
+        reply.say(f"An odd roll: {ease(sheet, Condition.INTERNALS_FATAL)}.")
 
 
 def _rebooting(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     acting(play, sheet).add(LOST_TURN)
-    reply.lines.append(f"{sheet.name} is rebooting, and loses this turn.")
+    reply.say(f"{sheet.name} is rebooting, and loses this turn.")
 
 
 def _dying(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     odd = _bleed(play, sheet, "Dying", play.book["edrpg injury"]["dying"].words("damage"), reply) % 2
     if odd and not play.rules.is_dead(sheet):
         sheet.state[STABLE] = True
-        reply.lines.append(f"An odd roll: {sheet.name} is {bold('stable')}.")
+        reply.say(f"An odd roll: {sheet.name} is {bold('stable')}.")
 
 
 def _tell_movement(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
@@ -146,6 +142,6 @@ def _tell_movement(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     if actor.rules.is_out(sheet):
         return
     if (obstacle := actor.held_back_by) and obstacle is not Condition.DOWN:
-        reply.lines.append(f"{obstacle.value}: {sheet.name} cannot move this turn.")
+        reply.say(f"{obstacle.value}: {sheet.name} cannot move this turn.")
     elif Condition.LEGS.on(sheet):
         reply.about(sheet, f"Leg wound: {sheet.name} can move {actor.metres_left} m.")

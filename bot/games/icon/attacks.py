@@ -1,17 +1,10 @@
 """/attack in ICON, and aiming."""
 
-from bot.engine import amend
-from bot.engine.commands import command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.icon import defence, tests
 from bot.games.icon.harm import UNHARMED, Hit
 from bot.games.icon.paying import pay, standing
-from bot.games.icon.telling import merge, tone
-from bot.kit import blows
-from bot.kit.fighting import out_of_turn
-from bot.kit.options import Who
+from bot.games.icon.telling import tone
+from bot.kit import Play, Reply, Who, amend, blows, command, out_of_turn, writes
 from rules.dice import roll_amount
 from rules.icon.attacks import Attack, plan_attack, require_reach
 from rules.icon.modifiers import AIMING, COURAGE, accepted
@@ -41,13 +34,13 @@ def attack(play: Play[IconRules], attacker: Sheet, target: Sheet, weapon: str | 
     if outcome.success:
         reply.facts["damage"] = damage = _damage(play, attacker, intended, reply)
         blows.deliver(play, attacker, target, Hit(damage, intended.cover), reply)
-    merge(reply, paid)
+    reply.merge(paid)
     if intended.all_out and striker.fighter:
         striker.notes[Note.ALL_OUT] = striker.current_phase
-        reply.lines.append(f"All-out: {attacker.name} has no defence in phase {striker.current_phase}.")
+        reply.say(f"All-out: {attacker.name} has no defence in phase {striker.current_phase}.")
     if outcome.success:
         _call_on_defender(play, victim, reply)
-    reply.title = f"{attacker.name} · {used.name}: {_verdict(outcome, target, reply.facts['damage'])}"
+    reply.subject, reply.headline = f"{attacker.name} · {used.name}", _verdict(outcome, target, reply.facts["damage"])
     reply.tone = tone(outcome)
     return reply
 
@@ -55,7 +48,7 @@ def attack(play: Play[IconRules], attacker: Sheet, target: Sheet, weapon: str | 
 def _call_on_defender(play: Play[IconRules], victim: Standing, reply: Reply) -> None:
     """A hit from before the phases began left no time to declare total defence, so it can be declared in answer."""
     sheet = victim.sheet
-    reply.pings += [sheet.owner] if sheet.owner and sheet.owner != play.user.id else []
+    reply.ping(sheet, but=play.user.id)
     if victim.phase is None and not defence.total_obstacle(victim, surprised=True):
         amend.offer(reply, "Total defence", defence.TOTAL, sheet)
 
@@ -94,6 +87,6 @@ def aim(play: Play[IconRules], who: Who = None) -> Reply:
     actor.notes[Note.AIM] = aimed
     meaning = f"The next attack is at {aimed * row.number('difficulty'):+} difficulty, if no other action comes first."
     reply = Reply(f"{sheet.name} aims for {counted(aimed, 'action')}", [meaning], {"aim": aimed})
-    merge(reply, paid)
-    reply.lines += note
+    reply.merge(paid)
+    reply.parts += note
     return reply

@@ -1,8 +1,6 @@
 """Autocomplete for ICON's own options."""
 
-from bot.engine.commands import Completer, Options
-from bot.engine.play import Play
-from bot.kit.suggest import among
+from bot.kit import Completer, Options, Play, suggest
 from rules.icon.difficulty import named_difficulties
 from rules.icon.movement import moves
 from rules.icon.sheet import IconRules
@@ -17,7 +15,7 @@ def trait(table_id: str) -> Completer:
             return [typed] if typed else [str(number) for number in range(1, 7)]
         custom = [key for key, value in sheet.stats.items() if key not in rules.fields.by_id and type(value) is int]
         names = [*(custom if table_id == "skills" else []), *rules.book[table_id].by_id]
-        return among(sorted(names, key=lambda name: name not in sheet.stats), typed)
+        return suggest.among(sorted(names, key=lambda name: name not in sheet.stats), typed)
 
     return complete
 

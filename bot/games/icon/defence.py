@@ -3,16 +3,9 @@
 from functools import lru_cache
 from typing import Annotated
 
-from bot.engine import amend
-from bot.engine.cast import ref
-from bot.engine.commands import Option, Options, command
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
-from bot.engine.use_case import writes
 from bot.games.icon import completers, tests
 from bot.games.icon.paying import pay, standing
-from bot.games.icon.telling import merge
-from bot.kit.options import Who, modifiers
+from bot.kit import Button, Option, Options, Play, Reply, Who, amend, command, modifiers, ref, subject, writes
 from rules.icon.modifiers import COURAGE
 from rules.icon.rounds import Cost, Note, Standing, declaring, first_phase
 from rules.icon.sheet import IconRules
@@ -132,11 +125,11 @@ def _tested(play: Play[IconRules], sheet: Sheet | None, kind: str, intended: Tes
         note = Note.DODGE if kind == DODGE else Note.GUARD
         actor.notes[note] = max(result, actor.number(note))
         actor.notes.update({Note.TOTAL: True} if kind == TOTAL else {})
-    reply.title = f"{tests.subject(play, sheet, kind.capitalize())}: {result}"
+    reply.subject, reply.headline = subject(play, sheet, kind.capitalize()), f"{result}"
     reply.facts["defence"] = best = actor.defence if actor else result
     attacks = "The next attack needs" if kind == DODGE else "Attacks this round need"
-    reply.lines.append(f"{attacks} at least {best}, before modifiers.")
-    merge(reply, paid)
+    reply.say(f"{attacks} at least {best}, before modifiers.")
+    reply.merge(paid)
     return reply
 
 
@@ -160,5 +153,5 @@ def _passive(play: Play[IconRules], actor: Standing) -> Reply:
 def _unrolled(actor: Standing, kind: str, meaning: str, paid: Reply) -> Reply:
     facts = {"kind": kind, "defence": actor.defence, "total": None, "dice": []}
     reply = Reply(f"{actor.sheet.name} · {kind.capitalize()}", [meaning], facts)
-    merge(reply, paid)
+    reply.merge(paid)
     return reply

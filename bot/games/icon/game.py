@@ -1,12 +1,8 @@
 """ICON behind the shared verbs."""
 
-from bot.engine.commands import group
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
 from bot.games.icon import attacks, harm, initiative, taps, tests
 from bot.games.icon.paying import standing
-from bot.kit.game import Check, CheckOdds, Game
-from bot.store.journal import Entry
+from bot.kit import Button, Check, CheckOdds, Entry, Figure, Game, Play, Reply, group
 from rules.combat import Combat, Fighter, Turn
 from rules.icon.damage import cover_rating
 from rules.icon.difficulty import named_difficulties
@@ -15,6 +11,7 @@ from rules.icon.sheet import IconRules
 from rules.icon.traits import joined_traits
 from rules.markup import code
 from rules.modifiers import Mods, ModSet
+from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 
@@ -58,9 +55,11 @@ class Icon(Game[IconRules]):
         return tests.odds(tests.planned(play, sheet, rolled, check.vs, check.mods))
 
     def attack(
-        self, play: Play[IconRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None
+        self, play: Play[IconRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
-        return attacks.attack(play, attacker, target, weapon, mods)
+        if len(targets) > 1:
+            raise Refusal("An attack in ICON has one target.")
+        return attacks.attack(play, attacker, targets[0], weapon, mods)
 
     def damage(
         self, play: Play[IconRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
@@ -96,8 +95,8 @@ class Icon(Game[IconRules]):
     def end_turn(self, play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
         initiative.end_turn(play, sheet, reply)
 
-    def tracker_note(self, play: Play[IconRules], sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(standing(play, sheet))
+    def tracker_notes(self, play: Play[IconRules], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
+        return taps.tracker_notes(standing(play, sheet))
 
     def tracker_buttons(self, play: Play[IconRules], combat: Combat) -> list[Button]:
         return taps.tracker_buttons(play, combat)

@@ -1,12 +1,7 @@
 """Damage, rolling with the punch, stun and healing."""
 
-from bot.engine import amend
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.icon.paying import pay, standing
-from bot.games.icon.telling import merge
-from bot.kit.blows import Blow
-from bot.store.journal import Entry
+from bot.kit import Blow, Entry, Play, Reply, amend, harm_to, tell_condition
 from rules.icon.damage import protections
 from rules.icon.modifiers import PRONE
 from rules.icon.rounds import Cost, Note
@@ -30,7 +25,7 @@ class Hit(Blow, tag="icon.hit"):
         victim, braced = standing(play, target), play.amended(PUNCH)
         able = Note.ALL_OUT not in victim.notes and not victim.rules.is_out(target)
         if braced:
-            reply.lines.append(f"{target.name} rolls with the punch.")
+            reply.say(f"{target.name} rolls with the punch.")
             reply.absorb(_brace(play, target))
         taken = hurt(play, target, self.damage, reply, self.cover, braced=bool(braced))
         if taken and able and not braced and (not victim.fighter or victim.actions_left >= _punch_cost(play).actions):
@@ -42,7 +37,7 @@ class Rush(Blow, tag="icon.rush"):
 
     def land(self, play: Play[IconRules], target: Sheet, reply: Reply) -> None:
         floor(target)
-        reply.lines.append(f"{target.name} is knocked down.")
+        reply.say(f"{target.name} is knocked down.")
         stun(play, target, self.stun, reply)
 
 
@@ -62,7 +57,7 @@ def brace_late(play: Play[IconRules], hit: Entry, sheet: Sheet) -> Reply | None:
     reply = Reply(f"{sheet.name} rolls with the punch", [f"Against: {hit.title}"] * (not hit.private), tone="good")
     wound(play, sheet, max(0, taken - spared), reply, f"{taken}{itemised([Bonus('braced', -spared)])} = ")
     reply.facts |= {"damage": hit.detail.facts.get("damage"), "braced": True}
-    merge(reply, paid)
+    reply.merge(paid)
     return reply
 
 
@@ -96,7 +91,9 @@ def wound(play: Play[IconRules], sheet: Sheet, taken: int, reply: Reply, working
     if taken:
         wounds.gain(taken)
     in_all = f", {wounds.value} in all" if wounds.value != taken else ""
-    reply.about(sheet, f"{working}{bold(counted(taken, 'wound'))}{in_all}", taken=taken, wounds=wounds.value)
+    reply.about(
+        sheet, harm_to(wounds, f"{working}{bold(counted(taken, 'wound'))}{in_all}"), taken=taken, wounds=wounds.value
+    )
     reply.facts["braced"] = False
     _tell_condition(play, sheet, before, reply, "is hurt, but still" if taken else "shrugs it off, and is still")
 
@@ -106,7 +103,9 @@ def stun(play: Play[IconRules], sheet: Sheet, amount: int, reply: Reply) -> None
     track, before = play.rules.pool(sheet, "stun"), play.rules.condition(sheet)
     track.gain(amount)
     reply.facts["braced"] = False
-    reply.about(sheet, f"{sheet.name}: {track}", taken=amount, wounds=play.rules.pool(sheet, "wounds").value)
+    reply.about(
+        sheet, harm_to(track, f"{sheet.name}: {track}"), taken=amount, wounds=play.rules.pool(sheet, "wounds").value
+    )
     _tell_condition(play, sheet, before, reply)
 
 
@@ -120,7 +119,7 @@ def heal(play: Play[IconRules], sheet: Sheet, amount: int, reply: Reply) -> None
     healed = wounds.lose(amount)
     cleared = track.lose(amount - healed)
     words = f"{counted(healed, 'wound')} healed, {wounds.value} left" + f" · {cleared} stun cleared" * bool(cleared)
-    reply.about(sheet, words, healed=healed + cleared, wounds=wounds.value, stun=track.value)
+    reply.about(sheet, harm_to(wounds, words), healed=healed + cleared, wounds=wounds.value, stun=track.value)
     _tell_condition(play, sheet, before, reply, "is")
 
 
@@ -128,8 +127,4 @@ def _tell_condition(play: Play[IconRules], sheet: Sheet, before: str, reply: Rep
     level = play.rules.wound_level(sheet)
     harder = int(level.values.get("difficulty", 0))
     meaning = ", and cannot act" if level.values.get("out") else f" ({harder:+} difficulty)" if harder else ""
-    reply.facts["condition"] = level.name
-    if level.name != before:
-        reply.lines.append(f"{sheet.name} is now {bold(level.name)}{meaning}.")
-    elif unchanged:
-        reply.lines.append(f"{sheet.name} {unchanged} {level.name}.")
+    tell_condition(play.rules, sheet, before, reply, unchanged, changed=f"{{name}} is now {{now}}{meaning}.")

@@ -3,15 +3,9 @@
 from contextlib import suppress
 from typing import Annotated
 
-from bot.engine.cast import ref
-from bot.engine.commands import command
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
-from bot.engine.use_case import writes
 from bot.games.icon import defence
 from bot.games.icon.paying import initiative_dice, require, standing
-from bot.kit.fighting import running, ticks_for
-from bot.kit.options import Who, modifiers
+from bot.kit import Button, Play, Reply, Who, command, modifiers, ref, running, ticks_for, writes
 from rules.combat import Combat, Turn
 from rules.icon.initiative import dice_and_kept, option_cost, phases, rolled_dice, take_initiative
 from rules.icon.modifiers import accepted
@@ -93,7 +87,7 @@ def _taken(play: Play[IconRules], actor: Standing, options: list[Row]) -> Reply:
     points = actor.rules.pool(sheet, "ap")
     spent = f"extra die for {cost.ap} AP · " if cost.ap else ""
     reply.about(sheet, f"{initiative_dice(actor)} · {spent}{points}", dice=rolled_dice(actor), ap=points.value)
-    reply.lines += [f"Pushed limits: every test this round is at {each.amount:+} difficulty." for each in actor.strain]
+    reply.parts += [f"Pushed limits: every test this round is at {each.amount:+} difficulty." for each in actor.strain]
     for option in play.book["initiative options"] if _open_to_options(actor) else ():
         with suppress(Refusal):
             if not sheet.npc:  # a missing button would give its sheet away
@@ -120,7 +114,7 @@ def start_round(play: Play[IconRules], combat: Combat, reply: Reply) -> None:
         if actor.sheet.npc and actor.unrolled and not actor.rules.is_out(actor.sheet):
             take_initiative(actor, play.dice)
     if any(actor.unrolled and not actor.rules.is_out(actor.sheet) for actor in everyone):
-        reply.lines.append("Roll initiative, and declare any total defence. Then the GM taps Next turn.")
+        reply.say("Roll initiative, and declare any total defence. Then the GM taps Next turn.")
 
 
 def end_turn(play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
@@ -132,7 +126,7 @@ def end_turn(play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
     actor = standing(play, sheet)
     if actor.unrolled and not actor.rules.is_out(sheet):
         take_initiative(actor, play.dice)
-        reply.lines.append(f"Initiative rolled for {sheet.name}: {initiative_dice(actor)}")
+        reply.say(f"Initiative rolled for {sheet.name}: {initiative_dice(actor)}")
 
 
 def turns(play: Play[IconRules], combat: Combat) -> list[Turn]:

@@ -2,17 +2,24 @@
 
 from typing import Annotated, Any
 
-from bot.engine.cast import ref
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
-from bot.engine.use_case import writes
 from bot.games.icon import completers, defence, harm, tests
 from bot.games.icon.paying import pay, standing
-from bot.games.icon.telling import merge, tone, verdict
-from bot.kit import blows, suggest
-from bot.kit.fighting import out_of_turn
-from bot.kit.options import Who, modifiers
+from bot.games.icon.telling import tone, verdict
+from bot.kit import (
+    Button,
+    Option,
+    Play,
+    Reply,
+    Who,
+    blows,
+    command,
+    modifiers,
+    out_of_turn,
+    ref,
+    subject,
+    suggest,
+    writes,
+)
 from rules.dice import roll_amount
 from rules.icon.modifiers import PRONE, accepted
 from rules.icon.movement import Move, moves, plan_move
@@ -66,7 +73,7 @@ def move(
     outcome = tests.perform(play, sheet, intended, reply) if intended else None
     success = outcome is None or bool(outcome.success)
     reply.facts |= {"metres": way.metres * success, "height": int(row.values.get("height", 0)) * success}
-    reply.title = f"{tests.subject(play, sheet, row.name)}: {_result(outcome, reply.facts)}"
+    reply.subject, reply.headline = subject(play, sheet, row.name), _result(outcome, reply.facts)
     reply.tone = tone(outcome) if outcome else "plain"
     if outcome and outcome.rolled and not victim and not play.fighter(sheet):
         reply.again = {"mods": lasting_mods}
@@ -77,8 +84,8 @@ def move(
     elif sheet and row.id == STAND and success:
         sheet.effects = {key: effect for key, effect in sheet.effects.items() if effect.mods != PRONE}
     _tell_if_prone(sheet, reply)
-    merge(reply, paid)
-    reply.lines += note
+    reply.merge(paid)
+    reply.parts += note
     return reply
 
 
@@ -95,7 +102,7 @@ def _tell_if_prone(sheet: Sheet | None, reply: Reply) -> None:
     reply.facts["prone"] = False
     if sheet and any(effect.mods == PRONE for effect in sheet.effects.values()):
         reply.facts["prone"] = True
-        reply.lines.append(f"{sheet.name} is prone.")
+        reply.say(f"{sheet.name} is prone.")
         reply.buttons.append(Button("Stand up", move(STAND, who=ref(sheet))))
 
 
@@ -137,7 +144,7 @@ def _drop(play: Play[IconRules], sheet: Sheet | None, row: Row, success: bool, r
     if not success:
         rolled = roll_amount(row.words("damage"), play.dice, "damage")
         reply.facts["damage"] = max(0, rolled.total)
-        reply.lines.append(f"A bad fall. Damage: {rolled.shown}")
+        reply.say(f"A bad fall. Damage: {rolled.shown}")
         if sheet:
             harm.hurt(play, sheet, reply.facts["damage"], reply)
     if sheet:
@@ -147,11 +154,11 @@ def _drop(play: Play[IconRules], sheet: Sheet | None, row: Row, success: bool, r
 def _rush(play: Play[IconRules], sheet: Sheet | None, victim: Sheet | None, row: Row, reply: Reply) -> None:
     rolled = roll_amount(row.words("stun"), play.dice, "stun")
     reply.facts["stun"] = max(0, rolled.total)
-    reply.lines.append(f"Stun: {rolled.shown}")
+    reply.say(f"Stun: {rolled.shown}")
     if victim:
         blows.deliver(play, sheet, victim, harm.Rush(reply.facts["stun"]), reply)
     else:
-        reply.lines.append(f"The opponent is knocked down. Name a {code('target')} to have that put on a sheet.")
+        reply.say(f"The opponent is knocked down. Name a {code('target')} to have that put on a sheet.")
 
 
 @command()
@@ -168,6 +175,6 @@ def act(
         raise Refusal(f"{sheet.name} is not in a combat, and outside one an action costs nothing.")
     note = out_of_turn(play, sheet)
     reply = Reply(f"{sheet.name} takes an action" + (f": {shorten(what, 100)}" if what else ""))
-    merge(reply, pay(play, sheet, Cost(used=1)))
-    reply.lines += note
+    reply.merge(pay(play, sheet, Cost(used=1)))
+    reply.parts += note
     return reply

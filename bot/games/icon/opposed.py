@@ -4,17 +4,22 @@ from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
-from bot.engine import amend
-from bot.engine.cast import ref
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import MOST_CHOICES, Choice, Menu, Reply
-from bot.engine.use_case import writes
 from bot.games.icon import completers, tests
-from bot.games.icon.telling import merge
-from bot.kit import suggest
-from bot.kit.game import game_of
-from bot.kit.options import modifiers
+from bot.kit import (
+    MOST_CHOICES,
+    Choice,
+    Menu,
+    Option,
+    Play,
+    Reply,
+    amend,
+    command,
+    game_of,
+    modifiers,
+    ref,
+    suggest,
+    writes,
+)
 from rules.icon.modifiers import ACTION, COURAGE, accepted
 from rules.icon.opposed import drama_die, initiator_wins
 from rules.icon.sheet import IconRules
@@ -82,8 +87,8 @@ def oppose(
         amend.offer(reply, f"{tests.courage_label(second.test)} for {for_whom}", _VS_COURAGE, rival)
     elif rival:
         _invite(play, first, rival, asked, reply)
-    reply.title += f" · {shorten(label, 100)}" if label else ""
-    merge(reply, paid)
+    reply.headline += f" · {shorten(label, 100)}" if label else ""
+    reply.merge(paid)
     return reply
 
 
@@ -147,16 +152,14 @@ def _settle(first: _Side, outcome: Outcome, second: _Side, answer: Outcome, repl
     won = initiator_wins(outcome, answer)
     high, low = sorted((outcome.total, answer.total), reverse=True)
     tie = "" if high > low else " as the initiator" if drama_die(outcome) == drama_die(answer) else " on the Drama Die"
-    reply.title = f"{(first if won else second).name} wins{tie}, {high} to {low}"
+    reply.headline = f"{(first if won else second).name} wins{tie}, {high} to {low}"
     reply.facts["winner"], reply.tone = ("initiator", "good") if won else ("opponent", "bad")
 
 
 def _invite(play: Play[IconRules], first: _Side, rival: Sheet, asked: _Typed | None, reply: Reply) -> None:
-    reply.title = f"{first.name} challenges {rival.name} with {reply.facts['total']}"
+    reply.headline = f"{first.name} challenges {rival.name} with {reply.facts['total']}"
     suggested = " + ".join(filter(None, asked or ()))
-    reply.lines.append(
-        f"{rival.name} answers with {shorten(suggested, 100) + ', or ' if asked else ''}a trait from the menu."
-    )
+    reply.say(f"{rival.name} answers with {shorten(suggested, 100) + ', or ' if asked else ''}a trait from the menu.")
     if asked:
         amend.offer(reply, "Answer", _ANSWER.strip(), rival)
         reply.buttons.insert(0, reply.buttons.pop())
@@ -165,4 +168,4 @@ def _invite(play: Play[IconRules], first: _Side, rival: Sheet, asked: _Typed | N
     names = game_of(play).checks(play, None if rival.npc else rival)[:MOST_CHOICES]
     choices = [Choice(name.capitalize(), _ANSWER + name) for name in names]
     reply.menus.append(Menu("Pick a trait", amend.amend("", ref(rival)), "choice", choices))
-    reply.pings = [rival.owner] if rival.owner and rival.owner != play.user.id else []
+    reply.ping(rival, but=play.user.id)

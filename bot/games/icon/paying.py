@@ -2,12 +2,8 @@
 
 from typing import Annotated
 
-from bot.engine.cast import ref
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Button, RefusalWithButtons, Reply
-from bot.engine.use_case import writes
-from bot.kit.options import Who
+from bot.kit import Button, Option, Play, RefusalWithButtons, Reply, Who, command, ref, writes
+from bot.kit import Cost as Paid
 from rules.icon.initiative import rolled_dice, take_initiative
 from rules.icon.modifiers import COURAGE
 from rules.icon.rounds import Cost, Note, OutOfBreath, Standing, phase_of
@@ -56,7 +52,7 @@ def pay(play: Play[IconRules], sheet: Sheet | None, cost: Cost) -> Reply:
     paid.facts |= {"phase": actor.phase, "actions_left": actor.actions_left, "ap_spent": points}
     spent = [counted(cost.actions, "action")] * bool(cost.actions) + [f"{points} AP"] * bool(points)
     words = f"{sheet.name} spends {listed(spent, 'and')} · {left} · {actions_words(actor)}" if spent else ""
-    paid.about(sheet, words, ap=left.value)
+    paid.about(sheet, Paid(words), ap=left.value)
     return paid
 
 

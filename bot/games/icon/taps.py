@@ -1,15 +1,27 @@
 """What ICON adds to the tracker: a note on each fighter, and buttons that play a round without typing."""
 
-from bot.engine.cast import ref
-from bot.engine.play import Play
-from bot.engine.reply import Button, Choice, Menu, Reply
-from bot.engine.use_case import reads, writes
+from typing import Literal
+
 from bot.features.combat import verbs
 from bot.games.icon import attacks, defence, moving
 from bot.games.icon.initiative import initiative, option_label
 from bot.games.icon.paying import actions_words, recoveries, standing
-from bot.kit.fighting import running
-from bot.kit.tapping import deeds, for_whom, others, own_fighters
+from bot.kit import (
+    Button,
+    Choice,
+    Figure,
+    Menu,
+    Play,
+    Reply,
+    deeds,
+    for_whom,
+    more_menu,
+    others,
+    own_fighters,
+    ref,
+    running,
+    writes,
+)
 from rules.combat import Combat
 from rules.icon.movement import moves
 from rules.icon.rounds import Note, Standing, declaring, phase_of
@@ -19,14 +31,14 @@ from rules.sheet import Sheet
 _ROLL = "initiative"
 
 
-def tracker_note(actor: Standing) -> str:
+def tracker_notes(actor: Standing) -> list[str | Figure]:
     rules, sheet, notes = actor.rules, actor.sheet, actor.notes
     level = rules.wound_level(sheet)
     if rules.is_out(sheet):
-        return level.name
-    words = [
+        return [level.name]
+    words: list[str | Figure | Literal[False]] = [
         actions_words(actor),
-        not sheet.npc and str(rules.pool(sheet, "ap")),
+        Figure(str(rules.pool(sheet, "ap"))),
         level is not rules.book["wounds"].rows[0] and level.name,
         Note.PUSHED in notes and "pushed",
         Note.AIM in notes and f"aim {notes[Note.AIM]}",
@@ -35,7 +47,7 @@ def tracker_note(actor: Standing) -> str:
         Note.DODGE in notes and f"dodge {notes[Note.DODGE]}",
         Note.PASSIVE in notes and "passive defence",
     ]
-    return " · ".join(word for word in words if word)
+    return [word for word in words if word]
 
 
 def tracker_buttons(play: Play[IconRules], combat: Combat) -> list[Button]:
@@ -72,15 +84,10 @@ def tap(play: Play[IconRules], fight: str, choice: str) -> Reply:
     return play.become(call)
 
 
-@reads("icon.more")
-def more(play: Play[IconRules], who: str | None = None) -> Reply:
-    running(play)
-    sheets = [play.cast.actor(who)] if who else _defenders(play)
-    if len(sheets) > 1:
-        return for_whom(sheets, more())
-    actor, who = standing(play, sheets[0]), ref(sheets[0])
-    points = actor.rules.pool(actor.sheet, "ap")
-    reply = Reply(f"What does {actor.sheet.name} do?", [f"{actions_words(actor).capitalize()} · {points}"])
+@more_menu("icon.more", _defenders)
+def more(play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
+    actor, who, points = standing(play, sheet), ref(sheet), play.rules.pool(sheet, "ap")
+    reply.say(f"{actions_words(actor).capitalize()} · {points}")
     ways = [Choice(name.capitalize(), name) for name in moves(play.book).complete("") if name != moving.RUSH]
     reply.menus.append(Menu("Move", moving.move("", who=who), "kind", ways))
     targets = others(play, actor.sheet)
@@ -93,4 +100,3 @@ def more(play: Play[IconRules], who: str | None = None) -> Reply:
         Button("Other action", moving.act(who=who)),
         *(recoveries(actor) if points.value < points.ceiling else []),
     ]
-    return reply

@@ -1,11 +1,12 @@
 """An ICON test, in words."""
 
-from bot.engine.reply import Reply, Tone
-from rules.icon.dice import PoolRoll
+from bot.kit import Face, Reply, Roll, Tone, tell_outcome, tone_of
+from rules.icon.dice import SIDES, PoolRoll
 from rules.icon.difficulty import Difficulty, band_reached
 from rules.icon.tests import Outcome
-from rules.markup import bold, by_margin, percent
+from rules.markup import bold, by_margin
 from rules.modifiers import itemised, total
+from rules.outcome import Judged
 from rules.sheet import Sheet
 
 
@@ -23,9 +24,7 @@ def verdict(outcome: Outcome) -> str:
 
 
 def tone(outcome: Outcome) -> Tone:
-    if outcome.success is None:
-        return "plain"
-    return "bad" if not outcome.success else "dramatic" if outcome.dramatic else "good"
+    return tone_of(outcome.success, dramatic=outcome.dramatic)
 
 
 def dice_line(rolled: PoolRoll) -> str:
@@ -46,31 +45,28 @@ def difficulty_words(difficulty: Difficulty) -> str:
 
 
 def tell(reply: Reply, sheet: Sheet | None, outcome: Outcome) -> None:
-    """The dice, then the sum. An NPC's would give its sheet away, so players get the result alone."""
     test, rolled = outcome.test, outcome.rolled
-    against, chance = difficulty_words(test.difficulty), test.chance()
-    reply.facts |= {
-        "total": outcome.total,
-        "difficulty": test.difficulty.value,
-        "success": outcome.success,
-        "margin": outcome.margin,
-        "dramatic": outcome.dramatic,
-    }
-    reply.about(sheet, dice=list(rolled.dice) if rolled else [], chance=chance, courage=test.courage)
+    judged = Judged(outcome.total, test.difficulty.value, outcome.success, outcome.margin)
+    against = difficulty_words(test.difficulty)
     if rolled is None:
-        reply.lines.append(f"No roll{against}")
-        return
-    extra = "".join(f"  ({each.amount:+} dice, {each.name})" for each in test.extra_dice)
-    reply.about(sheet, dice_line(rolled) + extra)
-    added = f"{rolled.value}{itemised(test.bonuses)} = " if itemised(test.bonuses) else ""
-    odds = "" if chance is None else f" · chance was {percent(chance)}"
-    reply.about(sheet, f"{added}{bold(outcome.total)}{against}{odds}")
-    if sheet and sheet.npc:
-        reply.lines.append(f"{bold(outcome.total)}{against}")
+        roll = Roll([], f"No roll{against}")
+        reply.facts |= judged._asdict()
+        reply.about(sheet, dice=[], chance=test.chance(), courage=test.courage)
+        reply.say(roll)
+    else:
+        extra = "".join(f"  ({each.amount:+} dice, {each.name})" for each in test.extra_dice)
+        added = f"{rolled.value}{itemised(test.bonuses)} = " if itemised(test.bonuses) else ""
+        result = f"{bold(outcome.total)}{against}"
+        roll = Roll(
+            _faces(rolled), dice_line(rolled) + extra, added + result, test.chance(), stacked=True, instead=result
+        )
+        tell_outcome(reply, sheet, judged, roll, dice=list(rolled.dice), courage=test.courage)
+    reply.facts["dramatic"] = outcome.dramatic
 
 
-def merge(reply: Reply, part: Reply) -> None:
-    """For a part that had to be done first, such as paying, but is told last."""
-    reply.absorb(part)
-    reply.facts |= part.facts
-    reply.gm_facts |= part.gm_facts
+def _faces(rolled: PoolRoll) -> list[Face]:
+    others = enumerate(rolled.dice[1:], 1)
+    return [
+        Face(SIDES, rolled.drama_die, "special"),
+        *(Face(SIDES, die, "counted" if place in rolled.counted else "dropped") for place, die in others),
+    ]

@@ -4,18 +4,27 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from bot.engine import amend
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import reads, writes
 from bot.features.odds.answers import of_game
 from bot.games.icon import completers
 from bot.games.icon.paying import pay, standing
-from bot.games.icon.telling import difficulty_words, merge, tell, tone, verdict
-from bot.kit.game import CheckOdds
-from bot.kit.gathering import gather
-from bot.kit.options import CheckMods, Label, Private, Secret
+from bot.games.icon.telling import difficulty_words, tell, tone, verdict
+from bot.kit import (
+    CheckMods,
+    CheckOdds,
+    Label,
+    Option,
+    Play,
+    Private,
+    Reply,
+    Secret,
+    amend,
+    command,
+    gather,
+    reads,
+    spend,
+    subject,
+    writes,
+)
 from rules.fields import truth
 from rules.icon.difficulty import base_difficulty
 from rules.icon.modifiers import ACTION, COURAGE, accepted, of_roller, of_target
@@ -23,7 +32,7 @@ from rules.icon.rounds import Cost
 from rules.icon.sheet import IconRules
 from rules.icon.tests import Outcome, Test, plan_test
 from rules.icon.traits import Traits, traits
-from rules.markup import code, counted, quoted, shorten
+from rules.markup import code, counted, quoted
 from rules.modifiers import Bonus, Mods, itemised
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -145,8 +154,12 @@ def simple_test(
     intended = planned(play, sheet, rolled, diff, mods)
     paid = pay_if_action(play, sheet, mods)
     outcome = perform(play, sheet, intended, reply)
-    merge(reply, paid)
-    reply.title, reply.tone = f"{subject(play, sheet, label or rolled.label)}: {verdict(outcome)}", tone(outcome)
+    reply.merge(paid)
+    reply.subject, reply.headline, reply.tone = (
+        subject(play, sheet, label or rolled.label),
+        verdict(outcome),
+        tone(outcome),
+    )
     return reply
 
 
@@ -154,10 +167,6 @@ def pay_if_action(play: Play[IconRules], sheet: Sheet | None, mods: str | None) 
     """A test is free unless it is marked as an action, since many are only reactions."""
     marked = ACTION in accepted(play.book, "check").parse(mods)
     return pay(play, sheet, Cost(used=1)) if marked else Reply()
-
-
-def subject(play: Play[IconRules], sheet: Sheet | None, doing: str) -> str:
-    return " · ".join(filter(None, [sheet.name if sheet else play.user.name, shorten(doing, 100)]))
 
 
 def perform(play: Play[IconRules], sheet: Sheet | None, intended: Test, reply: Reply, purpose: str = "test") -> Outcome:
@@ -171,12 +180,7 @@ def perform(play: Play[IconRules], sheet: Sheet | None, intended: Test, reply: R
 def rolled_out(play: Play[IconRules], sheet: Sheet | None, intended: Test, reply: Reply, purpose: str) -> Outcome:
     outcome = intended.roll(play.dice, purpose)
     tell(reply, sheet, outcome)
-    if intended.courage and sheet:
-        courage = play.rules.pool(sheet, COURAGE)
-        courage.spend(intended.courage)
-        reply.about(sheet, f"Spent {intended.courage} Courage, {courage.value} left")
-    elif intended.courage:
-        reply.lines.append(f"There is no sheet here to pay from: mark off {intended.courage} Courage yourself.")
+    reply.about(sheet, spend(play, sheet, COURAGE, intended.courage, "Courage"))
     return outcome
 
 

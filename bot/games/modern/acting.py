@@ -1,8 +1,7 @@
 """Who acts, and telling what it cost them."""
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.kit.fighting import out_of_turn
+from bot.kit import Cost as Paid
+from bot.kit import Play, Reply, out_of_turn
 from rules.markup import counted
 from rules.modern.sheet import ModernRules
 from rules.modern.times import Cost
@@ -32,11 +31,11 @@ def tell_cost(actor: Actor, paid: Cost, reply: Reply) -> None:
     reply.facts["actions_left"] = actor.left.actions if fighting else None
     reply.facts["bonus_actions_left"] = actor.left.bonus_actions if fighting else None
     if any(paid):
-        reply.lines.append(f"Took {paid} · {left_words(actor)}")
+        reply.say(Paid(f"Took {paid} · {left_words(actor)}"))
 
 
 def charged(play: Play[ModernRules], actor: Actor, paid: Cost, reply: Reply) -> Reply:
     """The reply, ending with what was paid, and whether that was out of turn."""
     tell_cost(actor, paid, reply)
-    reply.lines += out_of_turn(play, actor.sheet) if not paid.reactions else []
+    reply.parts += out_of_turn(play, actor.sheet) if not paid.reactions else []
     return reply

@@ -2,14 +2,9 @@
 
 from typing import Annotated, Literal
 
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.modern import completers
 from bot.games.modern.acting import acting, charged, to_go
-from bot.kit import suggest
-from bot.kit.options import Who
+from bot.kit import Option, Play, Reply, Who, command, suggest, writes
 from rules.markup import code
 from rules.modern.bearings import compass
 from rules.modern.modifiers import AFTERBURN

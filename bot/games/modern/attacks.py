@@ -2,22 +2,34 @@
 
 from typing import Annotated
 
-from bot.engine import amend
-from bot.engine.cast import ref
-from bot.engine.commands import LONGEST_LIST, Option, command
-from bot.engine.play import Play
-from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, RefusalWithButtons, Reply
-from bot.engine.use_case import writes
 from bot.features.combat import verbs
 from bot.games.modern import handling
 from bot.games.modern.acting import actor_of, tell_cost
-from bot.games.modern.checks import sum_words
+from bot.games.modern.checks import shown
 from bot.games.modern.harm import Wound
 from bot.games.modern.inspiration import Inspiration
 from bot.games.modern.volleys import Volley, verdict
-from bot.kit import blows, suggest
-from bot.kit.gathering import gather
-from bot.kit.options import Attacker, WeaponInHand, modifiers
+from bot.kit import (
+    LONGEST_LIST,
+    MOST_CHOICES,
+    Attacker,
+    Button,
+    Choice,
+    Menu,
+    Option,
+    Play,
+    RefusalWithButtons,
+    Reply,
+    WeaponInHand,
+    amend,
+    blows,
+    command,
+    gather,
+    modifiers,
+    ref,
+    suggest,
+    writes,
+)
 from rules.dice import is_flat, roll_amount
 from rules.markup import bold, code, counted
 from rules.modern.ammunition import Empty, Supply
@@ -58,7 +70,7 @@ def attack(
     shots = [shot for each in fired for shot in each]
 
     reply = Reply(facts={"outcomes": [], "damages": [], "taken": 0, "condition": None, "hp": None, "applied": False})
-    reply.lines += [f"{attacker.name} switches to {weapons[0].name}."] * switched
+    reply.parts += [f"{attacker.name} switches to {weapons[0].name}."] * switched
     for burst, its_shots in zip(bursts, fired, strict=True):
         _tell_roll(burst, its_shots[0], reply)
     for target in targets:
@@ -128,13 +140,11 @@ def _tell_roll(burst: Burst, first: Shot, reply: Reply) -> None:
     start = f"{weapon.name}: " if burst.akimbo.name else ""
     recoil = f" · recoil {weapon.figure('recoil')}" if weapon.automatic and (burst.count > 1 or not rolled) else ""
     if rolled is None:
-        reply.lines.append(
-            f"{start}No new roll, and no new modifiers: the series runs on from {bold(first.roll)}{recoil}"
-        )
+        reply.say(f"{start}No new roll, and no new modifiers: the series runs on from {bold(first.roll)}{recoil}")
         return
-    reply.about(weapon.sheet, f"{start}{sum_words(burst.d20, rolled)}{recoil}")
+    reply.about(weapon.sheet, shown(burst.d20, rolled, weapon.name if burst.akimbo.name else "", recoil))
     if mishap := weapon.malfunction(rolled.natural):
-        reply.lines.append(f"{weapon.name} {bold('malfunctions')}: {mishap}")
+        reply.say(f"{weapon.name} {bold('malfunctions')}: {mishap}")
 
 
 def _deliver(
@@ -177,7 +187,7 @@ def _conclude(attacker: Sheet, targets: list[Sheet], bursts: list[Burst], shots:
         whom = targets[0].name if len(targets) == 1 else counted(len(targets), "target")
         wounds = f"{counted(outcomes.count(HEALTH), 'hit')} for {facts['taken']}" if facts["hit"] else "no wounds"
         words = f"{counted(len(shots), 'shot')} at {whom}, {wounds}" + ", critical" * critical
-    reply.title = f"{attacker.name} · {' and '.join(burst.weapon.name for burst in bursts)}: {words}"
+    reply.subject, reply.headline = f"{attacker.name} · {' and '.join(burst.weapon.name for burst in bursts)}", words
     grazed = any(outcome in STRUCK for outcome in outcomes)
     reply.tone = "dramatic" if critical else "good" if facts["hit"] else "plain" if grazed else "bad"
 
@@ -186,7 +196,7 @@ def _turn_to_target(play: Play[ModernRules], attacker: Sheet, mods: Mods, reply:
     bearing = read_approach(play.book, mods).bearing
     if bearing is not None and opposite(bearing) != play.rules.facing(attacker):
         attacker.state[FACING] = opposite(bearing)
-        reply.lines.append(f"{attacker.name} now faces {compass(play.book).words(opposite(bearing))}.")
+        reply.say(f"{attacker.name} now faces {compass(play.book).words(opposite(bearing))}.")
 
 
 def _offer_more(
@@ -277,10 +287,8 @@ def _shared_out(play: Play[ModernRules], damage: str, squares: int, target: str 
     total = max(0, rolled.total)
     each = total // squares
     reply = Reply(f"{attacker.name if attacker else play.user.name} · Cone: {each} damage to each square")
-    reply.lines += [] if is_flat(damage) else [rolled.shown]
-    reply.lines.append(
-        f"{total} over {counted(squares, 'square')} = {bold(each)}" + ", rounded down" * bool(total % squares)
-    )
+    reply.parts += [] if is_flat(damage) else [rolled.shown]
+    reply.say(f"{total} over {counted(squares, 'square')} = {bold(each)}" + ", rounded down" * bool(total % squares))
     reply.facts = {"total": total, "each": each, "taken": 0, "applied": False}
     for sheet in targets:
         blows.deliver(play, attacker, sheet, Wound(each), reply)

@@ -1,23 +1,25 @@
 """/check and its odds, and a d20 in words."""
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.modern.inspiration import Inspiration
-from bot.kit.game import Check, CheckOdds
-from bot.kit.gathering import gather
-from rules.markup import bold, by_margin, percent, shorten, strike
+from bot.kit import Check, CheckOdds, Face, Play, Reply, Roll, gather, subject, tell_outcome, tone_of
+from rules.markup import bold, strike
 from rules.modern.checks import D20, Rolled, inspired, read_difficulty, read_what
 from rules.modern.modifiers import accepted
 from rules.modern.sheet import INSPIRATION, ModernRules
 from rules.modifiers import Bonus, Mods, itemised
+from rules.outcome import Judged
 from rules.sheet import Sheet
 
 
-def sum_words(d20: D20, rolled: Rolled) -> str:
+def shown(
+    d20: D20, rolled: Rolled, lead: str = "", tail: str = "", chance: float | None = None, instead: str = ""
+) -> Roll:
     kept = rolled.dice.index(rolled.natural)
-    faces = ", ".join(bold(face) if place == kept else strike(face) for place, face in enumerate(rolled.dice))
+    faces = [Face(20, die, "counted" if place == kept else "dropped") for place, die in enumerate(rolled.dice)]
+    dice = ", ".join(bold(face.value) if face.kind == "counted" else strike(face.value) for face in faces)
     added = itemised(d20.bonuses)
-    return f"d20{f' with {d20.edge}' if d20.edge else ''} ({faces})" + (added and f"{added} = {bold(rolled.total)}")
+    working = (added and f"{added} = {bold(rolled.total)}") + tail
+    return Roll(faces, f"d20{f' with {d20.edge}' if d20.edge else ''} ({dice})", working, chance, lead, instead=instead)
 
 
 def _read(play: Play[ModernRules], sheet: Sheet | None, asked: Check) -> tuple[str, list[Bonus], Mods, int | None]:
@@ -31,20 +33,13 @@ def check(play: Play[ModernRules], sheet: Sheet | None, asked: Check) -> Reply:
     name, bonuses, mods, difficulty = _read(play, sheet, asked)
     spent = Inspiration(play, sheet, mods.number(INSPIRATION))
     d20 = D20.of([*bonuses, spent.bonus], mods)
-    rolled, chance = d20.roll(play.dice, "check"), d20.chance(difficulty)
-    margin = None if difficulty is None else rolled.total - difficulty
-    success = None if margin is None else margin >= 0
+    rolled = d20.roll(play.dice, "check")
+    judged, against = Judged.meeting(rolled.total, difficulty), "" if difficulty is None else f" against {difficulty}"
 
-    doing, verdict = shorten(asked.label or name, 100), rolled.total if margin is None else by_margin(margin)
-    reply = Reply(f"{sheet.name if sheet else play.user.name} · {doing}: {verdict}")
-    reply.tone = "plain" if success is None else "good" if success else "bad"
-    reply.again = {"mods": accepted(spent.rules.book, "check").without_spends(asked.mods)}
-    reply.facts = {"total": rolled.total, "difficulty": difficulty, "success": success, "margin": margin}
-    against = "" if difficulty is None else f" against {difficulty}"
-    if sheet and sheet.npc:
-        reply.lines.append(f"{bold(rolled.total)}{against}")
-    line = sum_words(d20, rolled) + against + ("" if chance is None else f" · chance was {percent(chance)}")
-    reply.about(sheet, line, dice=rolled.dice, natural=rolled.natural, chance=chance, inspiration=spent.points)
+    reply = Reply(judged.words, tone=tone_of(judged.success), subject=subject(play, sheet, asked.label or name))
+    reply.again = {"mods": accepted(play.book, "check").without_spends(asked.mods)}
+    roll = shown(d20, rolled, tail=against, chance=d20.chance(difficulty), instead=f"{bold(rolled.total)}{against}")
+    tell_outcome(reply, sheet, judged, roll, dice=rolled.dice, natural=rolled.natural, inspiration=spent.points)
     spent.tell(reply)
     return reply
 

@@ -1,7 +1,6 @@
 """Autocomplete for modern d20's own options."""
 
-from bot.engine.commands import Options
-from bot.engine.play import Play
+from bot.kit import Options, Play
 from rules.modern.bearings import compass
 from rules.modern.sheet import ModernRules
 

@@ -1,12 +1,9 @@
 """Modern d20 behind the shared verbs."""
 
-from bot.engine.commands import group
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
 from bot.games.modern import attacks, checks, handling, harm, initiative, inspiration, taps
 from bot.games.modern.acting import actor_of
-from bot.kit.game import Check, CheckOdds, Game
-from rules.combat import Combat, Fighter, Turn
+from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group
+from rules.combat import Combat, Fighter
 from rules.markup import code
 from rules.modern.modifiers import accepted
 from rules.modern.sheet import ModernRules
@@ -60,11 +57,6 @@ class Modern(Game[ModernRules]):
         return inspiration.on_plain_roll(play, sheet, mods, totals, reply)
 
     def attack(
-        self, play: Play[ModernRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None
-    ) -> Reply:
-        return attacks.attack(play, attacker, [target], weapon, mods)
-
-    def attack_several(
         self, play: Play[ModernRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
         return attacks.attack(play, attacker, targets, weapon, mods)
@@ -80,9 +72,6 @@ class Modern(Game[ModernRules]):
     def join(self, play: Play[ModernRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         return initiative.join(play, sheet, fighter, mods)
 
-    def turns(self, play: Play[ModernRules], combat: Combat) -> list[Turn]:
-        return initiative.turns(play, combat)
-
     def may_act(self, play: Play[ModernRules], combat: Combat, sheet: Sheet) -> bool:
         return sheet.id in combat.up or READY in actor_of(play, sheet).notes
 
@@ -94,13 +83,13 @@ class Modern(Game[ModernRules]):
 
     def end_turn(self, play: Play[ModernRules], sheet: Sheet, reply: Reply) -> None:
         if actor_of(play, sheet).end_turn():
-            reply.lines.append(f"{sheet.name} held fire for a turn, and may roll afresh.")
+            reply.say(f"{sheet.name} held fire for a turn, and may roll afresh.")
 
     def equipped(self, play: Play[ModernRules], sheet: Sheet, item: Item, reply: Reply) -> None:
         handling.switched(play, sheet, item, reply)
 
-    def tracker_note(self, play: Play[ModernRules], sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(actor_of(play, sheet), fighter)
+    def tracker_notes(self, play: Play[ModernRules], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
+        return taps.tracker_notes(actor_of(play, sheet), fighter)
 
     def tracker_buttons(self, play: Play[ModernRules], combat: Combat) -> list[Button]:
         return taps.tracker_buttons(play, combat)

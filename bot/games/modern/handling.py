@@ -2,14 +2,8 @@
 
 from typing import Annotated
 
-from bot.engine.cast import ref
-from bot.engine.commands import command
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
-from bot.engine.use_case import writes
 from bot.games.modern.acting import acting, actor_of, charged, to_go
-from bot.kit.gathering import gather
-from bot.kit.options import WeaponInHand, Who, modifiers
+from bot.kit import Button, Play, Reply, WeaponInHand, Who, command, gather, modifiers, ref, writes
 from rules.markup import bold, code, counted
 from rules.modern.ammunition import PACKAGES, Supply
 from rules.modern.gear import WEAPON
@@ -65,11 +59,11 @@ def reload(
 
     reply = Reply(facts={"weapon": name, "time": time.name, "done": not owed, "to_go": owed})
     slowed = ", ".join(each.name for each in chosen.column("steps"))
-    reply.lines.append(f"Reload time: {bold(time.name)}" + (f" ({slowed})" if slowed else ""))
+    reply.say(f"Reload time: {bold(time.name)}" + (f" ({slowed})" if slowed else ""))
     if owed:
-        reply.title = f"{sheet.name} is reloading {name}: {to_go(owed)}"
+        reply.headline = f"{sheet.name} is reloading {name}: {to_go(owed)}"
     else:
-        reply.title, reply.tone = f"{sheet.name} reloads {name}", "good"
+        reply.headline, reply.tone = f"{sheet.name} reloads {name}", "good"
         tell_supply(supply, reply, opened=supply.load(rounds), spare=True)
     packages = supply.carried(PACKAGES) if supply.packaged else None
     reply.about(sheet, ammo=supply.loaded, added=0 if owed else rounds, spare=supply.spare, packages=packages)

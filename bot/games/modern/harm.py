@@ -1,9 +1,7 @@
 """Damage to health and to gear, afterburn, and healing."""
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.modern.acting import actor_of
-from bot.kit.blows import Blow
+from bot.kit import Blow, Play, Reply, harm_to
 from rules.markup import bold, code
 from rules.modern.defence import wear
 from rules.modern.modifiers import AFTERBURN
@@ -29,25 +27,25 @@ def hurt(play: Play[ModernRules], sheet: Sheet, hits: list[int], reply: Reply) -
     reply.facts["taken"] = reply.facts.get("taken", 0) + taken
     _tell_health(actor.rules, sheet, f"{sheet.name} takes {bold(taken)}", reply)
     if jolted := sum(actor.jolt() for hit in hits if hit):
-        reply.lines.append(f"Hurt while firing: {sheet.name}'s later shots are at {jolted:+}.")
+        reply.say(f"Hurt while firing: {sheet.name}'s later shots are at {jolted:+}.")
 
 
 def _tell_health(rules: ModernRules, sheet: Sheet, change: str, reply: Reply) -> None:
     health, condition = rules.pool(sheet, HP), rules.condition(sheet)
     reply.facts["condition"] = condition
     if HP not in sheet.pools:
-        reply.lines.append(f"{change}, but has no hp to count it on: {code('/sheet set hp 20')}.")
+        reply.say(f"{change}, but has no hp to count it on: {code('/sheet set hp 20')}.")
         reply.about(sheet, hp=None)
         return
     state = f"{change} · {bold(condition) if rules.is_down(sheet) else condition}"
-    reply.lines += [state] if sheet.npc else []
-    reply.about(sheet, f"{sheet.name}: {health}" if sheet.npc else f"{state} · {health}", hp=health.value)
+    told = harm_to(health, f"{state} · {health}", instead=state, for_gm=f"{sheet.name}: {health}")
+    reply.about(sheet, told, hp=health.value)
 
 
 def ignite(play: Play[ModernRules], sheet: Sheet, reply: Reply) -> None:
     row = play.book["weapon traits"][AFTERBURN]
     sheet.effects[AFTERBURN] = Effect(row.name, row.number("turns"), damage=row.words("damage"))
-    reply.lines.append(
+    reply.say(
         f"{sheet.name} is {bold('on fire')}: {row.words('damage')} a turn for {row.number('turns')} turns, "
         "unless it is put out."
     )
@@ -55,7 +53,7 @@ def ignite(play: Play[ModernRules], sheet: Sheet, reply: Reply) -> None:
 
 def tell_wear(sheet: Sheet, item: Item, damage: int, left: int | None, reply: Reply) -> None:
     if left == 0:
-        reply.lines.append(f"{sheet.name}'s {item.kind} {bold('breaks')}, and protects no more.")
+        reply.say(f"{sheet.name}'s {item.kind} {bold('breaks')}, and protects no more.")
     else:
         reply.about(sheet, f"{sheet.name}'s {item.name} takes {damage}" + ("" if left is None else f", {left} hp left"))
 
@@ -65,12 +63,12 @@ def damage(play: Play[ModernRules], sheet: Sheet, amount: int, mods: Mods, reply
     rules, named = play.rules, None if direct else mods.of_group("gear")
     item = rules.protection(sheet, named.modifier.id) if named else None
     if item:
-        reply.lines.append(f"It strikes the {item.kind}.")
+        reply.say(f"It strikes the {item.kind}.")
         tell_wear(sheet, item, amount, wear(rules, item, amount), reply)
         reply.facts |= {"taken": 0, "condition": rules.condition(sheet), "hp": None}
         return
     if named:
-        reply.lines.append(f"{sheet.name} has no {named.modifier.id} to take it.")
+        reply.say(f"{sheet.name} has no {named.modifier.id} to take it.")
     hurt(play, sheet, [amount], reply)
     if AFTERBURN in mods:
         ignite(play, sheet, reply)

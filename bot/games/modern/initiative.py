@@ -3,14 +3,23 @@
 from collections import Counter
 from typing import Annotated
 
-from bot.engine.cast import ref
-from bot.engine.commands import LONGEST_LIST, Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Button, Choice, Reply, menus
-from bot.engine.use_case import reads, writes
-from bot.kit import suggest
-from bot.kit.fighting import running, ticks_for
-from rules.combat import Combat, Fighter, Turn
+from bot.kit import (
+    LONGEST_LIST,
+    Button,
+    Choice,
+    Figures,
+    Option,
+    Play,
+    Reply,
+    command,
+    menus,
+    reads,
+    ref,
+    running,
+    suggest,
+    writes,
+)
+from rules.combat import Combat, Fighter
 from rules.markup import bold
 from rules.modern.modifiers import accepted
 from rules.modern.sheet import ModernRules
@@ -30,11 +39,11 @@ def join(play: Play[ModernRules], sheet: Sheet, fighter: Fighter, mods: str | No
     value = fighter.initiative[0]
     reply = Reply(f"{sheet.name} joins the combat" + ("" if sheet.npc else f" at initiative {value}"))
     working = f"{first.amount} {first.name}{itemised(rest)} = {bold(value)}"
-    reply.about(sheet, f"{sheet.name}: {working}" if sheet.npc else working, initiative=value)
+    reply.about(sheet, Figures(working, for_gm=f"{sheet.name}: {working}"), initiative=value)
     rivals = [each.name for each in _tied_with(play, fighter) if each is not sheet]
     reply.facts["tied"] = rivals
     if rivals:
-        reply.lines.append(f"Tied with {listed(rivals, 'and', most=3)}: the GM may order them.")
+        reply.say(f"Tied with {listed(rivals, 'and', most=3)}: the GM may order them.")
         reply.buttons.append(Button("Order ties", choose_first()))
     return reply
 
@@ -49,13 +58,6 @@ def start_round(play: Play[ModernRules], combat: Combat) -> None:
     """The order changes only between rounds, so that no one gains or loses a turn."""
     for key, sheet in play.cast.fighters().items():
         _place(play, sheet, combat.fighters[key])
-
-
-def turns(play: Play[ModernRules], combat: Combat) -> list[Turn]:
-    """Someone who is down has one only while an effect ticks for them, or while everyone is down."""
-    rules, order = play.rules, combat.by_initiative()
-    able = {key for key, sheet in play.cast.fighters().items() if not rules.is_down(sheet) or ticks_for(play, sheet)}
-    return [turn for turn in order if turn.actors[0] in able] or order
 
 
 def _tied_with(play: Play[ModernRules], fighter: Fighter) -> list[Sheet]:

@@ -1,8 +1,6 @@
 """Spending inspiration, before a roll or after it."""
 
-from bot.engine import amend
-from bot.engine.play import Play
-from bot.engine.reply import Reply
+from bot.kit import Play, Reply, amend, spend
 from rules.modern.checks import inspired
 from rules.modern.sheet import INSPIRATION, ModernRules
 from rules.modifiers import Bonus, Mods
@@ -17,19 +15,12 @@ class Inspiration:
         self.rules, self.sheet, self.choice = play.rules, sheet, choice
         self.points = typed + play.amended(choice)
         self.bonus = inspired(self.rules, sheet, self.points)
-        if sheet:
-            self.rules.pool(sheet, INSPIRATION).spend(self.points)
+        self.paid = spend(play, sheet, INSPIRATION, self.points, "inspiration")
 
     def tell(self, reply: Reply, roll: str = "") -> None:
         """`roll` tells its button from another roll's in the same reply."""
-        if self.sheet is None:
-            if self.points:
-                reply.lines.append(f"There is no sheet here to pay from: mark off {self.points} inspiration yourself.")
-            return
-        left = self.rules.pool(self.sheet, INSPIRATION).value
-        if self.points:
-            reply.about(self.sheet, f"Spent {self.points} inspiration, {left} left")
-        if self.points or left:
+        reply.about(self.sheet, self.paid)
+        if self.sheet and (self.points or self.rules.pool(self.sheet, INSPIRATION).value):
             label = f"Inspiration +{self.rules.book.number('inspiration', 'inspiration bonus')}"
             amend.offer(reply, f"{label} ({roll})" if roll else label, self.choice, self.sheet)
 

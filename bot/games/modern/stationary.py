@@ -2,14 +2,9 @@
 
 from typing import Annotated
 
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.modern import completers
 from bot.games.modern.acting import acting, charged, to_go
-from bot.kit import suggest
-from bot.kit.options import Who
+from bot.kit import Option, Play, Reply, Who, command, suggest, writes
 from rules.markup import code
 from rules.modern.bearings import compass
 from rules.modern.sheet import ModernRules
@@ -40,9 +35,9 @@ def _told(play: Play[ModernRules], actor: Actor, gun: Weapon, title: str, paid: 
     reply.facts = {"weapon": gun.name, "deployed": deployed, "packed": not gun.stage, "done": not owed, "to_go": owed}
     reply.facts["aim"] = gun.aim if deployed else None
     if deployed:
-        reply.lines.append(f"Ready to fire, in a {gun.arc}° cone toward {compass(play.book).words(gun.aim)}.")
+        reply.say(f"Ready to fire, in a {gun.arc}° cone toward {compass(play.book).words(gun.aim)}.")
     else:
-        reply.lines.append("It can neither fire nor be moved yet." if gun.stage else "Ready to move.")
+        reply.say("It can neither fire nor be moved yet." if gun.stage else "Ready to move.")
     return charged(play, actor, paid, reply)
 
 

@@ -1,44 +1,43 @@
 """What modern d20 adds to the tracker: a note on each fighter, and buttons that play a turn without typing."""
 
-from bot.engine.cast import ref
-from bot.engine.play import Play
-from bot.engine.reply import Button, Choice, Reply
-from bot.engine.use_case import reads
+from typing import Literal
+
 from bot.features.combat import verbs
 from bot.features.sheets import gear
 from bot.games.modern import actions, handling, initiative, stationary
 from bot.games.modern.acting import actor_of, left_words
-from bot.kit.fighting import running
-from bot.kit.tapping import deeds, others, tappers
+from bot.kit import Button, Choice, Figure, Play, Reply, deeds, more_menu, others, ref
 from rules.combat import Combat, Fighter
 from rules.markup import shorten
 from rules.modern.ammunition import Supply
 from rules.modern.bearings import compass
 from rules.modern.gear import SHIELD
 from rules.modern.modifiers import AFTERBURN, AKIMBO, FLANK
-from rules.modern.sheet import HP, UNHURT, ModernRules
+from rules.modern.sheet import ModernRules
 from rules.modern.turns import READY, RELOADING, UNCYCLED, Actor, about
 from rules.modern.weapons import carried, choose
+from rules.sheet import Sheet
+from rules.sheet_rules import UNHURT
 
 
-def tracker_note(actor: Actor, fighter: Fighter) -> str:
+def tracker_notes(actor: Actor, fighter: Fighter) -> list[str | Figure]:
     rules, sheet = actor.rules, actor.sheet
     if rules.is_down(sheet):
-        return rules.condition(sheet)
+        return [rules.condition(sheet)]
     supply = Supply(actor, choose(rules, sheet, None))
     weapon, series = supply.weapon, actor.series(supply.weapon.item)
-    words = [
-        *(f"initiative {each}" for each in fighter.initiative[:1] if not sheet.npc),
-        not sheet.npc and HP in sheet.pools and str(rules.pool(sheet, HP)),
-        sheet.npc and rules.condition(sheet) != UNHURT and rules.condition(sheet),
-        not sheet.npc and supply.loaded is not None and shorten(str(supply), 40),
+    condition = rules.condition(sheet)
+    words: list[str | Figure | Literal[False]] = [
+        *(Figure(f"initiative {each}") for each in fighter.initiative[:1]),
+        Figure(str(rules.health(sheet) or ""), instead="" if condition == UNHURT else condition),
+        supply.loaded is not None and Figure(shorten(str(supply), 40)),
         series is not None and f"next shot {series}",
         about(RELOADING, weapon.item) in actor.notes and "reloading",
         weapon.has("stationary") and weapon.posture,
         bool(sheet.equipped(SHIELD)) and f"shield {compass(rules.book).words(rules.facing(sheet))}",
         READY in actor.notes and "reaction ready",
     ]
-    return " · ".join(word for word in words if word)
+    return [word for word in words if word]
 
 
 def tracker_buttons(play: Play[ModernRules], combat: Combat) -> list[Button]:
@@ -59,14 +58,14 @@ def _pressing(actor: Actor) -> list[Button]:
     return [] if actor.rules.is_down(actor.sheet) else [button for shown, button in wanted if shown]
 
 
-@reads("modern.more")
-def more(play: Play[ModernRules]) -> Reply:
-    actor = actor_of(play, tappers(play, running(play))[0])
-    sheet, who, gun = actor.sheet, ref(actor.sheet), stationary.emplacement(actor)
+@more_menu("modern.more")
+def more(play: Play[ModernRules], sheet: Sheet, reply: Reply) -> None:
+    actor, who = actor_of(play, sheet), ref(sheet)
+    gun = stationary.emplacement(actor)
     weapons, points = carried(actor.rules, sheet), play.book["compass"].rows
     facing = compass(play.book).words(actor.rules.facing(sheet))
-    reply = Reply(f"What does {sheet.name} do?", [f"{left_words(actor).capitalize()} · facing {facing}"])
-    reply.lines += [str(Supply(actor, weapon)) for weapon in weapons[:5]]
+    reply.say(f"{left_words(actor).capitalize()} · facing {facing}")
+    reply.parts += [str(Supply(actor, weapon)) for weapon in weapons[:5]]
 
     directions, targets = [Choice(row.id, row.id) for row in points], others(play, sheet)
     stowed = [Choice(each.name, each.name) for each in weapons if not each.item.equipped]
@@ -82,4 +81,3 @@ def more(play: Play[ModernRules]) -> Reply:
         reply.buttons.append(Button("Cycle", handling.cycle(who=who)))
     if gun and gun.stage:
         reply.buttons.append(Button("Pack", stationary.pack(who=who)))
-    return reply

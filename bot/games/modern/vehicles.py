@@ -3,14 +3,10 @@
 from functools import partial
 from typing import Annotated
 
-from bot.engine.commands import Option, Options, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.modern import completers
 from bot.games.modern.acting import actor_of
 from bot.games.modern.cone_picture import cone_picture
-from bot.kit import suggest
+from bot.kit import Option, Options, Play, Reply, command, suggest, writes
 from rules.editing import add_item, set_item_stats
 from rules.fields import LARGEST
 from rules.markup import bold, code
@@ -155,7 +151,7 @@ def _moved(rules: ModernRules, name: str, stats: gear.Stats, move: Move | None) 
     side = "left" if move.sideways < 0 else "right"
     aside = f" + {abs(move.sideways):,} {side} = {bold(f'{move.distance:,}')}" if move.sideways else ""
     outcome = f"Turns {abs(move.turn)}° {side}, from {points.words(before)}." if move.turn else "Holds its heading."
-    reply.title = f"{name}: Legal move, heading {points.words(after)}" if legal else f"{name}: Illegal move"
-    reply.lines = [*faults.values(), f"{move.forward:,} forward{aside}", *[outcome] * legal, limits]
+    reply.headline = f"{name}: Legal move, heading {points.words(after)}" if legal else f"{name}: Illegal move"
+    reply.parts = [*faults.values(), f"{move.forward:,} forward{aside}", *[outcome] * legal, limits]
     reply.tone = "good" if legal else "bad"
     return reply

@@ -1,14 +1,10 @@
 """Shots arriving at a target, and the target's reaction to a projectile."""
 
-from bot.engine import amend
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.modern import harm
 from bot.games.modern.acting import actor_of
-from bot.games.modern.checks import sum_words
+from bot.games.modern.checks import shown as shown_d20
 from bot.games.modern.inspiration import Inspiration
-from bot.kit.blows import Blow
-from bot.kit.gathering import gather
+from bot.kit import Blow, Play, Reply, amend, gather
 from rules.markup import bold
 from rules.modern.attacks import Shot
 from rules.modern.checks import D20
@@ -38,7 +34,7 @@ class Volley(Blow, tag="modern.volley"):
         """Each shot meets the defences as the one before left them."""
         victim = actor_of(play, target)
         rules = victim.rules
-        reply.lines += [] if self.alone else [bold(target.name)]
+        reply.parts += [] if self.alone else [bold(target.name)]
         approach, dodge = self._reaction(play, victim, reply)
         reply.about(target, f"Against {target.name}'s {_defence_words(defence(rules, target, approach))}")
         gear = {kind: item for kind in (SHIELD, ARMOUR) if (item := rules.protection(target, kind))}
@@ -72,8 +68,8 @@ class Volley(Blow, tag="modern.volley"):
         if outcome in STRUCK:
             shown = f"{working} = " if working and not self.guarded else ""
             line += f", {shown}{bold(damage)} damage"
-            reply.gm_lines += [f"{label}: {working} = {damage}"] if working and self.guarded else []
-        reply.lines.append(line)
+            reply.for_gms(f"{label}: {working} = {damage}" if working and self.guarded else "")
+        reply.say(line)
 
     def _reaction(self, play: Play[ModernRules], victim: Actor, reply: Reply) -> tuple[Approach, int | None]:
         """Plays the reaction that was chosen, or else offers one. Returns the approach, and the total of a dodge."""
@@ -89,7 +85,7 @@ class Volley(Blow, tag="modern.volley"):
             return self.approach, _dodge(play, victim, reply)
         if self.approach.bearing is not None:
             sheet.state[FACING] = self.approach.bearing
-        reply.lines.append(f"{sheet.name} reacts, and turns the shield to it.")
+        reply.say(f"{sheet.name} reacts, and turns the shield to it.")
         return Approach(mhr=self.approach.mhr), None
 
     def _offer_reactions(self, play: Play[ModernRules], victim: Actor, reply: Reply) -> None:
@@ -97,8 +93,8 @@ class Volley(Blow, tag="modern.volley"):
         able = victim.left.reactions and not rules.is_down(sheet)
         if not (able and any(map(_avoidable, self.shots)) and self.strikes(rules, sheet)):
             return
-        reply.lines.append(f"{sheet.name} may react to the projectile.")
-        reply.pings += [sheet.owner] if sheet.owner and sheet.owner not in (play.user.id, *reply.pings) else []
+        reply.say(f"{sheet.name} may react to the projectile.")
+        reply.ping(sheet, but=play.user.id)
         amend.offer(reply, "React: dodge" + ("" if self.alone else f" ({sheet.name})"), f"{_DODGE} {sheet.id}", sheet)
         if self.alone and rules.protection(sheet, SHIELD) and defence(rules, sheet, self.approach).shield is None:
             amend.offer(reply, "React: face it", f"{_FACE} {sheet.id}", sheet)
@@ -114,8 +110,8 @@ def _dodge(play: Play[ModernRules], victim: Actor, reply: Reply) -> int:
     spent = Inspiration(play, sheet, 0, f"inspire {sheet.id}")
     d20 = D20.of([*rules.bonuses(sheet, skill), spent.bonus], gather(play, accepted(rules.book, "check"), None, sheet))
     rolled = d20.roll(play.dice, f"dodge of {sheet.id}")
-    reply.lines.append(f"{sheet.name} reacts, and dodges with {skill.capitalize()} {bold(rolled.total)}.")
-    reply.about(sheet, sum_words(d20, rolled))
+    reply.say(f"{sheet.name} reacts, and dodges with {skill.capitalize()} {bold(rolled.total)}.")
+    reply.about(sheet, shown_d20(d20, rolled))
     spent.tell(reply, sheet.name)
     return rolled.total
 

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.engine import amend
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.suns import contests, harm, rolls
 from bot.games.suns.spending import Landing, Spender
-from bot.kit import blows
+from bot.kit import Play, Reply, amend, blows
 from rules.fields import split_items
 from rules.markup import bold, code
 from rules.modifiers import Bonus, itemised, total
@@ -41,7 +38,7 @@ def attack(
     reply.facts |= {"weapon": declared.weapon.name, "damages": [], "margins": []}
     outcome = _Exchange(play, declared, foe, targets[1:], reply).fight()
     move = declared.move(declared.form).name if declared.form else reply.facts["weapon"]
-    reply.title = f"{attacker.name} · {move}: {outcome}"
+    reply.subject, reply.headline = f"{attacker.name} · {move}", outcome
     if not actor.combat:
         rolls.tell_ended(attacker, effects.count_round(attacker, running), reply)
     return reply
@@ -88,7 +85,7 @@ class _Exchange:
             first, second = self._roll(swing, "Main hand"), self._roll(left, "Off hand")
             self._resolve(swing, first, self._foreseen(left, second))
             self._resolve(left, second)
-            self.reply.lines.append(
+            self.reply.say(
                 f"{self.attacker.name}'s Defence is {stances.defence(self.rules, self.attacker)} this round."
             )
         elif form == MESS and not contests.throw(play, declared, self.reply):
@@ -117,7 +114,7 @@ class _Exchange:
         roll = rolls.perform(self.play, self.attacker, swing.goal, self.reply, "to hit" if first else which, which)
         self.rolled.append(roll)
         if roll.fumble and any(row.id == ELECTRO for row in swing.weapon.switched_on):
-            self.reply.lines.append(f"The fumble turns {swing.weapon.name}'s current on {self.attacker.name}.")
+            self.reply.say(f"The fumble turns {swing.weapon.name}'s current on {self.attacker.name}.")
             harm.shock(self.play, self.attacker, die_margin(self.rules.book, roll.dice[0]), self.reply)
         return roll
 
@@ -148,12 +145,10 @@ class _Exchange:
             for target in self._each_target()
         }
         shares = self.spender.shares(swing, margin, roll.critical, [(each, defences[each.id]) for each in self.targets])
-        self.reply.lines.append(
-            f"Margin {roll.margin}{itemised(cuts)}, in shares of {bold('/'.join(map(str, shares)))}"
-        )
+        self.reply.say(f"Margin {roll.margin}{itemised(cuts)}, in shares of {bold('/'.join(map(str, shares)))}")
         planned = list(zip(self.targets, shares, strict=True))
         for place, (target, share) in enumerate(planned, 1):
-            self.reply.lines.append(bold(f"Attack {place}, on {target.name}") + ": no margin, a miss" * (not share))
+            self.reply.say(bold(f"Attack {place}, on {target.name}") + ": no margin, a miss" * (not share))
             if share:
                 defence = defences[target.id]
                 left = (each - defence for other, each in planned[place:] if other is target and each)
@@ -177,9 +172,9 @@ class _Exchange:
         parts = [*margin, Bonus("Defence", -defence)]
         left = total(parts)
         if itemised(parts[1:]):
-            self.reply.lines.append(f"Margin {rolls.summed(parts)} = {bold(left)}" + ": a miss" * (left < 0))
+            self.reply.say(f"Margin {rolls.summed(parts)} = {bold(left)}" + ": a miss" * (left < 0))
         elif self.attack.form not in (FAST, DOUBLE, *_WHICH):  # these have said it already
-            self.reply.lines.append(f"Margin {bold(left)}")
+            self.reply.say(f"Margin {bold(left)}")
         if left >= 0:
             self.spender.strike(target, Landing(swing, left, critical), later)
             self.struck.append(target)
@@ -214,14 +209,14 @@ class _Exchange:
         self.spender.deliver()
         attacks.press_on(self.attack, bool(self.struck))
         if self.struck and attacks.COMPOUND in self.attack.mods:
-            reply.lines.append(f"That opens {target.name} up for {self.attacker.name}'s next attack.")
+            reply.say(f"That opens {target.name} up for {self.attacker.name}'s next attack.")
         critical, fumble = any(roll.critical for roll in self.rolled), any(roll.fumble for roll in self.rolled)
         facts |= {"success": bool(self.struck), "critical": critical, "fumble": fumble, "damage": sum(facts["damages"])}
         facts |= {"margin": sum(facts["margins"]), "rolled_margin": self.rolled[-1].margin}
         reply.about(self.attacker, goals=[roll.goal.value for roll in self.rolled])
         if self.attack.form in ("", attacks.OFF_HAND_ATTACK) and contests.may_stop(self.foe, self.attack.actor):
             amend.offer(reply, "Stop blow", STOP_BLOW, target)
-        reply.pings = sorted({each.owner for each in self.struck if each.owner} - {self.play.user.id})
+        reply.ping(*self.struck, but=self.play.user.id)
         reply.tone = "bad" if not self.struck else "dramatic" if critical else "good"
         if not self.struck:
             return f"Misses {target.name}" + ", and fumbles" * fumble

@@ -2,14 +2,8 @@
 
 from typing import Annotated, Any, Literal
 
-from bot.engine.cast import ref
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
-from bot.engine.use_case import reads, writes
 from bot.games.suns import completers, rolls
-from bot.kit import suggest
-from bot.kit.options import CheckMods, Who
+from bot.kit import Button, CheckMods, Option, Play, Reply, Who, command, reads, ref, subject, suggest, writes
 from rules.editing import apply_entries, custom_fields
 from rules.markup import code, shorten
 from rules.refusal import Refusal
@@ -71,9 +65,9 @@ def find(
         streetwise = rolls.goal_of(play, sheet, rolls.usual_or_bare(play, sheet, "streetwise", goal), mods)
         found = rolls.perform(play, sheet, streetwise, reply, which="Streetwise").success
         why = "" if found else "A contact or an ally could still get it."
-    reply.lines += filter(None, [why])
+    reply.parts += filter(None, [why])
     outcome = "Waiting for the GM" if found is None else "Found" if found else "Not found"
-    reply.title = f"{rolls.subject(play, sheet, f'Looking for {wanted}')}: {outcome}"
+    reply.subject, reply.headline = subject(play, sheet, f"Looking for {wanted}"), outcome
     reply.facts |= {"found": bool(found), "success": bool(found)}
     reply.tone = "plain" if found is None else "good" if found else "bad"
     return reply
@@ -114,7 +108,7 @@ def xp(
     reply = Reply(f"{purchase.what} costs {purchase.cost} XP", [purchase.working], {"cost": purchase.cost})
     if sheet:
         reply.private = sheet.npc
-        reply.lines.append(purchase.obstacle or f"{sheet.name} has {rules.pool(sheet, 'xp').value} XP.")
+        reply.say(purchase.obstacle or f"{sheet.name} has {rules.pool(sheet, 'xp').value} XP.")
         if not purchase.obstacle:
             reply.buttons.append(
                 Button(f"Pay {purchase.cost} XP", pay(ref(sheet), purchase.cost, order._asdict()), "primary")

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.suns import rolls
-from bot.kit.game import Check, CheckOdds
+from bot.kit import Check, CheckOdds, Play, Reply, subject
 from rules.fields import whole_number
 from rules.markup import code, percent
 from rules.modifiers import Mods
@@ -62,7 +60,7 @@ def check(play: Play[SunsRules], sheet: Sheet | None, asked: Check) -> Reply:
         outcome += ", critical" * roll.critical + ", fumble" * roll.fumble
         reply.facts |= {"success": net > 0, "vs_margin": theirs.margin, "net": net}
         reply.tone = rolls.tone(roll, net > 0) if net else "plain"
-    reply.title = f"{rolls.subject(play, sheet, asked.label or own.label)}: {outcome}"
+    reply.subject, reply.headline = subject(play, sheet, asked.label or own.label), outcome
     return reply
 
 

@@ -1,21 +1,19 @@
 """Autocomplete for the options of /suns."""
 
-from bot.engine.commands import Options
-from bot.engine.play import Play
-from bot.kit.suggest import among, listing, subject
+from bot.kit import Options, Play, suggest
 from rules.suns import experience, powers
 from rules.suns.sheet import PATHS, SunsRules
 
 
 def power(play: Play[SunsRules], typed: str, options: Options) -> list[str]:
-    rules, sheet = play.rules, subject(play, options)
+    rules, sheet = play.rules, suggest.subject(play, options)
     known = [row.name for row in powers.known(rules, sheet)] if sheet else []
     return [name for name in powers.powers(rules.book).complete(typed) if name in known or not known]
 
 
-@listing
+@suggest.listing
 def joined_powers(play: Play[SunsRules], typed: str, options: Options) -> list[str]:
-    return among(powers.JOINED.get(options.get("size") or powers.GROW, ()), typed)
+    return suggest.among(powers.JOINED.get(options.get("size") or powers.GROW, ()), typed)
 
 
 def ware(play: Play[SunsRules], typed: str, options: Options) -> list[str]:
@@ -30,7 +28,7 @@ def ware_name(play: Play[SunsRules], typed: str, options: Options) -> list[str]:
         "power": [*PATHS, *powers.powers(rules.book).complete("")],
         "thrust": rules.book["family thrusts"].by_name.complete(""),
     }
-    return among(names.get(row.id if row else "", []), typed)
+    return suggest.among(names.get(row.id if row else "", []), typed)
 
 
 def hostility(play: Play[SunsRules], typed: str, options: Options) -> list[str]:

@@ -2,13 +2,9 @@
 
 from collections.abc import Callable
 
-from bot.engine import amend
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.suns import rolls
 from bot.games.suns.harm import RESISTANCE, Hits, Imposed
-from bot.kit import blows
-from bot.kit.blows import Blow
+from bot.kit import Blow, Play, Reply, amend, blows
 from rules.markup import bold, code
 from rules.modifiers import Bonus, Mods, total
 from rules.refusal import Refusal
@@ -32,7 +28,7 @@ class Disarmed(Blow, tag="suns.disarmed"):
         for item in held:
             item.equipped = False
         pick_up = f"{target.name} drops their weapon, until {code('/gear equip')} picks it up."
-        reply.lines.append(pick_up if held else f"{target.name} had no weapon in hand.")
+        reply.say(pick_up if held else f"{target.name} had no weapon in hand.")
 
 
 def diversions(sheet: Sheet) -> list[Bonus]:
@@ -99,7 +95,7 @@ def _advance(play: Play[SunsRules], attack: Attack, reply: Reply) -> str:
         )
         reply.facts["fell"] = not footing.success
         imposed += [] if footing.success else [_ON_THE_GROUND]
-        reply.lines.append(f"{target.name} {'stays upright' if footing.success else 'falls'}.")
+        reply.say(f"{target.name} {'stays upright' if footing.success else 'falls'}.")
     elif metres:
         amend.offer(reply, "Resist a fall", _FOOTING, target)
     blows.deliver(play, sheet, target, Imposed(imposed, f"Both act at {row.number('goal'):+} this round."), reply)

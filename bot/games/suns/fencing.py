@@ -3,14 +3,9 @@
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from bot.engine.commands import LONGEST_LIST, Option, Options, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.features.combat import verbs
 from bot.games.suns import rolls
-from bot.kit import suggest
-from bot.kit.options import Who, modifiers
+from bot.kit import LONGEST_LIST, Option, Options, Play, Reply, Who, command, modifiers, suggest, writes
 from rules.markup import code, counted
 from rules.names import Names, listed
 from rules.refusal import Refusal
@@ -82,7 +77,7 @@ def stance(
     doing = "drops all stances" if chosen == NONE else f"takes the {school.name if school else chosen} stance"
     reply = Reply(f"{sheet.name} {doing}", [_meaning(row) for row in held], {"stances": [row.id for row in held]})
     taken = rules.book["fencing schools"].by_id.get(str(sheet.state.get(SCHOOL)))
-    reply.lines += filter(None, [stances.suspension(rules, sheet, taken)] if taken else [])
+    reply.parts += filter(None, [stances.suspension(rules, sheet, taken)] if taken else [])
     reply.about(sheet, f"Defence {defence}", defence=defence)
     return reply
 
@@ -182,7 +177,7 @@ def charge_if_new(play: Play[SunsRules], sheet: Sheet, item: Item, before: dict[
     new = [row for row in weapon.switched_on if not before.get(row.id)]
     if new and play.fighter(sheet):
         weapon.start_charging(new)
-        reply.lines += [_charging(weapon)] if weapon.rounds_to_charge else []
+        reply.parts += [_charging(weapon)] if weapon.rounds_to_charge else []
 
 
 def _charging(weapon: Weapon) -> str:

@@ -1,10 +1,7 @@
 """Fading Suns behind the shared verbs."""
 
-from bot.engine.commands import group
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
 from bot.games.suns import attacks, checks, fencing, harm, initiative, rolls, taps
-from bot.kit.game import Check, CheckOdds, Game
+from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group, turns_of_the_able
 from rules.combat import Combat, Fighter, Turn
 from rules.markup import code
 from rules.modifiers import Mods, ModSet
@@ -53,11 +50,6 @@ class Suns(Game[SunsRules]):
         return checks.odds(play, sheet, check)
 
     def attack(
-        self, play: Play[SunsRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None
-    ) -> Reply:
-        return attacks.attack(play, attacker, [target], weapon, mods)
-
-    def attack_several(
         self, play: Play[SunsRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
         return attacks.attack(play, attacker, targets, weapon, mods)
@@ -74,7 +66,7 @@ class Suns(Game[SunsRules]):
         return initiative.join(play, sheet, mods)
 
     def turns(self, play: Play[SunsRules], combat: Combat) -> list[Turn]:
-        return initiative.turns(play, combat)
+        return turns_of_the_able(play, combat, lambda sheet: False) or combat.by_initiative()
 
     def start_round(self, play: Play[SunsRules], combat: Combat, reply: Reply) -> None:
         initiative.start_round(play, combat, reply)
@@ -87,8 +79,8 @@ class Suns(Game[SunsRules]):
     ) -> None:
         fencing.charge_if_new(play, sheet, item, before, reply)
 
-    def tracker_note(self, play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> str:
-        return taps.tracker_note(play, sheet, fighter)
+    def tracker_notes(self, play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
+        return taps.tracker_notes(play, sheet, fighter)
 
     def tracker_buttons(self, play: Play[SunsRules], combat: Combat) -> list[Button]:
         return [Button("More", taps.more())] if combat.fighters else []

@@ -3,10 +3,8 @@
 from copy import deepcopy
 from typing import Any
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.suns import rolls
-from bot.kit.blows import Blow
+from bot.kit import Blow, Play, Reply, harm_to, tell_condition
 from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, Mods, itemised
 from rules.sheet import Effect, Sheet
@@ -41,7 +39,7 @@ class Imposed(Blow, tag="suns.effects"):
     def land(self, play: Play[SunsRules], target: Sheet, reply: Reply) -> None:
         for effect in self.effects:
             effects.put(target, deepcopy(effect))
-        reply.lines += [self.words] if self.words else []
+        reply.parts += [self.words] if self.words else []
 
 
 def damage(play: Play[SunsRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
@@ -76,16 +74,12 @@ def tell_healed(sheet: Sheet, healed: wounds.Healed, reply: Reply) -> None:
 
 def tell_state(play: Play[SunsRules], sheet: Sheet, before: str, reply: Reply, unchanged: str = "") -> None:
     rules = play.rules
-    now, penalty = rules.condition(sheet), wounds.penalty(rules, sheet)
+    penalty = wounds.penalty(rules, sheet)
     tracks = [rules.pool(sheet, name) for name in ("vitality", "serious", "stun")]
     figures = [str(track) for track in tracks if track.value or not track.rule.harm]
     words = " · ".join([f"{sheet.name}: {figures[0]}", *figures[1:], *([f"goals {penalty:+}"] if penalty else [])])
-    reply.about(sheet, words, vitality=tracks[0].value, wound_penalty=penalty)
-    reply.facts["condition"] = now
-    if now != before:
-        reply.lines.append(f"{sheet.name} is now {bold(now)}.")
-    elif unchanged and sheet.npc:
-        reply.lines.append(f"{sheet.name} {unchanged} {now}.")
+    reply.about(sheet, harm_to(tracks[0], words), vitality=tracks[0].value, wound_penalty=penalty)
+    tell_condition(rules, sheet, before, reply, unchanged if sheet.npc else "")  # a player's figures say it
 
 
 def shock(play: Play[SunsRules], sheet: Sheet, margin: int, reply: Reply) -> None:
@@ -94,7 +88,7 @@ def shock(play: Play[SunsRules], sheet: Sheet, margin: int, reply: Reply) -> Non
         earlier = effects.held(sheet, effects.SHOCKED)
         in_all = min(HIGHEST_GOAL, penalty - (earlier.modifier if earlier else 0))
         effects.put(sheet, effects.for_the_round(effects.SHOCKED, -in_all))
-        reply.lines.append(f"{sheet.name} is shocked: {bold(-penalty)} to every goal this round.")
+        reply.say(f"{sheet.name} is shocked: {bold(-penalty)} to every goal this round.")
     reply.facts["shock"] = reply.facts.get("shock", 0) + penalty
 
 
@@ -106,24 +100,20 @@ def _suffer(play: Play[SunsRules], sheet: Sheet, hit: Hit, reply: Reply) -> int:
     reply.about(sheet, _working(hit, passage))
     down = effects.held(sheet, effects.FIELD_DOWN)
     if passage.surplus and walled:
-        reply.lines.append(f"{sheet.name}'s invisible wall overloads, and is gone.")
+        reply.say(f"{sheet.name}'s invisible wall overloads, and is gone.")
     elif passage.surplus and down and down.duration:
         reply.facts["field_down"] = down.duration
         untimed = f" Outside a combat, {code('/suns scene')} brings it back." * (not play.fighter(sheet))
-        reply.lines.append(
-            f"{sheet.name}'s field overloads: down for {bold(counted(down.duration, 'round'))}.{untimed}"
-        )
+        reply.say(f"{sheet.name}'s field overloads: down for {bold(counted(down.duration, 'round'))}.{untimed}")
     elif passage.stopped and not passage.surplus:
-        reply.lines.append(f"{sheet.name}'s {'invisible wall' if walled else 'field'} stops it.")
+        reply.say(f"{sheet.name}'s {'invisible wall' if walled else 'field'} stops it.")
     if hit.shock:
         shock(play, sheet, hit.shock, reply)
     if hit.daze and passage.taken:
         resisted = rolls.answer(play, sheet, rolls.goal_of(play, sheet, RESISTANCE), reply, "resists being stunned")
         if resisted.margin < passage.taken:
             effects.put(sheet, Effect(effects.STUNNED, hit.daze, "rounds"))
-            reply.lines.append(
-                f"{sheet.name} is {bold('stunned')} for {counted(hit.daze, 'round')}, counting this one."
-            )
+            reply.say(f"{sheet.name} is {bold('stunned')} for {counted(hit.daze, 'round')}, counting this one.")
             reply.facts["stunned"] = True
     return passage.taken
 

@@ -1,10 +1,9 @@
 """Joining a combat, and what happens by itself as its rounds go by."""
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply
 from bot.games.suns import rolls
 from bot.games.suns.harm import Hits
-from rules.combat import Combat, Turn
+from bot.kit import Play, Reply
+from rules.combat import Combat
 from rules.dice import roll_amount
 from rules.markup import bold
 from rules.modifiers import Bonus, ModSet, itemised, total
@@ -44,11 +43,6 @@ def _take(play: Play[SunsRules], actor: Actor) -> tuple[int, str]:
     return initiative, f"rolled {bold(actor.noted(_DIE))}{itemised(parts)} = {initiative}"
 
 
-def turns(play: Play[SunsRules], combat: Combat) -> list[Turn]:
-    fallen = {key for key, sheet in play.cast.fighters().items() if wounds.is_out(play.rules, sheet)}
-    return [turn for turn in combat.by_initiative() if turn.actors[0] not in fallen] or combat.by_initiative()
-
-
 def start_round(play: Play[SunsRules], combat: Combat, reply: Reply) -> None:
     """Round 1 keeps the dice rolled on joining, but counts the stances taken and weapons drawn since."""
     kept = (_ROLLED, _DIE, _BONUS) if combat.round == 1 else ()
@@ -71,7 +65,7 @@ def _crush(play: Play[SunsRules], sheet: Sheet, fighters: dict[str, Sheet], repl
     holder = fighters.get(str(grip.data.get("by")))
     if holder and (wounds.is_out(play.rules, holder) or not effects.held(holder, effects.PUGILIST)):
         effects.drop(sheet, effects.GRIPPED)
-        reply.lines.append(f"{holder.name}'s grip on {sheet.name} ends.")
+        reply.say(f"{holder.name}'s grip on {sheet.name} ends.")
         return
     grip.data["rounds"] = effects.figure(grip, "rounds") + 1
     if effects.figure(grip, "rounds") >= play.book.number("invisible hand", "hand of the pugilist", "from round"):

@@ -2,13 +2,9 @@
 
 from typing import Annotated
 
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.suns import rolls
 from bot.games.suns.contests import GRAPPLE
-from bot.kit.options import CheckMods, Who
+from bot.kit import CheckMods, Option, Play, Reply, Who, command, subject, writes
 from rules.markup import code, counted
 from rules.refusal import Refusal
 from rules.suns import effects, goals, rounds
@@ -65,8 +61,8 @@ def move(
         rounds.note_move(sheet, Moved(pace.id, so_far.distance + covered))
     whole_tiles, penalty = covered // rounds.tile(rules), pace.number("goal")
     short = f", short of {wanted}" * (covered < wanted)
-    reply.title = f"{rolls.subject(play, sheet, '')} moves {counted(whole_tiles, 'tile')} ({covered} movement{short})"
-    reply.lines.append(f"{pace.name}: attacks this round are at {penalty:+}." if penalty else "That costs nothing.")
+    reply.headline = f"{subject(play, sheet, '')} moves {counted(whole_tiles, 'tile')} ({covered} movement{short})"
+    reply.say(f"{pace.name}: attacks this round are at {penalty:+}." if penalty else "That costs nothing.")
     reply.facts |= {"success": covered == wanted, "distance": covered, "tiles": whole_tiles, "penalty": penalty}
     reply.tone = "bad" if short else "plain"
     return reply
@@ -92,6 +88,6 @@ def escape(play: Play[SunsRules], mods: CheckMods = None, who: Who = None) -> Re
     if free:
         effects.drop(sheet, effects.GRIPPED)
     outcome = "breaks free" if free else "is still gripped"
-    reply.title = f"{sheet.name} {outcome}, margin {roll.margin} to {effects.figure(grip, 'grip')}"
+    reply.headline = f"{sheet.name} {outcome}, margin {roll.margin} to {effects.figure(grip, 'grip')}"
     reply.tone = rolls.tone(roll, free)
     return reply

@@ -2,17 +2,27 @@
 
 from typing import Annotated, Literal
 
-from bot.engine import amend
-from bot.engine.cast import ref
-from bot.engine.commands import LONGEST_LIST, Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Button, Reply
-from bot.engine.use_case import writes
 from bot.features.combat import verbs
 from bot.games.suns import completers, harm, moving, resting, rolls
-from bot.kit import blows, suggest
-from bot.kit.fighting import out_of_turn
-from bot.kit.options import CheckMods, Who, modifiers
+from bot.kit import (
+    LONGEST_LIST,
+    Button,
+    CheckMods,
+    Cost,
+    Option,
+    Play,
+    Reply,
+    Who,
+    amend,
+    blows,
+    command,
+    modifiers,
+    out_of_turn,
+    ref,
+    subject,
+    suggest,
+    writes,
+)
 from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, total
 from rules.refusal import Refusal
@@ -85,8 +95,12 @@ def power(
     if roll.success:
         _take_effect(play, casting, roll.margin, named, reply)
     _pay(play, casting, attempts, reply)
-    reply.title, reply.tone = f"{sheet.name} · {casting.row.name}: {rolls.verdict(roll)}", rolls.tone(roll)
-    reply.lines += late
+    reply.subject, reply.headline, reply.tone = (
+        f"{sheet.name} · {casting.row.name}",
+        rolls.verdict(roll),
+        rolls.tone(roll),
+    )
+    reply.parts += late
     return reply
 
 
@@ -115,7 +129,7 @@ def _pay(play: Play[SunsRules], casting: Casting, attempts: list[Roll], reply: R
     anima.spend(paid)
     parts = [part for part in costs if part.amount]
     spent = f"Spent {paid} anima" + f" ({rolls.summed(parts)})" * (len(parts) > 1) if paid else "No anima spent"
-    reply.about(sheet, f"{spent} · {anima}", paid=paid, anima=anima.value)
+    reply.about(sheet, Cost(f"{spent} · {anima}"), paid=paid, anima=anima.value)
     if fed:
         double.gain(fed)
         reply.about(sheet, f"The dark double gains {fed} anima, and has {double.value}.")
@@ -124,25 +138,25 @@ def _pay(play: Play[SunsRules], casting: Casting, attempts: list[Roll], reply: R
 
 def _take_effect(play: Play[SunsRules], casting: Casting, margin: int, named: list[Sheet], reply: Reply) -> None:
     psychic, row = casting.sheet, casting.row
-    for subject in named or [psychic]:
-        working = workings.work(casting, margin, subject)
-        words = f"{subject.name}: {working.words}" if named and working.on_subject else working.words
+    for recipient in named or [psychic]:
+        working = workings.work(casting, margin, recipient)
+        words = f"{recipient.name}: {working.words}" if named and working.on_subject else working.words
         if f"{words}." not in reply.lines + reply.gm_lines:
-            reply.about(subject if subject.npc and working.on_subject else psychic, f"{words}.", **working.figures)
+            reply.about(recipient if recipient.npc and working.on_subject else psychic, f"{words}.", **working.figures)
         for effect in working.on_psychic:
             effects.put(psychic, effect)
         imposed = working.on_subject + (working.on_target if named else [])
         for grip in working.on_target:
             grip.data["rounds"] = int(bool(play.combat and play.combat.round))
-        if row.id == AIR_DANCE and subject is not psychic and _resists(play, subject, margin, reply):
+        if row.id == AIR_DANCE and recipient is not psychic and _resists(play, recipient, margin, reply):
             continue
         if imposed:
-            blows.deliver(play, psychic, subject, harm.Imposed(imposed), reply)
+            blows.deliver(play, psychic, recipient, harm.Imposed(imposed), reply)
         if named and working.hit:
-            blows.deliver(play, psychic, subject, harm.Hits([working.hit]), reply)
-        reply.buttons += _next_steps(casting, subject, bool(named))
+            blows.deliver(play, psychic, recipient, harm.Hits([working.hit]), reply)
+        reply.buttons += _next_steps(casting, recipient, bool(named))
     if row.words("duration") != "immediate":
-        reply.lines.append(f"It lasts {bold(counted(casting.days, 'day') if casting.days else 'the scene')}.")
+        reply.say(f"It lasts {bold(counted(casting.days, 'day') if casting.days else 'the scene')}.")
 
 
 def _resists(play: Play[SunsRules], sheet: Sheet, margin: int, reply: Reply) -> bool:
@@ -153,19 +167,21 @@ def _resists(play: Play[SunsRules], sheet: Sheet, margin: int, reply: Reply) -> 
     free = (
         rolls.answer(play, sheet, rolls.goal_of(play, sheet, ("dexterity", "vigor")), reply, "resists").margin > margin
     )
-    reply.lines.append(f"{sheet.name} {'stays on the ground' if free else 'is carried off'}.")
+    reply.say(f"{sheet.name} {'stays on the ground' if free else 'is carried off'}.")
     return free
 
 
-def _next_steps(casting: Casting, subject: Sheet, named: bool) -> list[Button]:
+def _next_steps(casting: Casting, recipient: Sheet, named: bool) -> list[Button]:
     if casting.row.name == effects.REGENERATING:
-        return [Button("Rest" + f" ({subject.name})" * named, resting.rest(who=ref(subject)))]
+        return [Button("Rest" + f" ({recipient.name})" * named, resting.rest(who=ref(recipient)))]
     if named and casting.row.name == effects.PUGILIST:
-        return [Button(f"Break free ({subject.name})", moving.escape(who=ref(subject)))]
-    if named and casting.row.name == effects.THROWER and subject is not casting.sheet:
+        return [Button(f"Break free ({recipient.name})", moving.escape(who=ref(recipient)))]
+    if named and casting.row.name == effects.THROWER and recipient is not casting.sheet:
         return [
             Button(
-                f"Hurl at {subject.name}", verbs.attack(ref(subject), mods="hurl", who=ref(casting.sheet)), "primary"
+                f"Hurl at {recipient.name}",
+                verbs.attack(ref(recipient), mods="hurl", who=ref(casting.sheet)),
+                "primary",
             )
         ]
     return []
@@ -197,14 +213,12 @@ def urge(
     roll = rolls.perform(play, sheet, resisting.plus(*column([row], "goal")), reply, which="Resisting")
     reply.facts["gained"] = gained = automatic if roll.success else points
     if automatic:
-        reply.lines.append(
-            f"A knowing deed gives {automatic} at once, and the roll is for the other {points - automatic}."
-        )
+        reply.say(f"A knowing deed gives {automatic} at once, and the roll is for the other {points - automatic}.")
     if sheet:
         before = rules.number(sheet, "urge")
         after = min(HIGHEST_SCORE, before + gained)
         sheet.stats.update({"urge": after} if gained else {})
         reply.about(sheet, f"Urge {before} → {after}" if gained else f"Urge stays {before}", urge=after)
-    reply.title = f"{rolls.subject(play, sheet, '')} {f'gains {gained} Urge' if gained else 'resists the Urge'}"
+    reply.headline = f"{subject(play, sheet, '')} {f'gains {gained} Urge' if gained else 'resists the Urge'}"
     reply.tone = rolls.tone(roll)
     return reply

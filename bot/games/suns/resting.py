@@ -2,14 +2,8 @@
 
 from typing import Annotated
 
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.suns import harm, rolls
-from bot.kit import blows, suggest
-from bot.kit.blows import Blow
-from bot.kit.options import CheckMods, Several
+from bot.kit import Blow, CheckMods, Option, Play, Reply, Several, blows, command, subject, suggest, writes
 from rules.markup import code, counted
 from rules.names import listed
 from rules.refusal import Refusal
@@ -32,7 +26,7 @@ class Treatment(Blow, tag="suns.treatment"):
         if self.kind == SURGERY:
             effects.put(target, recovery.convalescence(self.margin, serious=serious))
             course = recovery.course(rules, self.margin, serious=serious)
-            reply.lines.append(f"{target.name} regains {course}, as {code('/suns rest')} passes the time.")
+            reply.say(f"{target.name} regains {course}, as {code('/suns rest')} passes the time.")
             return
         if self.kind == FIRST_AID:
             target.state[AIDED] = int(target.state.get(AIDED, 0)) + 1
@@ -79,23 +73,19 @@ def treat(
     roll = rolls.perform(play, healer, intended, reply)
     margin, serious = min(roll.margin, hospital or roll.margin), bool(patient and wounds.is_serious(rules, patient))
     if margin < roll.margin:
-        reply.lines.append(f"The hospital's tech level holds it to {margin}.")
+        reply.say(f"The hospital's tech level holds it to {margin}.")
     if row.id == SURGERY:
         reply.facts["weeks" if serious else "days"] = margin
     if roll.success and patient:
         blows.deliver(play, healer, patient, Treatment(row.id, margin), reply)
     elif roll.success and row.id == SURGERY:
-        reply.lines.append(
-            f"Restores {' or '.join(recovery.course(rules, margin, serious=each) for each in (False, True))}."
-        )
+        reply.say(f"Restores {' or '.join(recovery.course(rules, margin, serious=each) for each in (False, True))}.")
     elif roll.success:
         light, heavy = (recovery.dose(rules, row.id, margin, serious=each) for each in (False, True))
-        reply.lines.append(
-            f"Restores {light} vitality" + f", or {heavy} to the seriously injured" * (heavy != light) + "."
-        )
+        reply.say(f"Restores {light} vitality" + f", or {heavy} to the seriously injured" * (heavy != light) + ".")
         reply.facts["healed"] = light
     doing = row.name + (f" for {patient.name}" if patient and patient is not healer else "")
-    reply.title, reply.tone = f"{rolls.subject(play, healer, doing)}: {rolls.verdict(roll)}", rolls.tone(roll)
+    reply.subject, reply.headline, reply.tone = subject(play, healer, doing), rolls.verdict(roll), rolls.tone(roll)
     return reply
 
 
@@ -148,5 +138,6 @@ def scene(play: Play[SunsRules], who: Several = None) -> Reply:
     for sheet in party(play, who):
         reply.facts["ended"] += (ended := effects.end_scene(sheet))
         rolls.tell_ended(sheet, ended, reply)
-    reply.lines = reply.lines or ["Nothing ends with it."]
+    if not reply.parts:
+        reply.say("Nothing ends with it.")
     return reply

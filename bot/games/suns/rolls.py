@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.engine.play import Play
-from bot.engine.reply import Reply, Tone
-from bot.kit.gathering import gather
-from rules.markup import bold, code, percent, shorten
+from bot.kit import Face, Play, Reply, Tone, gather, tone_of
+from bot.kit import Roll as RollBlock
+from rules.markup import bold, code
 from rules.modifiers import Bonus, Mods, itemised
 from rules.names import listed
 from rules.refusal import Refusal
@@ -40,10 +39,6 @@ def usual_or_bare(play: Play[SunsRules], sheet: Sheet | None, skill: str, bare: 
     return goals.terms(play.rules, sheet, skill if bare is None else str(bare))
 
 
-def subject(play: Play[SunsRules], sheet: Sheet | None, doing: str) -> str:
-    return " · ".join(filter(None, [sheet.name if sheet else play.user.name, shorten(doing, 100)]))
-
-
 def verdict(roll: Roll) -> str:
     if not roll.success:
         return "Fumble" if roll.fumble else "Failure"
@@ -52,7 +47,7 @@ def verdict(roll: Roll) -> str:
 
 
 def tone(roll: Roll, success: bool | None = None) -> Tone:
-    return "bad" if not (roll.success if success is None else success) else "dramatic" if roll.critical else "good"
+    return tone_of(roll.success if success is None else success, dramatic=roll.critical)
 
 
 def summed(parts: Sequence[Bonus]) -> str:
@@ -74,14 +69,18 @@ def dice_words(roll: Roll) -> str:
     return f"d20 {bold(first)}" + "".join(f", then {face}" for face in others) + added
 
 
+def _faces(roll: Roll) -> list[Face]:
+    return [Face(20, die, "special" if roll.critical else "counted") for die in roll.dice]
+
+
 def tell(reply: Reply, sheet: Sheet | None, roll: Roll, which: str = "") -> None:
     """A command's own roll. An NPC's die and goal would give its sheet away, so players get the outcome alone."""
     reply.facts |= {"success": roll.success, "margin": roll.margin, "critical": roll.critical, "fumble": roll.fumble}
     if which:
-        reply.lines.append(f"{which}: {verdict(roll)}")
-    reply.about(sheet, dice_words(roll), dice=list(roll.dice), goal=roll.goal.value)
-    if roll.dice:
-        reply.about(sheet, f"Against {goal_words(roll.goal)} · chance was {percent(roll.goal.chance())}")
+        reply.say(f"{which}: {verdict(roll)}")
+    working, chance = (f"Against {goal_words(roll.goal)}", roll.goal.chance()) if roll.dice else ("", None)
+    shown = RollBlock(_faces(roll), dice_words(roll), working, chance, stacked=True)
+    reply.about(sheet, shown, dice=list(roll.dice), goal=roll.goal.value)
     if roll.dice and (marked := roll.goal.marked):
         reply.about(sheet, f"It takes a skill of {marked.number('skill')} to pass {marked.id} checks by habit.")
 
@@ -97,12 +96,14 @@ def perform(
 def answer(play: Play[SunsRules], sheet: Sheet | None, goal: Goal, reply: Reply, doing: str, purpose: str = "") -> Roll:
     """Someone's roll in answer to the command's own. It gives no facts."""
     roll = goal.opposed().roll(play.dice, f"{purpose or doing} {sheet.id if sheet else ''}")
-    name, working = sheet.name if sheet else "The opponent", f"{dice_words(roll)} against {goal_words(goal)}"
-    reply.lines.append(f"{name} {doing}: {verdict(roll)}")
-    reply.about(sheet, f"{name}: {working}" if sheet and sheet.npc else working)
+    name, working = sheet.name if sheet else "The opponent", f" against {goal_words(goal)}"
+    reply.say(f"{name} {doing}: {verdict(roll)}")
+    reply.about(
+        sheet, RollBlock(_faces(roll), dice_words(roll), working, for_gm=f"{name}: {dice_words(roll)}{working}")
+    )
     return roll
 
 
 def tell_ended(sheet: Sheet, names: list[str], reply: Reply) -> None:
     if names:
-        reply.lines.append(f"{sheet.name}: {listed(names, 'and')} end{'s' * (len(names) == 1)}.")
+        reply.say(f"{sheet.name}: {listed(names, 'and')} end{'s' * (len(names) == 1)}.")

@@ -8,14 +8,24 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.engine import amend
-from bot.engine.cast import ref
-from bot.engine.play import Play
-from bot.engine.reply import MOST_CHOICES, Button, Choice, Form, Input, Menu, Reply
-from bot.engine.use_case import opens_form, reads, writes
 from bot.games.suns import rolls
 from bot.games.suns.harm import Hits
-from bot.kit import blows
+from bot.kit import (
+    MOST_CHOICES,
+    Button,
+    Choice,
+    Form,
+    Input,
+    Menu,
+    Play,
+    Reply,
+    amend,
+    blows,
+    opens_form,
+    reads,
+    ref,
+    writes,
+)
 from rules.markup import bold, code
 from rules.modifiers import Bonus, Mods, itemised
 from rules.refusal import Refusal
@@ -83,7 +93,7 @@ class Spender:
         reply, spent = self._reply, Bonus("margin", split.effects(swing.prices)[0])
         words = ", ".join(filter(None, [str(split), f"shock {hit.shock}" * bool(hit.shock)]))
         if margin:
-            reply.lines.append(f"{'Split' if self._spends or hit.shock else 'Best split'}: {bold(words)}")
+            reply.say(f"{'Split' if self._spends or hit.shock else 'Best split'}: {bold(words)}")
             usual = margins.usual_splits(margin, swing.prices)
             self._alternatives += [each for each in usual if not (each.damage and SHOCK in hit.properties)]
         parts, named = [*swing.damage, spent], [name + " as stun" * (name == IMPACT) for name in hit.properties]

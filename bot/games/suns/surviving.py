@@ -3,13 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from bot.engine.commands import Option, command
-from bot.engine.play import Play
-from bot.engine.reply import Reply
-from bot.engine.use_case import writes
 from bot.games.suns import completers, harm, resting, rolls
-from bot.kit import suggest
-from bot.kit.options import CheckMods, Several
+from bot.kit import CheckMods, Figures, Option, Play, Reply, Several, command, suggest, writes
 from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, itemised
 from rules.names import listed
@@ -85,7 +80,7 @@ def survive(
     reply.about(npc, losses=losses, goals=first_goals)
     hurt = [each.name + f" loses {sum(each.losses)}" * (not npc) for each in party if any(each.losses)]
     outcome = listed(hurt, "and", most=4) + f" suffer{'s' * (len(hurt) == 1)}" * bool(npc) if hurt else "no one is hurt"
-    reply.title, reply.tone = f"{counted(days, 'day')} at hostility {danger}: {outcome}", "bad" if hurt else "good"
+    reply.headline, reply.tone = f"{counted(days, 'day')} at hostility {danger}: {outcome}", "bad" if hurt else "good"
     return reply
 
 
@@ -119,10 +114,10 @@ def _spend_day(
     threats = [danger + sum(amount for _, amount in shelter) for shelter in shelters]
     outcomes = survival.shared_day(play.book, threats, margins)
     for each, roll, shelter, day in zip(party, rolled, shelters, outcomes, strict=True):
-        reply.lines.append(f"{each.name}: {rolls.verdict(roll) if roll else 'no roll'}")
+        reply.say(f"{each.name}: {rolls.verdict(roll) if roll else 'no roll'}")
         if roll:
-            name = f"{each.name}: " if each.sheet and each.sheet.npc else ""
-            reply.about(each.sheet, f"{name}{rolls.dice_words(roll)} against {rolls.goal_words(roll.goal)}")
+            working = f"{rolls.dice_words(roll)} against {rolls.goal_words(roll.goal)}"
+            reply.about(each.sheet, Figures(working, for_gm=f"{each.name}: {working}"))
         less = itemised([*shelter, Bonus("margin", -roll.margin if roll else 0), Bonus("from others", -day.received)])
         lent = f" · gives {day.given} to a companion" * bool(day.given)
         reply.about(each.sheet, f"{danger} hostility{less}: {bold(f'{day.loss} lost')}{lent}")

@@ -1,46 +1,36 @@
 """What Fading Suns adds to the tracker: a note on each fighter, and menus that play a round without typing."""
 
-from bot.engine.cast import ref
-from bot.engine.play import Play
-from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
-from bot.engine.use_case import Call, reads, writes
 from bot.features.combat import verbs
 from bot.games.suns import fencing, moving, psi, rolls
-from bot.kit.fighting import running
-from bot.kit.tapping import for_whom, others, tappers
+from bot.kit import MOST_CHOICES, Button, Call, Choice, Figure, Menu, Play, Reply, menus, more_menu, others, ref, writes
 from rules.combat import Fighter
 from rules.markup import counted
 from rules.refusal import Refusal
 from rules.sheet import Sheet
+from rules.sheet_rules import UNHURT
 from rules.suns import effects, powers, rounds, stances, wounds
 from rules.suns.sheet import SunsRules
 from rules.suns.workings import AIMED
 
 
-def tracker_note(play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> str:
+def tracker_notes(play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
     rules = play.rules
     condition = rules.condition(sheet)
-    if wounds.is_out(rules, sheet):
-        return condition
-    words = [
+    if rules.is_out(sheet):
+        return [condition]
+    return [
         *(f"initiative {each}" for each in fighter.initiative),
-        "" if sheet.npc else str(rules.pool(sheet, "vitality")),
-        "" if condition == "Unhurt" or (condition == "Hurt" and not sheet.npc) else condition,
+        Figure(str(rules.health(sheet)), instead=condition if condition == wounds.HURT else ""),
+        "" if condition in (UNHURT, wounds.HURT) else condition,
         *(row.id for row in stances.in_force(rules, sheet)),
     ]
-    return " · ".join(filter(None, words))
 
 
-@reads("suns.more")
-def more(play: Play[SunsRules], who: str | None = None) -> Reply:
-    combat = running(play)
-    sheets = [play.cast.actor(who)] if who else tappers(play, combat)
-    if len(sheets) > 1:
-        return for_whom(sheets, more())
-    actor, who = rolls.acting(play, sheets[0]), ref(sheets[0])
-    rules, sheet = actor.rules, actor.sheet
+@more_menu("suns.more")
+def more(play: Play[SunsRules], sheet: Sheet, reply: Reply) -> None:
+    rules, actor, who = play.rules, rolls.acting(play, sheet), ref(sheet)
     left = counted(rounds.MOST_ACTIONS - actor.noted(rounds.ACTIONS), "action")
-    reply = Reply(f"What does {sheet.name} do?", [f"{left} left · Defence {stances.defence(rules, sheet)}"])
+    reply.say(f"{left} left · Defence {stances.defence(rules, sheet)}")
     schools = [row.name for row in play.book["fencing schools"] if sheet.stats.get(row.id)]
     offers = [
         ("Stance", fencing.stance("", who), "name", [*schools, *(row.name for row in play.book["stances"]), "Neutral"]),
@@ -56,7 +46,6 @@ def more(play: Play[SunsRules], who: str | None = None) -> Reply:
         Button("Run", moving.move(distance=max(1, farthest - rounds.moved(sheet).distance), who=who)),
         *([Button("Break free", moving.escape(who=who))] if effects.held(sheet, effects.GRIPPED) else []),
     ]
-    return reply
 
 
 @writes("suns.aim")

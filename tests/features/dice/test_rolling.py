@@ -4,11 +4,11 @@ import pytest
 from PIL import Image
 from sqlalchemy import Engine, event
 
-from bot.features.rolling import completers, macros
+from bot.features.rolling import macros
 
 
-async def offered(table, typed, completer=completers.dice):
-    return await table.session.runner.complete(table.session.request(), completer, typed, {})
+async def offered(table, typed):
+    return await table.offered("roll", "dice", typed)
 
 
 async def test_a_long_roll_attaches_every_die(table):
@@ -56,7 +56,7 @@ async def test_autocomplete_offers_the_callers_own_rolls_and_macros(table):
     assert await offered(table, "1d2") == ["1d2", "1d20"]
     await table(":as ann")
     assert await offered(table, "1d2") == ["1d2"]
-    assert await offered(table, "", completers.macro) == []
+    assert await table.offered("macro delete", "name") == []
 
 
 async def test_autocomplete_finishes_a_stat_so_that_it_rolls(table):

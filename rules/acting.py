@@ -1,0 +1,52 @@
+"""What every game asks about someone who acts: whether they can, and what they have used this round."""
+
+from typing import Protocol
+
+from rules.combat import Fighter
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.sheet_rules import SheetRules
+from rules.tables import Value
+
+
+class _Actor(Protocol):
+    @property
+    def rules(self) -> SheetRules: ...
+
+    @property
+    def sheet(self) -> Sheet: ...
+
+    @property
+    def fighter(self) -> Fighter | None: ...
+
+    @property
+    def notes(self) -> dict[str, Value]: ...
+
+    @property
+    def incapacity(self) -> str: ...
+
+    def number(self, note: str) -> int: ...
+
+
+class Acting:
+    """Mixed into a game's actor, which has its `rules`, `sheet` and `fighter`. Outside a combat nothing is kept."""
+
+    @property
+    def notes(self: _Actor) -> dict[str, Value]:
+        return self.fighter.state if self.fighter else {}
+
+    def number(self: _Actor, note: str) -> int:
+        return int(self.notes.get(note, 0))
+
+    def tally(self: _Actor, note: str, amount: int = 1) -> None:
+        self.notes[note] = self.number(note) + amount
+
+    @property
+    def incapacity(self: _Actor) -> str:
+        """Why they can do nothing, if so."""
+        out = self.rules.is_out(self.sheet)
+        return f"{self.sheet.name} is {self.rules.condition(self.sheet).lower()}, and cannot act." if out else ""
+
+    def require_able(self: _Actor) -> None:
+        if self.incapacity:
+            raise Refusal(self.incapacity)

@@ -1,0 +1,25 @@
+"""How a roll came out against its difficulty, in any game."""
+
+from typing import NamedTuple
+
+from rules.markup import by_margin
+
+
+class Judged(NamedTuple):
+    """With no difficulty there is no success or margin."""
+
+    total: int
+    difficulty: int | None
+    success: bool | None
+    margin: int | None
+
+    @staticmethod
+    def meeting(total: int, difficulty: int | None) -> "Judged":
+        """A roll that succeeds by meeting its difficulty."""
+        if difficulty is None:
+            return Judged(total, None, None, None)
+        return Judged(total, difficulty, total >= difficulty, total - difficulty)
+
+    @property
+    def words(self) -> str:
+        return str(self.total) if self.margin is None else by_margin(self.margin)

@@ -1,0 +1,71 @@
+"""A whole game: d6 plus a stat must meet the difficulty."""
+
+from bot.kit import (
+    Check,
+    CheckOdds,
+    Face,
+    Game,
+    Play,
+    Reply,
+    Roll,
+    Who,
+    command,
+    gather,
+    group,
+    subject,
+    tell_outcome,
+    tone_of,
+    writes,
+)
+from rules.fields import Field, whole_number
+from rules.modifiers import ModSet, total
+from rules.outcome import Judged
+from rules.pools import PoolRule
+from rules.sheet_rules import SheetRules
+
+group("coin", "Coin: a small game")
+
+
+class CoinRules(SheetRules):
+    game = "coin"
+
+    def stat_fields(self):
+        return [Field("brawn", default=0), Field("wits", default=0)]
+
+    def pool_rules(self):
+        return [PoolRule("grit", "Grit", lambda sheet: 6)]
+
+
+def bonus(play, sheet, check):
+    score = whole_number(check.what)
+    if score is None:
+        score = play.rules.lookup(play.cast.actor(None) if sheet is None else sheet, check.what)
+    return score + total(gather(play, ModSet([]), check.mods, sheet).bonuses)
+
+
+class Coin(Game[CoinRules]):
+    rules = CoinRules
+    name = "Coin"
+    sample_stats = "brawn 2"
+    sample_check = Check("2", "5")
+
+    def check(self, play, sheet, check):
+        added, [die] = bonus(play, sheet, check), play.dice.draw(1, 6, "check")
+        judged = Judged.meeting(die + added, whole_number(check.vs or ""))
+        reply = Reply(judged.words, tone=tone_of(judged.success), subject=subject(play, sheet, check.what), again={})
+        tell_outcome(reply, sheet, judged, Roll([Face(6, die)], f"d6 ({die})", f" + {added} = {judged.total}"))
+        return reply
+
+    def odds(self, play, sheet, check):
+        results = {die + bonus(play, sheet, check): 1 / 6 for die in range(1, 7)}
+        winning = frozenset(each for each in results if Judged.meeting(each, whole_number(check.vs or "")).success)
+        return CheckOdds("d6", results, len(winning) / 6 if check.vs else None, winning)
+
+
+@command()
+@writes("coin.rest")
+def rest(play: Play[CoinRules], who: Who = None):
+    """Get all grit back"""
+    sheet = play.cast.actor(who)
+    play.rules.pool(sheet, "grit").refill()
+    return Reply(f"{sheet.name} rests")
