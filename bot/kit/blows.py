@@ -13,7 +13,7 @@ from rules.sheet import Sheet
 
 
 class Blow(msgspec.Struct, tag=True, tag_field="blow"):
-    """Subclass it directly, with a `tag` such as "icon.hit". Posted buttons hold it, so keep its tag and fields."""
+    """Subclass it directly, with a `tag` such as "GAME.hit". Posted buttons hold it, so keep its tag and fields."""
 
     def land(self, play: Play[Any], target: Sheet, reply: Reply) -> None:
         """Changes only the target and its fighter, and adds lines and facts. Its dice need purposes of their own,

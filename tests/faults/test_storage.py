@@ -66,7 +66,7 @@ async def test_sigterm_finishes_the_commands_in_hand(fake, database_location):
 
 
 async def test_a_database_from_a_newer_release_is_refused_untouched(rig, dramadie, database_location):
-    dramadie("console", "/sheet new Kira")
+    await asyncio.to_thread(dramadie, "console", "/sheet new Kira")
     with closing(sqlite3.connect(database_location)) as database, database:
         database.execute("UPDATE alembic_version SET version_num = 'r9999'")
     before = Path(database_location).read_bytes()
