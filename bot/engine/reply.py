@@ -82,6 +82,7 @@ class Reply:
     gm_facts: dict[str, Any] = field(default_factory=dict)  # null for a player
     journalled: "Reply | None" = None  # what the history shows, where that is not this reply
     subject: str = ""  # who and what the headline is about
+    portrait: bytes | None = None  # a small PNG, shown as a thumbnail
     parts: list[Part] = field(init=False, default_factory=list)
 
     def __post_init__(self, said: Iterable[Part]) -> None:

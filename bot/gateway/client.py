@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, cast
 
 import discord
@@ -18,6 +18,7 @@ from bot.engine.runner import Runner, refused
 from bot.engine.use_case import USE_CASES
 from bot.gateway.admission import WINDOW_SECONDS, Lateness, RateLimit, Recent
 from bot.gateway.exchange import Exchange, request_of
+from bot.gateway.forms import answers
 from bot.gateway.markdown import units
 from bot.gateway.syncing import sync_if_changed
 from bot.installed import installed
@@ -86,7 +87,7 @@ class DramaDie(commands.Bot):
         """Buttons, menus and forms are routed by custom_id alone, so they outlive the process that posted them."""
         if interaction.type in (InteractionType.component, InteractionType.modal_submit):
             data = cast(Mapping[str, Any], interaction.data)
-            picked, typed = next(iter(data.get("values", ())), ""), dict(_typed(data.get("components", ())))
+            picked, typed = next(iter(data.get("values", ())), ""), answers(data)
             use_case = USE_CASES.get(data["custom_id"].partition("|")[0])
             await self._handle(
                 interaction,
@@ -157,10 +158,3 @@ class DramaDie(commands.Bot):
             self._in_hand.add(task)
             task.add_done_callback(self._in_hand.discard)
             await exchange.answer(run, self._lateness.of(interaction.created_at.timestamp()), form=form)
-
-
-def _typed(components: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str]]:
-    for component in components:
-        if "custom_id" in component:
-            yield component["custom_id"], component.get("value") or ""
-        yield from _typed([*component.get("components", ()), *filter(None, [component.get("component")])])

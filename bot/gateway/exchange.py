@@ -16,7 +16,7 @@ from bot.cogs import member
 from bot.engine.reply import Reply
 from bot.engine.request import Caller, Place, Request
 from bot.engine.runner import Runner
-from bot.gateway import rendering
+from bot.gateway import forms, rendering
 from bot.store.faults import StorageFault
 from bot.store.turns import Turns
 from rules.markup import code
@@ -134,7 +134,7 @@ class Exchange:
     async def _respond(self, reply: Reply) -> int | None:
         response = self._interaction.response
         if reply.form:
-            await response.send_modal(rendering.modal(reply.form))
+            await response.send_modal(forms.modal(reply.form))
         elif reply.edit and self._pressed:
             await response.edit_message(**rendering.edit(reply))
         else:

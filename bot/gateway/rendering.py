@@ -1,4 +1,4 @@
-"""A Reply as a Discord message or modal, always within Discord's sizes."""
+"""A Reply as a Discord message, always within Discord's sizes."""
 
 import io
 import re
@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.engine.reply import File, Form, Reply
+from bot.engine.reply import File, Reply
 from bot.gateway.markdown import cut, defused, escaped, markdown, units
 from rules.markup import plain
 
@@ -84,15 +84,3 @@ def _view(reply: Reply) -> ui.View:
         )
     view.stop()  # presses are routed by custom_id, so discord.py need not keep it
     return view
-
-
-def modal(form: Form) -> ui.Modal:
-    shown = ui.Modal(title=cut(form.title, 45), custom_id=form.custom_id, timeout=None)
-    for each in form.inputs:
-        style = discord.TextStyle.paragraph if each.long else discord.TextStyle.short
-        field: ui.TextInput[ui.Modal] = ui.TextInput(
-            custom_id=each.option, style=style, default=each.value or None, required=False
-        )
-        shown.add_item(ui.Label(text=cut(each.label, 45), component=field))
-    shown.stop()
-    return shown
