@@ -33,6 +33,7 @@ async def serve(config: Config, database: Database) -> None:
     logging.getLogger("discord.gateway").setLevel(logging.INFO)
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()  # or each full collection would go through every module again, and stall a roll
+    gc.set_threshold(20_000)  # a large import would otherwise spend a third of its time in collections
     stop = asyncio.Event()
     for each in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has none

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType, json
+
+_ENCODER = json.Encoder(order="deterministic")
 
 
 class Address(NamedTuple):
@@ -30,6 +32,8 @@ class Moved(Exception):
 
 def differences(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
     if isinstance(before, dict) and isinstance(after, dict):
+        if _ENCODER.encode(before) == _ENCODER.encode(after):
+            return
         for key in sorted(before.keys() | after.keys()):
             yield from differences(before.get(key, UNSET), after.get(key, UNSET), (*path, key))
     elif before != after or type(before) is not type(after):  # a flag's True equals 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,6 +11,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, or_
 
 from bot.store.changes import Address, Change, differences, reverse
 from bot.store.kinds import CHARACTER, KINDS, D, Kind, Seat
+from bot.store.prepared import Prepared
 from bot.store.schema import documents
 from bot.store.transaction import Transaction
 from rules.names import fold
@@ -18,10 +20,31 @@ from rules.refusal import Refusal
 LARGEST_SHEET, MOST_OPENED = 100_000, 3_000_000
 _ENCODER = msgspec.json.Encoder(order="deterministic")
 _IN_SCOPE = documents.c.scope_id == bindparam("scope")
-_BODIES = select(documents.c.kind, documents.c.key, documents.c.body).where(_IN_SCOPE)
-_OF_KIND = _BODIES.where(documents.c.kind == bindparam("of"))
+_OF_KIND = select(documents.c.kind, documents.c.key, documents.c.body).where(
+    _IN_SCOPE, documents.c.kind == bindparam("of")
+)
 _BY_KEYS = _OF_KIND.where(documents.c.key.in_(bindparam("keys", expanding=True)))
 _AT = and_(_IN_SCOPE, documents.c.kind == bindparam("of"), documents.c.key == bindparam("at"))
+_UPDATE = Prepared(update(documents).where(_AT), ["name", "name_key", "owner_id", "body"])
+_FEW = 16  # up to this many rows, statements go in one hop each
+
+
+@cache
+def _by_few_keys(count: int) -> Prepared:
+    return Prepared(_OF_KIND.where(documents.c.key.in_([bindparam(f"key{place}") for place in range(count)])))
+
+
+@cache
+def _listing(prefixed: bool, by_owner: bool, owned: bool, containing: str, most: int | None) -> Prepared:
+    row = documents.c
+    conditions = [
+        *([row.name_key >= bindparam("low"), row.name_key < bindparam("high")] if prefixed else []),
+        *([row.owner_id == bindparam("owner")] if by_owner else []),
+        *([row.owner_id.is_not(None)] if owned else []),
+        *([or_(*map(row.name.contains, containing))] if containing else []),
+    ]
+    query = select(row.key, row.name, row.owner_id).where(_IN_SCOPE, row.kind == bindparam("of"), *conditions)
+    return Prepared(query.order_by(row.name_key).limit(most))
 
 
 class Listing(NamedTuple):
@@ -59,7 +82,8 @@ class Documents:
         return {key: document for key in keys if (document := self.get(kind, key)) is not None}
 
     def all(self, kind: Kind[D]) -> dict[str, D]:
-        keys = self._read(_OF_KIND, {"scope": self._scope(kind), "of": kind.id}, [])
+        scope = self._scope(kind)
+        keys = self._keep(scope, self._transaction.rows(_OF_KIND, {"scope": scope, "of": kind.id}))
         return self.many(kind, sorted(keys))
 
     def loaded(self, kind: Kind[D]) -> list[D]:
@@ -85,16 +109,9 @@ class Documents:
     ) -> list[Listing]:
         """Stored names that start so, in order. With `containing`, only those with one of its characters."""
         key = fold(prefix)
-        query = select(documents.c.key, documents.c.name, documents.c.owner_id).where(self._of(kind))
-        if key:
-            query = query.where(documents.c.name_key >= key, documents.c.name_key < key + "\U0010ffff")
-        if owner is not None:
-            query = query.where(documents.c.owner_id == owner)
-        if containing:
-            query = query.where(or_(*map(documents.c.name.contains, containing)))
-        if owned:
-            query = query.where(documents.c.owner_id.is_not(None))
-        return [Listing(*row) for row in self._transaction.rows(query.order_by(documents.c.name_key).limit(most))]
+        values = {"scope": self._scope(kind), "of": kind.id, "low": key, "high": key + "\U0010ffff", "owner": owner}
+        query = _listing(bool(key), owner is not None, owned, containing, most)
+        return list(map(Listing._make, query.run(self._transaction.connection, values)))
 
     def mentioning(self, kind: Kind[Any], text: str, most: int | None = None) -> list[str]:
         """The keys of those whose JSON holds the text, found without opening the others."""
@@ -109,8 +126,10 @@ class Documents:
         return [
             Change(address, *difference)
             for address, slot in self._slots.items()
-            if KINDS[address.kind].undoable and (body := body_of(address, slot.document)) != slot.base
-            for difference in differences(_plain(address, slot.base), _plain(address, body))
+            if KINDS[address.kind].undoable and body_of(address, slot.document) != slot.base
+            for difference in differences(
+                _plain(address, _document(address, slot.base)), _plain(address, slot.document)
+            )
         ]
 
     def reverse(self, changes: Sequence[Change]) -> None:
@@ -118,7 +137,7 @@ class Documents:
         self._fetch([change.address for change in changes])
         for change in reversed(changes):
             slot = self._slot(change.address)
-            plain = reverse(change, _plain(change.address, body_of(change.address, slot.document)))
+            plain = reverse(change, _plain(change.address, slot.document))
             slot.document = None if plain is UNSET else msgspec.convert(plain, KINDS[change.address.kind].type)
 
     def rebase(self) -> None:
@@ -151,8 +170,10 @@ class Documents:
             self._transaction.bodies[address] = self._slots[address].stored = body
         if removed:
             self._transaction.write(delete(documents).where(_AT), removed)
-        if changed:
-            self._transaction.write(update(documents).where(_AT), changed)
+        if len(changed) > _FEW:
+            self._transaction.write(_UPDATE.statement, changed)
+        for values in changed if len(changed) <= _FEW else ():
+            self._transaction.write_prepared(_UPDATE, values)
         if added:
             self._transaction.write(insert(documents), added)
 
@@ -184,12 +205,17 @@ class Documents:
         missing = [at for at in addresses if at not in self._transaction.bodies and at not in self._slots]
         for scope, kind in {address[:2] for address in missing}:
             wanted = [address for address in missing if address[:2] == (scope, kind)]
-            self._read(_BY_KEYS, {"scope": scope, "of": kind, "keys": [address.key for address in wanted]}, wanted)
+            keys, where = [address.key for address in wanted], {"scope": scope, "of": kind}
+            if len(keys) <= _FEW:
+                numbered = {f"key{place}": key for place, key in enumerate(keys)}
+                rows = _by_few_keys(len(keys)).run(self._transaction.connection, where | numbered)
+            else:
+                rows = self._transaction.rows(_BY_KEYS, where | {"keys": keys})
+            self._keep(scope, rows, wanted)
 
-    def _read(self, query: Any, parameters: dict[str, Any], wanted: Iterable[Address]) -> list[str]:
-        rows = self._transaction.rows(query, parameters)
+    def _keep(self, scope: int, rows: Sequence[Any], wanted: Iterable[Address] = ()) -> list[str]:
         self._transaction.bodies |= dict.fromkeys(wanted)
-        self._transaction.bodies |= {Address(parameters["scope"], kind, key): body for kind, key, body in rows}
+        self._transaction.bodies |= {Address(scope, kind, key): body for kind, key, body in rows}
         return [key for _, key, _ in rows]
 
 
@@ -207,9 +233,8 @@ def body_of(address: Address, document: Any) -> str | None:
     )
 
 
-def _plain(address: Address, body: str | None) -> Any:
-    """Through its type, which fills in the fields that an earlier release did not store."""
-    document = _document(address, body)
+def _plain(address: Address, document: Any) -> Any:
+    document = _document(address, None) if document is None else document
     return UNSET if document is None else msgspec.json.decode(_ENCODER.encode(document))
 
 

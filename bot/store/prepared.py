@@ -6,7 +6,7 @@ Through SQLAlchemy a statement is four hops to the driver's thread, and those ho
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Insert, Select
+from sqlalchemy import Connection, Insert, Select, Update
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.util import await_
 
@@ -22,7 +22,9 @@ def in_one_hop(connection: Connection, sql: str, parameters: Mapping[str, Any] |
 class Prepared:
     """Its values must be ones that SQLite takes as they are, and its rows are plain tuples."""
 
-    def __init__(self, statement: Select[*tuple[Any, ...]] | Insert, columns: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, statement: Select[*tuple[Any, ...]] | Insert | Update, columns: Sequence[str] | None = None
+    ) -> None:
         self.statement = statement
         compiled = statement.compile(dialect=_DIALECT, column_keys=columns)
         self._sql, self._constants = str(compiled), dict(compiled.params)

@@ -30,6 +30,10 @@ class Transaction:
         self.writes += 1
         self.connection.execute(statement, parameters)
 
+    def write_prepared(self, statement: Prepared, parameters: Mapping[str, Any]) -> None:
+        self.writes += 1
+        statement.run(self.connection, parameters)
+
     def add_entry(self, row: Mapping[str, Any]) -> None:
         self.journalled.add(row["id"])
         self._entries.append(row)

@@ -67,10 +67,10 @@ class Odds(NamedTuple):
         )
 
 
-def odds(dice: str | Expression) -> list[Odds]:
+def odds(dice: str | Expression, *, quick: bool = False) -> list[Odds]:
     """The odds of each roll between semicolons. To use `@stat`, pass what `parse` gives, which pickles."""
     expression = parse(dice) if isinstance(dice, str) else dice
-    work = Work()
+    work = Work(quick=quick)
     found = []
     for line in expression.lines:
         found.append(_line_odds(work, line, expression.text))

@@ -6,8 +6,6 @@ from functools import partial, reduce
 from itertools import pairwise
 from typing import Any, TypeAlias
 
-import icepool  # type: ignore[import-untyped]
-
 from rules.dice.odds_weights import (
     Weights,
     add_at,
@@ -129,7 +127,7 @@ def _pool(work: Work, hand: Hand, ranks: range, results: int, extra_steps: int) 
     kinds = [(min(die.of), max(die.of), die.of, count) for die, count in hand]
     held = 0.0
     faces = {face for die, _ in hand for face in die.of}
-    if len(faces) > _MOST_ICEPOOL_FACES or sum(count for _, count in hand) > _MOST_ICEPOOL_DICE:
+    if work.quick or len(faces) > _MOST_ICEPOOL_FACES or sum(count for _, count in hand) > _MOST_ICEPOOL_DICE:
         raise TooMuchWork
     work.spend(2000 + len(faces) ** 2 * len(hand) * 3)
     for face in faces:
@@ -139,6 +137,8 @@ def _pool(work: Work, hand: Hand, ranks: range, results: int, extra_steps: int) 
         work.spend(states * moves * (60 + results * (1.2 + extra_steps / 3)), bits / 2)
         held += states * (results / 6 + 10)
         work.hold(held, bits)
+    import icepool  # type: ignore[import-untyped]
+
     pool = icepool.Pool([icepool.Die(die.of) for die, _ in hand], times=[count for _, count in hand])
     return pool[ranks.start : ranks.stop]
 

@@ -3,15 +3,17 @@
 from rules.refusal import Refusal
 
 # Under the limits of 5 s and 256 MiB: machines differ, and a step holds a few distributions at once.
-_NANOSECONDS = 2.5e9
+_NANOSECONDS, _QUICK_NANOSECONDS = 2.5e9, 3e6
 _BYTES = 48 * 2**20
 _BYTES_PER_OUTCOME = 110
 _BITS_PER_DIGIT = 30
 
 
 class Work:
-    def __init__(self) -> None:
-        self._left = _NANOSECONDS
+    """`quick` work is so little that it needs no process of its own, and never loads icepool."""
+
+    def __init__(self, *, quick: bool = False) -> None:
+        self.quick, self._left = quick, _QUICK_NANOSECONDS if quick else _NANOSECONDS
 
     def spend(self, steps: float, bits: float = 0, times_bits: float = 0) -> None:
         """`steps` turns of a simple loop, each multiplying a weight of `bits` by one of `times_bits`."""

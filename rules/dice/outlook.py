@@ -1,9 +1,10 @@
-"""What /odds says of some notation. A worker process makes it, so it is small and it pickles."""
+"""What /odds says of some notation. A worker process may make it, so it is small and it pickles."""
 
 from typing import NamedTuple
 
 from rules.dice.evaluator import evaluate
 from rules.dice.histogram import Histogram, histogram
+from rules.dice.odds import odds
 from rules.dice.source import SECURE
 from rules.dice.tree import Dice, Expression, Line, walk
 
@@ -18,12 +19,10 @@ class Outlook(NamedTuple):
     left_out: float
 
 
-def outlooks(expression: Expression) -> list[Outlook]:
-    """One for each roll between semicolons."""
-    from rules.dice.odds import odds  # here, so that only the worker loads it
-
+def outlooks(expression: Expression, *, quick: bool = False) -> list[Outlook]:
+    """One for each roll between semicolons. With `quick`, all but the smallest raise TooMuchWork."""
     found = []
-    for line, exact in zip(expression.lines, odds(expression), strict=True):
+    for line, exact in zip(expression.lines, odds(expression, quick=quick), strict=True):
         chances = exact.chances()
         shape = histogram(chances, _succeeding(line, exact.totals).__contains__)
         shape = shape._replace(mean=exact.mean, spread=exact.spread)

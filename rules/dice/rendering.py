@@ -32,8 +32,12 @@ def render(result: Result, most: int = 1500) -> Rendered:
         return Rendered(whole, None)
     full = markup.plain("\n".join([result.expression.text, "", *whole, ""]))
     for dice in (30, 10, 3):
-        lines = [render_roll(roll, dice) for roll in result.rolls]
-        if fits(lines):
+        lines, room = [], most
+        for roll in result.rolls:
+            lines.append(render_roll(roll, dice))
+            if (room := room - len(lines[-1]) - 1) < 0:
+                break
+        else:
             return Rendered(lines, full)
     lines = [f"… = {markup.bold(roll.total)}{_judgement(roll, roll.target)}" for roll in result.rolls]
     if fits(lines):

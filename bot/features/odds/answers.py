@@ -1,5 +1,6 @@
 """/odds roll and /odds check, and the reply that gives a game's odds."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
@@ -20,6 +21,7 @@ from bot.kit.options import CheckMods, Difficulty, Private, What, Who
 from rules.dice import Expression, tree
 from rules.dice.histogram import Histogram, histogram
 from rules.dice.limits import LARGEST, TOO_LARGE
+from rules.dice.odds_work import TooMuchWork
 from rules.dice.outlook import Outlook, outlooks
 from rules.markup import bold, code, italic, plain, shorten
 from rules.refusal import Refusal
@@ -41,7 +43,10 @@ async def of_roll(
     /odds roll dice=2d20kh1+5 vs=15
     """
     expression, private = await work.read(partial(_asked, dice=dice, vs=vs))
-    found = await in_worker(outlooks, expression)
+    try:
+        found = await asyncio.to_thread(outlooks, expression, quick=True)
+    except TooMuchWork:
+        found = await in_worker(outlooks, expression)
     panels = [
         Panel(shorten(f"{each.notation} {each.check}".strip(), 100), each.histogram, each.chance) for each in found
     ]
