@@ -28,6 +28,11 @@ class _Actor(Protocol):
     def number(self, note: str) -> int: ...
 
 
+def why_out(rules: SheetRules, sheet: Sheet) -> str:
+    """The refusal for someone who is out of the fight, or nothing."""
+    return f"{sheet.name} is {rules.condition(sheet).lower()}, and cannot act." if rules.is_out(sheet) else ""
+
+
 class Acting:
     """Mixed into a game's actor, which has its `rules`, `sheet` and `fighter`. Outside a combat nothing is kept."""
 
@@ -44,8 +49,7 @@ class Acting:
     @property
     def incapacity(self: _Actor) -> str:
         """Why they can do nothing, if so."""
-        out = self.rules.is_out(self.sheet)
-        return f"{self.sheet.name} is {self.rules.condition(self.sheet).lower()}, and cannot act." if out else ""
+        return why_out(self.rules, self.sheet)
 
     def require_able(self: _Actor) -> None:
         if self.incapacity:

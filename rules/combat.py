@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from rules.tables import Value
 
@@ -34,6 +34,25 @@ class Combat(Struct, forbid_unknown_fields=True):
     label: str = ""  # its label
     fighters: dict[str, Fighter] = {}
     state: dict[str, Value] = {}  # the game's own notes
+    # Those who left, as they left. A combat from before it was kept stays without it, since undo compares whole ones.
+    absent: dict[str, Fighter] | UnsetType = UNSET
+
+    def everyone(self) -> list[Fighter]:
+        """With the absent, for whom a new round begins too."""
+        return [*self.fighters.values(), *(self.absent or {}).values()]
+
+    def admit(self, sheet_id: str) -> Fighter:
+        """Whoever comes back has their place in the order, and all that they had spent and carried."""
+        joined = max((fighter.joined for fighter in self.everyone()), default=0) + 1
+        self.fighters[sheet_id] = (self.absent or {}).pop(sheet_id, Fighter(sheet_id, joined))
+        return self.fighters[sheet_id]
+
+    def excuse(self, sheet_id: str) -> None:
+        self.absent = {**(self.absent or {}), sheet_id: self.fighters.pop(sheet_id)}
+
+    def forget(self, sheet_id: str) -> None:
+        self.fighters.pop(sheet_id, None)
+        (self.absent or {}).pop(sheet_id, None)
 
     def by_initiative(self) -> list[Turn]:
         """One turn each. On a tie, whoever joined first goes first."""

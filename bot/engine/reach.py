@@ -20,7 +20,7 @@ def others_touched(venue: Venue, changes: Sequence[Change]) -> list[str]:
                 sheets[key].owner if key in sheets else isinstance(change.before, dict) and change.before.get("owner")
             )
             return owner == venue.caller.user.id
-        if kind == COMBAT.id and change.path[:1] == ("fighters",):
+        if kind == COMBAT.id and len(change.path) > 1 and change.path[0] in ("fighters", "absent"):
             fighter = venue.documents.get(CHARACTER, change.path[1])
             return fighter is not None and fighter.owner == venue.caller.user.id
         return KINDS[kind].personal or (kind == SEAT.id and key == str(venue.caller.user.id))

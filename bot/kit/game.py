@@ -11,6 +11,7 @@ from bot.engine.reply import Button, Reply
 from bot.kit.fighting import ticks_for, turns_of_the_able
 from bot.kit.harm import harm_to, tell_condition
 from bot.store.journal import Entry
+from rules.acting import why_out
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
 from rules.markup import bold, code
@@ -68,6 +69,11 @@ class Game(ABC, Generic[R]):
     def odds(self, play: Play[R], sheet: Sheet | None, check: Check) -> CheckOdds:
         """Exact and quick. Changes nothing, and refuses names and modifiers as `check` does."""
 
+    def require_able(self, play: Play[R], sheet: Sheet) -> None:
+        """Refuses whoever can do nothing at all. /check, /call and /attack ask it first."""
+        if reason := why_out(play.rules, sheet):
+            raise Refusal(reason)
+
     def modifiers(self, book: Rulebook, roll: str) -> ModSet:
         """What `mods` accepts for a "check", "attack", "damage", "initiative" or "roll", or one of the game's own."""
         return ModSet([])
@@ -114,10 +120,14 @@ class Game(ABC, Generic[R]):
         return None
 
     def join(self, play: Play[R], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-        """Takes initiative, which in mid-round is for that round, and before the first is for round 1."""
+        """Takes initiative, which in mid-round is for that round, and before the first is for round 1.
+
+        Someone who left and comes back has the `fighter` that they left with, and gets no second roll.
+        """
         bonus = total(self.modifiers(play.book, "initiative").parse(mods).bonuses)
-        value = roll_amount(self.initiative, play.dice, f"initiative of {sheet.id}").total + bonus
-        fighter.initiative = [value]
+        if not fighter.initiative:
+            fighter.initiative = [roll_amount(self.initiative, play.dice, f"initiative of {sheet.id}").total + bonus]
+        value = fighter.initiative[0]
         return Reply(f"{sheet.name} joins at initiative {value}", facts={"initiative": value})
 
     def turns(self, play: Play[R], combat: Combat) -> list[Turn]:
@@ -129,7 +139,7 @@ class Game(ABC, Generic[R]):
         return sheet.id in combat.up
 
     def start_round(self, play: Play[R], combat: Combat, reply: Reply) -> None:
-        """`combat.round` is the new round."""
+        """`combat.round` is the new round. What lasts a round is cleared for `combat.everyone()`."""
 
     def start_turn(self, play: Play[R], sheet: Sheet, reply: Reply) -> None:
         """For each actor of the new turn, after their effects have ticked."""

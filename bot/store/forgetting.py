@@ -31,7 +31,7 @@ def leave_campaign(transaction: Transaction, campaign_id: int, user_id: int) -> 
     for sheet in owned:
         here.put(CHARACTER, sheet.key, None)
         for combat in combats:
-            combat.fighters.pop(sheet.key, None)
+            combat.forget(sheet.key)
     here.put(SEAT, str(user_id), None)
     settings = here.implied(SETTINGS)
     settings.gms = [gm for gm in settings.gms if gm != user_id]

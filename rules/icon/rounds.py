@@ -123,10 +123,15 @@ class Standing(Acting):
         harder = self.rules.book.number("initiative options", Note.PUSHED, "difficulty")
         return [Bonus("pushed limits", harder)] if Note.PUSHED in self.notes else []
 
+    @property
+    def incapacity(self) -> str:
+        if not self.rules.is_out(self.sheet):
+            return ""
+        return f"{self.sheet.name} is {self.rules.condition(self.sheet).lower()}, and can take no action until healed."
+
     def require(self, cost: Cost) -> None:
         name = self.sheet.name
-        if self.rules.is_out(self.sheet):
-            raise Refusal(f"{name} is {self.rules.condition(self.sheet).lower()}, and can take no action until healed.")
+        self.require_able()
         if not self.fighter:
             return
         if cost.actions > self.actions_left:

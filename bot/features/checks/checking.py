@@ -23,4 +23,6 @@ def check(
 
     /check what=athletics vs=8
     """
-    return ctx.game.check(ctx, ctx.cast.optional_actor(who), Check(what, vs, mods, label))
+    if sheet := ctx.cast.optional_actor(who):
+        ctx.game.require_able(ctx, sheet)
+    return ctx.game.check(ctx, sheet, Check(what, vs, mods, label))

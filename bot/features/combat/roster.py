@@ -12,7 +12,7 @@ from bot.kit import suggest
 from bot.kit.fighting import running
 from bot.kit.options import modifiers
 from bot.store.kinds import CHARACTER, COMBAT
-from rules.combat import MOST_FIGHTERS, Combat, Fighter
+from rules.combat import MOST_FIGHTERS, Combat
 from rules.markup import code, counted
 from rules.names import listed
 from rules.refusal import Refusal
@@ -34,7 +34,7 @@ def begin(ctx: Context) -> Combat:
         raise Refusal(
             f"This channel has a combat already. See it with {code('/combat show')}, or use {code('/combat end')}."
         )
-    combat = Combat(f"{ctx.request.id:x}"[-10:])
+    combat = Combat(f"{ctx.request.id:x}"[-10:], absent={})
     ctx.documents.put(COMBAT, str(ctx.place.channel_id), combat)
     return combat
 
@@ -113,11 +113,7 @@ def join(
 def enlist(ctx: Context, combat: Combat, sheets: Sequence[Sheet], mods: str | None = None) -> Reply:
     if len(combat.fighters) + len(sheets) > MOST_FIGHTERS:
         raise Refusal(f"A combat holds at most {MOST_FIGHTERS} fighters.")
-    replies = []
-    for sheet in sheets:
-        joined = max((fighter.joined for fighter in combat.fighters.values()), default=0) + 1
-        fighter = combat.fighters[sheet.id] = Fighter(sheet.id, joined)
-        replies.append(ctx.game.join(ctx, sheet, fighter, mods))
+    replies = [ctx.game.join(ctx, sheet, combat.admit(sheet.id), mods) for sheet in sheets]
     if len(replies) == 1:
         return replies[0]
     together = Reply(f"{len(sheets)} join the combat", facts={"joined": [sheet.name for sheet in sheets]})
@@ -137,7 +133,7 @@ def remove(ctx: Context, who: Annotated[str, Option("Who leaves", suggest.own_ch
     if sheet.id not in combat.fighters:
         raise Refusal(f"{sheet.name} is not in this combat.")
     ctx.game.leave(ctx, sheet)
-    del combat.fighters[sheet.id]
+    combat.excuse(sheet.id)
     return Reply(f"{sheet.name} leaves the combat", facts={"fighters": len(combat.fighters)})
 
 

@@ -34,6 +34,7 @@ def attack(
     attacker, victims = ctx.cast.actor(who), ctx.cast.several(target)
     if attacker in victims:
         raise Refusal(f"{attacker.name} is both attacker and target. Name the attacker with {code('who')}.")
+    ctx.game.require_able(ctx, attacker)
     note = out_of_turn(ctx, attacker)
     reply = ctx.game.attack(ctx, attacker, victims, weapon, mods)
     reply.facts.setdefault("applied", False)

@@ -136,12 +136,15 @@ def _check_combat(rules: SheetRules, combat: Combat) -> None:
     checking.check_figures([combat.round, combat.turn])
     check_text(combat.label)
     checking.check_notes(rules, combat.state)
-    for key in (combat.id, *combat.up, *combat.fighters):
+    absent = combat.absent or {}
+    require(len(absent) <= MOST_CHARACTERS, f"over {MOST_CHARACTERS:,} fighters have left it.")
+    require(absent.keys().isdisjoint(combat.fighters), "a fighter is both in it and out of it.")
+    for key in (combat.id, *combat.up, *combat.fighters, *absent):
         checking.check_key(key)
-    for key, fighter in combat.fighters.items():
+    for key, fighter in (combat.fighters | absent).items():
         require(key == fighter.id, "a fighter is filed under another id.")
         checking.check_figures([fighter.joined, fighter.ticked])
         checking.check_notes(rules, fighter.state)
-    for order in (combat.rank, *(fighter.initiative for fighter in combat.fighters.values())):
+    for order in (combat.rank, *(fighter.initiative for fighter in combat.everyone())):
         require(len(order) <= MOST_FIGHTERS, "an initiative is far too long.")
         checking.check_figures(order, checking.LARGEST_ID)

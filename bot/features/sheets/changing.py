@@ -156,6 +156,6 @@ def ask_to_remove_npc(name: Annotated[str, Option("The NPC", suggest.own_charact
 def delete(ctx: Context, who: str) -> Reply:
     sheet = ctx.cast.actor(who)
     for combat in ctx.documents.many(COMBAT, ctx.documents.mentioning(COMBAT, sheet.id)).values():
-        combat.fighters.pop(sheet.id, None)
+        combat.forget(sheet.id)
     ctx.documents.put(CHARACTER, sheet.id, None)
     return Reply(f"Deleted {sheet.name} from {ctx.campaign.name}", facts={"deleted": True}, private=sheet.npc)

@@ -63,6 +63,9 @@ class Edrpg(Game[EdrpgRules]):
     def heal(self, play: Play[EdrpgRules], target: Sheet, amount: int, reply: Reply) -> None:
         harm.heal(play, target, amount, reply)
 
+    def require_able(self, play: Play[EdrpgRules], sheet: Sheet) -> None:
+        actions.acting(play, sheet).require_awake()
+
     def join(self, play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         return turns.join(play, sheet, fighter, mods)
 

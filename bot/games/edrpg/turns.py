@@ -22,6 +22,9 @@ _BLEEDS = (Condition.BLEEDING, Condition.INTERNALS_FATAL, Condition.INTERNALS_IN
 def join(play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
     rules = play.rules
     bonuses = [Bonus("Tactics", rules.bonus(sheet, "tactics")), *accepted(play.book, "initiative").parse(mods).bonuses]
+    if fighter.initiative:
+        kept = fighter.initiative[0]
+        return Reply(f"{sheet.name} joins again at initiative {kept}", facts={"initiative": kept})
     dice = play.book["edrpg checks"]["initiative"].words("dice")
     rolled = roll_amount(dice, play.dice, f"initiative of {sheet.id}").total
     fighter.initiative = [rolled + total(bonuses)]
@@ -49,7 +52,7 @@ def turns(play: Play[EdrpgRules], combat: Combat) -> list[Turn]:
 
 
 def start_round(combat: Combat) -> None:
-    for fighter in combat.fighters.values():
+    for fighter in combat.everyone():
         fighter.state.clear()
 
 

@@ -77,6 +77,9 @@ class Icon(Game[IconRules]):
     def heal(self, play: Play[IconRules], target: Sheet, amount: int, reply: Reply) -> None:
         harm.heal(play, target, amount, reply)
 
+    def require_able(self, play: Play[IconRules], sheet: Sheet) -> None:
+        standing(play, sheet).require_able()
+
     def join(self, play: Play[IconRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         return initiative.join(play, sheet, mods)
 

@@ -9,7 +9,7 @@ from bot.kit import Button, Play, Reply, Who, command, modifiers, ref, running, 
 from rules.combat import Combat, Turn
 from rules.icon.initiative import dice_and_kept, option_cost, phases, rolled_dice, take_initiative
 from rules.icon.modifiers import accepted
-from rules.icon.rounds import UNDER_WAY, Note, Standing, declaring, first_phase, phase_of
+from rules.icon.rounds import UNDER_WAY, Cost, Note, Standing, declaring, first_phase, phase_of
 from rules.icon.sheet import IconRules
 from rules.markup import code
 from rules.names import listed
@@ -21,15 +21,18 @@ _END_OF_ROUND = (-1,)
 
 
 def join(play: Play[IconRules], sheet: Sheet, mods: str | None) -> Reply:
-    """Leaving and coming back gives neither fresh action points nor fresh actions."""
+    """Leaving and coming back gives no fresh action points, and forfeits what was left of that round."""
     actor, options = standing(play, sheet), _options(play, mods)
     combat = running(play)
-    left_in = combat.state.get(f"left {sheet.id}", 0)
+    left_in = combat.state.get(f"left {sheet.id}")
     sheet.state.pop(Note.DODGE, None)
-    if not left_in:
+    if left_in is None:
         actor.rules.pool(sheet, "ap").refill()
-    elif left_in == combat.round:
+    elif left_in and left_in == combat.round:
+        actor.unused.clear()
         actor.notes.update({Note.KEPT: 0, Note.ACTED: True})
+    if actor.unused and not actor.rules.is_out(sheet):
+        return _taken(play, actor, options) if options and _open_to_options(actor) else _told(play, actor, Cost())
     if actor.rules.is_out(sheet) or not actor.unrolled:
         return Reply(f"{sheet.name} joins, with no actions this round", facts={"phases": [], "dice": [], "ap": None})
     return _taken(play, actor, options)
@@ -78,10 +81,15 @@ def _open_to_options(actor: Standing) -> bool:
 
 
 def _taken(play: Play[IconRules], actor: Standing, options: list[Row]) -> Reply:
-    sheet, cost = actor.sheet, option_cost(options)
+    cost = option_cost(options)
     dice_and_kept(actor, options)  # no use sending someone to recover AP for an option that cannot be taken
     require(actor, cost)
     take_initiative(actor, play.dice, options)
+    return _told(play, actor, cost)
+
+
+def _told(play: Play[IconRules], actor: Standing, cost: Cost) -> Reply:
+    sheet = actor.sheet
     when = f"phase{'s' * (len(actor.unused) > 1)} {listed([str(phase) for phase in actor.unused], 'and')}"
     reply = Reply(f"{sheet.name} acts in {when}", facts={"phases": list(actor.unused)})
     points = actor.rules.pool(sheet, "ap")
@@ -107,10 +115,10 @@ def start_round(play: Play[IconRules], combat: Combat, reply: Reply) -> None:
     """Round 1 keeps what was rolled and declared on joining."""
     everyone = [standing(play, sheet) for sheet in play.cast.fighters().values()]
     combat.state.pop(UNDER_WAY, None)
+    for fighter in combat.everyone() if combat.round > 1 else ():
+        fighter.initiative = []
+        fighter.state = {note: value for note, value in fighter.state.items() if note == Note.AIM}
     for actor in everyone:
-        if combat.round > 1 and actor.fighter:
-            actor.fighter.initiative = []
-            actor.fighter.state = {note: value for note, value in actor.notes.items() if note == Note.AIM}
         if actor.sheet.npc and actor.unrolled and not actor.rules.is_out(actor.sheet):
             take_initiative(actor, play.dice)
     if any(actor.unrolled and not actor.rules.is_out(actor.sheet) for actor in everyone):

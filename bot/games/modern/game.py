@@ -69,6 +69,9 @@ class Modern(Game[ModernRules]):
     def heal(self, play: Play[ModernRules], target: Sheet, amount: int, reply: Reply) -> None:
         harm.heal(play, target, amount, reply)
 
+    def require_able(self, play: Play[ModernRules], sheet: Sheet) -> None:
+        actor_of(play, sheet).require_able()
+
     def join(self, play: Play[ModernRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         return initiative.join(play, sheet, fighter, mods)
 

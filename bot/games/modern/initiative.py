@@ -35,7 +35,14 @@ def join(play: Play[ModernRules], sheet: Sheet, fighter: Fighter, mods: str | No
     bonuses = accepted(play.book, "initiative").parse(mods).bonuses
     if bonuses:
         fighter.state[_ADJUSTED] = total(bonuses)
+    held = fighter.initiative
     first, *rest = _place(play, sheet, fighter)
+    if held and running(play).round:  # a new place in mid-round could be a second turn
+        fighter.initiative = held
+        reply = Reply(f"{sheet.name} joins the combat again", ["Their place in the order stays for this round."])
+        reply.about(sheet, initiative=held[0])
+        reply.facts["tied"] = [each.name for each in _tied_with(play, fighter) if each is not sheet]
+        return reply
     value = fighter.initiative[0]
     reply = Reply(f"{sheet.name} joins the combat" + ("" if sheet.npc else f" at initiative {value}"))
     working = f"{first.amount} {first.name}{itemised(rest)} = {bold(value)}"
@@ -56,6 +63,8 @@ def _place(play: Play[ModernRules], sheet: Sheet, fighter: Fighter) -> list[Bonu
 
 def start_round(play: Play[ModernRules], combat: Combat) -> None:
     """The order changes only between rounds, so that no one gains or loses a turn."""
+    for fighter in (combat.absent or {}).values():
+        fighter.initiative = []
     for key, sheet in play.cast.fighters().items():
         _place(play, sheet, combat.fighters[key])
 
