@@ -59,7 +59,14 @@ def awkward(option):
         return []
     most = option["max_length"] - 1
     filled = [(piece * most)[: most // (2 if piece == "𝕏" else 1)] + "x" for piece in REPEATED]
-    return [*filled, "y" * (most // 3) + "1" * (most // 2) + "x", "100x" + "+".join(["1d6"] * 12), "5000d6", "100x50d6"]
+    return [
+        *filled,
+        "y" * (most // 3) + "1" * (most // 2) + "x",
+        "fitness " + "y" * (most - 8),
+        "100x" + "+".join(["1d6"] * 12),
+        "5000d6",
+        "100x50d6",
+    ]
 
 
 def usual(option):
@@ -118,6 +125,11 @@ async def sizes(fake, bystander):
             await send("an effect on 100", "effect add", {"name": f"Rot {number}", "who": everyone, "damage": "1d2"})
         await send(f"Next turn among 100, {game}", "combat next", times=20)
         await send(f"an attack among 100, {game}", "attack", {"target": "Foe"}, times=20)
+    here = await campaign(fake, GAMES[0], "brackets")
+    for letter in "abcdefghij":
+        stats = ", ".join(f"{letter * 3}{'z' * number}: {'[' * 200}" for number in range(24))
+        await send("a sheet of brackets", "sheet set", {"stats": stats})
+    await send("showing a sheet of brackets", "sheet show")
     here = await campaign(fake, GAMES[0], "crowd")
     party = "name,fitness,athletics\n" + "".join(f"Hero {number}x,3,2\n" for number in range(1998))
     await send("importing 1,998", "sheet import", {"file": Upload("party.csv", party.encode())})
