@@ -7,8 +7,8 @@ from typing import Any
 
 from bot.console.stand_ins import upload, user_named
 from bot.engine.commands import Command, Parameter
+from bot.engine.pasting import value_of
 from bot.engine.request import Member, MemberId, Upload
-from rules.fields import truth, whole_number
 from rules.markup import code, quoted
 from rules.names import Names
 from rules.refusal import Refusal
@@ -55,25 +55,10 @@ def named_values(words: Sequence[str], names: Sequence[str]) -> dict[str, str]:
 
 def arguments(command: Command, words: Sequence[str]) -> dict[str, Any]:
     values = named_values(words, [parameter.name for parameter in command.parameters])
-    converted = {}
-    for parameter in command.parameters:
-        if text := values.get(parameter.name):
-            converted[parameter.name] = _converted(parameter, text)
-        elif parameter.required:
-            raise Refusal(f"/{command.name} needs {code(parameter.name)}. {parameter.description}.")
-    return converted
+    return {each.name: _converted(each, text) for each in command.parameters if (text := values.get(each.name))}
 
 
 def _converted(parameter: Parameter, text: str) -> Any:
-    if parameter.choices:
-        return Names(parameter.name, (((value, shown), value) for value, shown in parameter.choices.items())).find(text)
-    if parameter.kind in (int, bool):
-        value, wanted = (
-            (whole_number(text), "a whole number") if parameter.kind is int else (truth(text), "true or false")
-        )
-        if value is None:
-            raise Refusal(f"{code(parameter.name)} takes {wanted}, not {quoted(text)}.")
-        return value
     if parameter.kind in (Member, MemberId):
         return user_named(text)
-    return upload(text) if parameter.kind is Upload else text
+    return upload(text) if parameter.kind is Upload else value_of(parameter, text)

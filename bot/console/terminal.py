@@ -13,7 +13,7 @@ from bot.console.session import BadDirective, Session
 from bot.store.database import Database
 from rules.markup import plain
 
-WELCOME = "Try /test attr=3 edge=1 skill=4 diff=moderate, or /help. Tab completes, :press LABEL taps, Ctrl-D leaves."
+WELCOME = "Try /test attr:3 edge:1 skill:4 diff:moderate, or /help. Tab completes, :press LABEL taps, Ctrl-D leaves."
 
 
 async def converse(database: Database, games: Collection[str], lines: list[str], as_json: bool) -> None:

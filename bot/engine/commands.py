@@ -1,10 +1,12 @@
 """Slash commands, each declared once on what it does. Discord, the console, /help and the manual all read this."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
+from bot.engine.pasting import unpacked
 from bot.engine.request import MemberId
 from bot.engine.use_case import Call, UseCase
 from rules.markup import code
@@ -27,6 +29,7 @@ class Option:
     name: str = ""  # in Discord, where that is not the parameter's
     longest: int = LONGEST_TEXT
     names_a_game: bool = False
+    terse: bool = False  # never prose or a list, so whatever looks like an option in it is one
 
 
 class Parameter(NamedTuple):
@@ -63,9 +66,16 @@ class Command:
 
     def call(self, values: Options) -> Call:
         """From the options that were given, by their names in Discord. A user is given as a Member."""
+        first = self.parameters[0] if self.parameters else None
+        if first and not first.choices and isinstance(line := values.get(first.name), str):
+            require_short(first.name, line, first.option.longest)
+            values = unpacked(self.name, self.parameters, values, terse=first.option.terse)
         given = {}
-        for each in (each for each in self.parameters if values.get(each.name) is not None):
-            value = values[each.name]
+        for each in self.parameters:
+            if (value := values.get(each.name)) is None:
+                if each.required:
+                    raise Refusal(f"/{self.name} needs {code(each.name)}. {each.description}.")
+                continue
             if isinstance(value, str):
                 require_short(each.name, value, each.option.longest)
             given[each.key] = value.id if each.kind is MemberId else value
@@ -98,13 +108,18 @@ def command(name: str = "") -> Callable[[F], F]:
         full = name or (make.name.replace(".", " ") if isinstance(make, UseCase) else "")
         assert full not in COMMANDS, f"two commands are called {full}"
         description, *paragraphs = (" ".join(each.split()) for each in (body.__doc__ or "").split("\n\n"))
-        example = next((each for each in paragraphs if each.startswith("/")), "")
+        example = _as_discord_reads(next((each for each in paragraphs if each.startswith("/")), ""))
         declared = inspect.signature(body).parameters.values()
         parameters = tuple(_parameter(each) for each in declared if get_origin(each.annotation) is Annotated)
         COMMANDS[full] = Command(full, description, example, parameters, make, body.__module__)
         return make
 
     return declare
+
+
+def _as_discord_reads(example: str) -> str:
+    """`name:value`, with no quotes, which Discord would keep as part of the value."""
+    return re.sub(r'(?<= )(\w+)=(?:"([^"]*)")?', r"\1:\2", example)
 
 
 def _parameter(declared: inspect.Parameter) -> Parameter:

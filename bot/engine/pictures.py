@@ -5,12 +5,12 @@ A phone shows a picture about 350 px wide, half of `WIDTH`, so no text is smalle
 
 import io
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
-    from PIL.ImageFont import ImageFont as BitmapFont
 
 WIDTH, MARGIN = 700, 24
 SMALL, NORMAL = 24, 28
@@ -21,23 +21,30 @@ INK, MUTED = "#f4f6fb", "#b4bccf"
 PLAIN, DIM = "#8da2ff", "#727c96"
 GOOD, BAD, DRAMATIC = "#4fd6a0", "#ff7b72", "#ffc44d"
 
-_LOOK_ALIKES = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "x", "’": "'", "ß": "ss", "ø": "o", "ł": "l"})
+_FONT = Path(__file__).with_name("fonts") / "DejaVuSansCondensed.ttf"
+_NO_CHARACTER = "\uffff"
 
 
 @cache
-def font(size: int) -> "FreeTypeFont | BitmapFont":
-    """The scalable font inside Pillow. It has little beyond ASCII: pass users' text through `legible`."""
+def font(size: int) -> "FreeTypeFont":
+    """It has Latin, Greek and Cyrillic: pass users' text through `legible`."""
     from PIL import ImageFont
 
-    return ImageFont.load_default(size)
+    return ImageFont.truetype(_FONT, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=4096)
+def _glyph(character: str) -> bytes:
+    return bytes(font(SMALL).getmask(character))
 
 
 def legible(text: str, otherwise: str = "") -> str:
-    """The text without accents and symbols that the font lacks, or `otherwise` if it has letters that it lacks."""
-    letters = unicodedata.normalize("NFKD", text.translate(_LOOK_ALIKES))
-    if any(letter.isalnum() and not letter.isascii() for letter in letters):
+    """The text without symbols that the font lacks, or `otherwise` if it has letters that it lacks."""
+    text = unicodedata.normalize("NFKC", " ".join(text.split()))
+    lacking = {character for character in set(text) if _glyph(character) == _glyph(_NO_CHARACTER)}
+    if any(character.isalnum() for character in lacking):
         return otherwise
-    return " ".join("".join(letter for letter in letters if " " <= letter <= "~" or letter == "·").split()) or otherwise
+    return " ".join("".join(character for character in text if character not in lacking).split()) or otherwise
 
 
 def text_width(text: str, size: int = NORMAL) -> float:
@@ -48,9 +55,9 @@ def fitted(text: str, size: int, room: float) -> str:
     if text_width(text, size) <= room:
         return text
     text = text[: int(room) * 5 // size]  # no letter is narrower than a fifth of its size
-    while text and text_width(text + "...", size) > room:
+    while text and text_width(text + "…", size) > room:
         text = text[:-1]
-    return text.rstrip() + "..."
+    return text.rstrip() + "…"
 
 
 class Canvas:

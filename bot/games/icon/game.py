@@ -27,7 +27,7 @@ class Icon(Game[IconRules]):
     sample_stats = "fitness 3, vitality +1, athletics 2"
     sample_check = Check("3+2", "moderate")
     guide = (
-        f"{code('/test attr=3 edge=1 skill=4 diff=moderate')} rolls attribute + edge dice, and adds the skill to the "
+        f"{code('/test attr:3 edge:1 skill:4 diff:moderate')} rolls attribute + edge dice, and adds the skill to the "
         "highest. The first die is the Drama Die.",
         f"With a sheet, {code('/check what:athletics vs:moderate')} does the same. Courage is a button on the result.",
         "In a combat, each initiative die that you keep is one action, and each action costs action points (AP). "

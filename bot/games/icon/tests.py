@@ -1,8 +1,7 @@
 """/test, and the test behind every other ICON roll."""
 
-import re
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.features.odds.answers import of_game
 from bot.games.icon import completers
@@ -25,45 +24,22 @@ from bot.kit import (
     subject,
     writes,
 )
-from rules.fields import truth
 from rules.icon.difficulty import base_difficulty
 from rules.icon.modifiers import ACTION, COURAGE, accepted, of_roller, of_target
 from rules.icon.rounds import Cost
 from rules.icon.sheet import IconRules
 from rules.icon.tests import Outcome, Test, plan_test
 from rules.icon.traits import Traits, traits
-from rules.markup import code, counted, quoted
+from rules.markup import counted
 from rules.modifiers import Bonus, Mods, itemised
-from rules.refusal import Refusal
 from rules.sheet import Sheet
-
-_PASTED_OPTION = re.compile(r"(?:^|\s)(attr|edge|skill|diff|mods|label|secret)\s*[=:]\s*", re.IGNORECASE)
-
-
-def pasted_options(given: dict[str, Any]) -> dict[str, Any]:
-    """Discord puts the whole of a pasted line into the first option."""
-    first, *rest = _PASTED_OPTION.split(re.sub(r"^/(odds )?test\s+", "", given["attr"]))
-    pairs = [*([("attr", first)] if first.strip() or not rest else []), *zip(rest[::2], rest[1::2], strict=True)]
-    options = {name: value for name, value in given.items() if value and name != "attr"}
-    for name, text in ((name.lower(), text.strip(" ,\"'“”")) for name, text in pairs):
-        if name in options:
-            raise Refusal(f"{code(name)} is given twice. Keep one.")
-        if "=" in text and name not in ("mods", "label"):
-            raise Refusal(
-                f"{quoted(text)} has an option that /test does not know. It takes attr, edge, skill, diff, "
-                "mods, label and secret."
-            )
-        options[name] = truth(text) is not False if name == "secret" else text
-    if not options.get("attr"):
-        raise Refusal(f"A test needs an attribute: {code('/test attr=3 edge=1 skill=4 diff=moderate')}.")
-    return options
-
 
 _Attribute = Annotated[
     str,
     Option(
         "The attribute: a number or a name from your sheet. A whole pasted line works too",
         completers.trait("attributes"),
+        terse=True,
     ),
 ]
 _Edge = Annotated[str | None, Option("The edge, which adds dice: a number or a name", completers.trait("edges"))]
@@ -87,13 +63,8 @@ def test(
 
     /test attr=3 edge=1 skill=4 diff=moderate
     """
-    options = pasted_options(
-        {"attr": attr, "edge": edge, "skill": skill, "diff": diff, "mods": mods, "label": label, "secret": secret}
-    )
-    play.record_as(test(**options))
     sheet = play.cast.active()
-    rolled = traits(play.rules, sheet, options["attr"], options.get("edge"), options.get("skill"))
-    return simple_test(play, sheet, rolled, options.get("diff"), options.get("mods"), options.get("label"))
+    return simple_test(play, sheet, traits(play.rules, sheet, attr, edge, skill), diff, mods, label)
 
 
 @command()
@@ -106,15 +77,17 @@ def odds_of_test(
     diff: _Difficulty = None,
     mods: CheckMods = None,
     secret: Private = False,
+    label: Label = None,
 ) -> Reply:
     """The odds of an ICON test
 
     /odds test attr=3 edge=1 skill=4 diff=difficult
     """
-    options = pasted_options({"attr": attr, "edge": edge, "skill": skill, "diff": diff, "mods": mods})
     sheet = play.cast.active()
-    rolled = traits(play.rules, sheet, options["attr"], options.get("edge"), options.get("skill"))
-    return of_game(play, sheet, lambda: odds(planned(play, sheet, rolled, options.get("diff"), options.get("mods"))))
+    rolled = traits(play.rules, sheet, attr, edge, skill)
+    reply = of_game(play, sheet, lambda: odds(planned(play, sheet, rolled, diff, mods)))
+    reply.subject = label or reply.subject
+    return reply
 
 
 def gathered(
