@@ -7,7 +7,7 @@ import shlex
 from bot.console.printing import as_json
 from bot.console.session import Session
 from bot.engine.runner import Runner
-from bot.gateway import rendering
+from bot.gateway import forms, rendering
 from tests.examples import GAMES
 from tests.fake_discord.limits import check_message, check_modal
 from tests.fake_discord.models import Channel, Message
@@ -24,7 +24,7 @@ class SeededSource:
 
 def discord_faults(reply):
     if reply.form:
-        return list(check_modal(rendering.modal(reply.form).to_dict()))
+        return list(check_modal(forms.modal(reply.form).to_dict()))
     sent = rendering.message(reply)
     message = Message(Channel("test"), content=sent.get("content", ""), embeds=[sent["embed"].to_dict()])
     message.components = sent["view"].to_components()
