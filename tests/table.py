@@ -8,9 +8,14 @@ from bot.console.printing import as_json
 from bot.console.session import Session
 from bot.engine.runner import Runner
 from bot.gateway import forms, rendering
+from bot.gateway.dice_art import FACES
+from bot.gateway.emojis import Emojis
 from tests.examples import GAMES
 from tests.fake_discord.limits import check_message, check_modal
-from tests.fake_discord.models import Channel, Message
+from tests.fake_discord.models import COMPONENTS_V2, Channel, Message, walk
+
+EMOJIS = Emojis()
+EMOJIS.ids = {face: 10**18 + number for number, face in enumerate(FACES)}
 
 
 class SeededSource:
@@ -25,12 +30,22 @@ class SeededSource:
 def discord_faults(reply):
     if reply.form:
         return list(check_modal(forms.modal(reply.form).to_dict()))
-    sent = rendering.message(reply)
-    message = Message(Channel("test"), content=sent.get("content", ""), embeds=[sent["embed"].to_dict()])
-    message.components = sent["view"].to_components()
-    message.files = {file.name: file.data for file in reply.files}
-    dropped = len(reply.buttons) + len(reply.menus) - len(sent["view"].children)
-    return [*check_message(message), *([f"{dropped} controls do not fit"] if dropped else [])]
+    message = posted(reply)
+    flat = list(walk(message.components))
+    reached = {*message.custom_ids, *(option["value"] for each in flat for option in each.get("options", ()))}
+    lost = [control.label for control in (*reply.buttons, *reply.menus) if control.custom_id not in reached]
+    blue = [each["label"] for each in flat if each["type"] == 2 and each["style"] == 1]
+    return [
+        *check_message(message),
+        *([f"{lost} do not fit"] if lost else []),
+        *([f"{blue} are all blue"] if len(blue) > 1 else []),
+    ]
+
+
+def posted(reply, emojis=EMOJIS):
+    sent = rendering.message(reply, emojis)
+    files = {file.filename: file.fp.read() for file in sent["files"]}
+    return Message(Channel("test"), flags=COMPONENTS_V2, components=sent["view"].to_components(), files=files)
 
 
 class Said:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from rules.markup import bold, percent, shorten
@@ -12,6 +12,7 @@ from rules.sheet import Sheet
 from rules.tables import Value
 
 BAR_CELLS = 8
+FUDGE = 0  # as a face's sides
 
 
 class Block(Struct, tag=True, kw_only=True, omit_defaults=True):
@@ -34,6 +35,12 @@ def lines_of(parts: Iterable[Part]) -> tuple[str, ...]:
     return tuple(line for part in parts for line in ([part] if isinstance(part, str) else part.lines()))
 
 
+class Face(NamedTuple):
+    sides: int
+    value: int
+    kind: Literal["counted", "dropped", "special"] = "counted"
+
+
 class Figures(Block):
     """A line of a character's numbers."""
 
@@ -47,10 +54,14 @@ class Cost(Figures):
     """What was paid, and what is left."""
 
 
-class Face(NamedTuple):
-    sides: int
-    value: int
-    kind: Literal["counted", "dropped", "special"] = "counted"
+class Amount(Figures):
+    """A line that tells dice, such as those of damage."""
+
+    faces: list[Face] = field(default_factory=list)
+
+
+class Dice(Amount):
+    """Free dice, whose faces are the news."""
 
 
 class Roll(Block):
@@ -60,6 +71,7 @@ class Roll(Block):
     chance: float | None = None
     lead: str = ""  # which of a command's rolls this is
     stacked: bool = False  # the working has a line of its own
+    aside: str = ""  # what `dice` says that the faces do not, for a card that shows them in its place
 
     @property
     def odds(self) -> str:
@@ -130,6 +142,18 @@ class Bullets(Block):
 
     def lines(self) -> list[str]:
         return [bold(self.title), *(f"• {entry}" for entry in self.entries)]
+
+
+class Event(Block):
+    """An entry in the history."""
+
+    title: str
+    dice: str
+    faces: list[Face]
+    byline: str
+
+    def lines(self) -> list[str]:
+        return list(filter(None, [self.title, self.dice, self.byline]))
 
 
 class Figure(NamedTuple):

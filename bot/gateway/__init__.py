@@ -1,1 +1,1 @@
-"""The Discord client: interactions in, embeds and buttons out."""
+"""The Discord client: interactions in, cards out."""

@@ -17,9 +17,11 @@ from bot.engine.request import Request
 from bot.engine.runner import Runner, refused
 from bot.engine.use_case import USE_CASES
 from bot.gateway.admission import WINDOW_SECONDS, Lateness, RateLimit, Recent
+from bot.gateway.emojis import Emojis
 from bot.gateway.exchange import Exchange, request_of
 from bot.gateway.forms import answers
 from bot.gateway.markdown import units
+from bot.gateway.rendering import SPILLED
 from bot.gateway.syncing import sync_if_changed
 from bot.installed import installed
 from bot.store.database import Database
@@ -52,6 +54,8 @@ class DramaDie(commands.Bot):
         self._recent, self._rate_limit = Recent(), RateLimit(config.rate_limit)
         self._lateness, self._edits = Lateness(), Turns()
         self._syncing: asyncio.Task[None] | None = None
+        self._emojis = Emojis()
+        self._providing: asyncio.Task[None] | None = None
         self._in_hand: set[asyncio.Task[None]] = set()
         self._on_connected = on_connected
         self.connected = self._stopping = False
@@ -63,6 +67,7 @@ class DramaDie(commands.Bot):
             self._syncing = asyncio.create_task(sync_if_changed(self, self.tree))
             for done in (await asyncio.wait([self._syncing], timeout=SYNC_SECONDS))[0]:
                 done.result()
+        self._providing = asyncio.create_task(self._emojis.provide(self, upload=not self.shard_id))
         assert self.application_id is not None
         log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id, permissions=INVITE_PERMISSIONS))
 
@@ -87,6 +92,8 @@ class DramaDie(commands.Bot):
         """Buttons, menus and forms are routed by custom_id alone, so they outlive the process that posted them."""
         if interaction.type in (InteractionType.component, InteractionType.modal_submit):
             data = cast(Mapping[str, Any], interaction.data)
+            if data["custom_id"].startswith(SPILLED):
+                data = {"custom_id": data["values"][0]}
             picked, typed = next(iter(data.get("values", ())), ""), answers(data)
             use_case = USE_CASES.get(data["custom_id"].partition("|")[0])
             await self._handle(
@@ -108,8 +115,8 @@ class DramaDie(commands.Bot):
     async def finish(self) -> None:
         """Takes no more commands, and answers those in hand."""
         self._stopping = True
-        if self._syncing:
-            self._syncing.cancel()
+        for task in filter(None, [self._syncing, self._providing]):
+            task.cancel()
         if self._in_hand:
             await asyncio.wait(self._in_hand, timeout=FINISHING_SECONDS)
         await self.close()
@@ -134,7 +141,7 @@ class DramaDie(commands.Bot):
 
     async def _refuse(self, interaction: Interaction, refusal: Refusal) -> None:
         if self._recent.is_new(interaction.id):
-            await Exchange(self._runner, interaction, self._edits).send(refused(refusal))
+            await Exchange(self._runner, interaction, self._edits, self._emojis).send(refused(refusal))
 
     async def _handle(
         self,
@@ -146,7 +153,7 @@ class DramaDie(commands.Bot):
     ) -> None:
         if not self._recent.is_new(interaction.id):
             return
-        exchange = Exchange(self._runner, interaction, self._edits, private=private)
+        exchange = Exchange(self._runner, interaction, self._edits, self._emojis, private=private)
         if self._stopping:
             await exchange.send(refused(Refusal("The bot is restarting, so that was not run. Try again in a moment.")))
         elif not self._rate_limit.allows(interaction.user.id):

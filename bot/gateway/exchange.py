@@ -17,6 +17,7 @@ from bot.engine.reply import Reply
 from bot.engine.request import Caller, Place, Request
 from bot.engine.runner import Runner
 from bot.gateway import forms, rendering
+from bot.gateway.emojis import Emojis
 from bot.store.faults import StorageFault
 from bot.store.turns import Turns
 from rules.markup import code
@@ -47,6 +48,10 @@ def request_of(interaction: Interaction) -> Request:
     return Request(interaction.id, caller, time.time())
 
 
+def _upload_size(reply: Reply) -> int:
+    return sum(len(file.data) for file in reply.files) + len(reply.portrait or b"")
+
+
 def _in_doubt(fault: Exception) -> bool:
     """Whether Discord may have carried the call out, and only its answer have been lost."""
     if isinstance(fault, discord.HTTPException):
@@ -55,7 +60,10 @@ def _in_doubt(fault: Exception) -> bool:
 
 
 class Exchange:
-    def __init__(self, runner: Runner, interaction: Interaction, edits: Turns, *, private: bool = False) -> None:
+    def __init__(
+        self, runner: Runner, interaction: Interaction, edits: Turns, emojis: Emojis, *, private: bool = False
+    ) -> None:
+        self._emojis = emojis
         self._runner, self._interaction, self._edits = runner, interaction, edits
         self._request = request_of(interaction)
         self._private = private  # what a defer would have to promise
@@ -117,7 +125,7 @@ class Exchange:
         return None
 
     async def send(self, reply: Reply) -> None:
-        if not self._request.deferral and sum(len(file.data) for file in reply.files) > LARGEST_PROMPT_UPLOAD:
+        if not self._request.deferral and _upload_size(reply) > LARGEST_PROMPT_UPLOAD:
             self._private = reply.private
             await self._defer(thinking=not reply.edit)
         try:
@@ -136,9 +144,11 @@ class Exchange:
         if reply.form:
             await response.send_modal(forms.modal(reply.form))
         elif reply.edit and self._pressed:
-            await response.edit_message(**rendering.edit(reply))
+            await response.edit_message(**rendering.edit(reply, self._emojis))
         else:
-            return (await response.send_message(**rendering.message(reply), ephemeral=reply.private)).message_id
+            return (
+                await response.send_message(**rendering.message(reply, self._emojis), ephemeral=reply.private)
+            ).message_id
         return None
 
     async def _follow_up(self, reply: Reply) -> int | None:
@@ -146,13 +156,17 @@ class Exchange:
         if reply.form:  # a modal cannot follow a defer
             reply = Reply(said=[_SLOW_FORM], tone="refused", private=True)
         if self._placeholder and (self._private or not reply.private) and not reply.pings:  # an edit pings no one
-            return (await interaction.edit_original_response(**rendering.edit(reply))).id
+            return (await interaction.edit_original_response(**rendering.edit(reply, self._emojis))).id
         if self._placeholder:
             await self._clear_placeholder()  # or the follow-up would fill it, whoever it is for
         elif reply.edit and self._pressed:
-            await interaction.edit_original_response(**rendering.edit(reply))
+            await interaction.edit_original_response(**rendering.edit(reply, self._emojis))
             return None
-        return (await interaction.followup.send(**rendering.message(reply), ephemeral=reply.private, wait=True)).id
+        return (
+            await interaction.followup.send(
+                **rendering.message(reply, self._emojis), ephemeral=reply.private, wait=True
+            )
+        ).id
 
     async def _clear_placeholder(self) -> None:
         try:
@@ -186,8 +200,8 @@ class Exchange:
             return None
         cause: object = "it may not post there"
         try:
-            if self._may_post(files=bool(reply.files)):
-                return (await self._channel().send(**rendering.message(reply))).id
+            if self._may_post(files=bool(reply.files or reply.portrait)):
+                return (await self._channel().send(**rendering.message(reply, self._emojis))).id
         except SEND_FAULTS as fault:
             cause = fault
         log.error(
@@ -213,7 +227,10 @@ class Exchange:
         try:
             old_id = await self._runner.swap_tracker(self._request.place.channel_id, message_id)
             if old_id and self._reaches_channel():
-                await self._channel().get_partial_message(old_id).edit(view=None)
+                old = self._channel().get_partial_message(old_id)
+                # An edit that changes nothing also answers with the message, and needs no permission.
+                posted = await (old.fetch() if self._interaction.app_permissions.read_message_history else old.edit())
+                await old.edit(view=rendering.retired(posted))
         except (*SEND_FAULTS, StorageFault) as fault:
             log.info("Left an old tracker as it was, with buttons that refuse: %s", fault)
 

@@ -7,7 +7,9 @@ from rules import markup
 _SPECIAL = re.compile(r"[\\*_~`|]|\[(?=[^\n]*\]\()")
 _LINE_START = re.compile(r"^([ \t]*)(>|#|-(?=[ #]))", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^([ \t]*\d+)\.(?= )", re.MULTILINE)
-_LIVE = re.compile(r"(@(?=everyone|here|[!&]?\d)|<(?=[@#:/]|[at]:|id:)|:(?=//))")
+_LIVE = re.compile(
+    r"(@(?=everyone|here|[!&]?\d)|<(?=[@#:/]|[at]:|id:)|:(?=//)|(?i:discord(?=\.gg/|(?:app)?\.com/invite)))"
+)
 _MARKED = re.compile(r"([\x01-\x08])(.*?)\1", re.DOTALL)
 _WRAPPERS = {markup.BOLD: "**", markup.STRIKE: "~~", markup.ITALIC: "*"}
 _REFERENCES = {markup.MENTION: "<@{}>", markup.CHANNEL: "<#{}>", markup.TIME: "<t:{}:f>"}

@@ -1,20 +1,27 @@
-"""A Reply as a Discord message, always within Discord's sizes."""
+"""A Reply as a card, always within Discord's sizes."""
 
 import io
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import discord
 from discord import ui
 
-from bot.engine.reply import File, Reply
-from bot.gateway.markdown import cut, defused, escaped, markdown, units
+from bot.engine.blocks import Part, Roster, lines_of
+from bot.engine.reply import MOST_CHOICES, Button, File, Menu, Reply
+from bot.gateway import layout
+from bot.gateway.emojis import Emojis
+from bot.gateway.markdown import cut, escaped, markdown, units
 from rules.markup import plain
 
-TITLE, DESCRIPTION, FOOTER = 256, 4096, 1000
-ROWS, ROW_BUTTONS, MOST_PINGS = 5, 5, 50
-_OVERFLOW_NOTE = "\n… The whole of it is in the file."
+MOST_COMPONENTS, MOST_TEXT = 40, 4000
+HEADING, FOOTER, ROW_BUTTONS, MOST_PINGS = 256, 300, 5, 50
+SPILLED = "spilled"  # starts the custom_id of a menu whose values are the custom_ids of buttons that had no room
+PORTRAIT = "portrait.png"
+_OVERFLOW_NOTE = "-# … The whole of it is in the file."
+_NUMBERS = Emojis()
 _COLOURS = {"plain": 0x5865F2, "good": 0x2E9E5B, "bad": 0xD83C3E, "dramatic": 0xE8A317, "refused": 0x8A8F98}
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
@@ -22,65 +29,155 @@ _STYLES = {
     "danger": discord.ButtonStyle.danger,
 }
 
+_Item = ui.Item[ui.LayoutView]
 
-def message(reply: Reply) -> dict[str, Any]:
+
+def message(reply: Reply, emojis: Emojis = _NUMBERS) -> dict[str, Any]:
     """Arguments for sending. Files are used up by one attempt, so make these afresh for each."""
-    description, whole = _description(reply.lines)
-    files = [
-        *reply.files,
-        *([] if whole else [File("reply.txt", plain("\n".join([reply.title, *reply.lines])).encode())]),
-    ]
-    attachments = [
-        discord.File(io.BytesIO(file.data), re.sub(r"[^\w.-]", "_", file.name, flags=re.ASCII)) for file in files
-    ]
-    embed = discord.Embed(
-        title=cut(escaped(" ".join(reply.title.splitlines())), TITLE),
-        description=description,
-        colour=_COLOURS[reply.tone],
-    )
-    if reply.footer:
-        embed.set_footer(text=cut(defused(plain(reply.footer)), FOOTER))
-    if picture := next((each for each in attachments if each.filename.endswith(".png")), None):
-        embed.set_image(url=f"attachment://{picture.filename}")
     pings = reply.pings[:MOST_PINGS]
-    mentions = discord.AllowedMentions(
-        everyone=False, roles=False, replied_user=False, users=[*map(discord.Object, pings)]
-    )
-    arguments: dict[str, Any] = {"embed": embed, "files": attachments, "view": _view(reply)}
-    return arguments | (
-        {"content": " ".join(f"<@{user}>" for user in pings), "allowed_mentions": mentions} if pings else {}
-    )
+    view, files = _card(reply, emojis, " ".join(f"<@{user}>" for user in pings))
+    users = [*map(discord.Object, pings)]
+    mentions = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+    return {"view": view, "files": files} | ({"allowed_mentions": mentions} if pings else {})
 
 
-def edit(reply: Reply) -> dict[str, Any]:
-    arguments = message(reply)
-    return {"embed": arguments["embed"], "view": arguments["view"], "attachments": arguments["files"]}
+def edit(reply: Reply, emojis: Emojis = _NUMBERS) -> dict[str, Any]:
+    """A message that was posted as an embed becomes a card only if the same edit clears it."""
+    view, files = _card(reply, emojis, "")
+    return {"view": view, "attachments": files, "content": None, "embed": None}
 
 
-def _description(lines: Sequence[str]) -> tuple[str, bool]:
-    """As many whole lines as fit, and whether that is all of them."""
-    rendered = [markdown(line) for line in lines]
-    if units(text := "\n".join(rendered)) <= DESCRIPTION:
-        return text, True
-    room, kept = DESCRIPTION - units(_OVERFLOW_NOTE), []
-    for line, shown in zip(lines, rendered, strict=True):
-        if units(shown) >= room:
-            kept += [cut(escaped(line), room - 1)] if room > DESCRIPTION // 4 else []
+def retired(posted: discord.Message) -> ui.LayoutView | None:
+    """The message's view without its controls."""
+    if not posted.flags.components_v2:
+        return None
+    view = ui.LayoutView.from_message(posted, timeout=None)
+    for item in list(view.walk_children()):
+        if isinstance(item, ui.ActionRow) and isinstance(item.parent, ui.Container):
+            item.parent.remove_item(item)
+        elif isinstance(item, ui.File):  # Discord gives a link, but takes back only a name
+            item.media = f"attachment://{item.url.partition('?')[0].rpartition('/')[2]}"
+    view.stop()
+    return view
+
+
+def _card(reply: Reply, emojis: Emojis, mentions: str) -> tuple[ui.LayoutView, list[discord.File]]:
+    head = _head(reply)
+    foot = [f"-# {_fitted(reply.footer, FOOTER)}"] if reply.footer.strip() else []
+    body, whole = _body(reply.shown, emojis, MOST_TEXT - _size([mentions, *head, *foot]))
+    files = [File(re.sub(r"[^\w.-]", "_", file.name, flags=re.ASCII), file.data) for file in reply.files]
+    if not whole:
+        files.append(File("reply.txt", plain("\n".join([reply.title, *reply.lines])).encode()))
+    shown = [_attached(file.name) for file in files]
+
+    room = MOST_COMPONENTS - 1 - bool(mentions) - len(shown) - len(foot)
+    controls = _controls(reply, room - 1)
+    room -= _count(controls)
+    lines = [*head, *body]
+    texts = _texts(lines, len(head) if reply.portrait else 0)
+    if _count(texts) > room or not texts:
+        texts = [ui.TextDisplay("\n".join(lines).strip() or "Done.")]
+    if reply.portrait and isinstance(texts[0], ui.Section):
+        files.append(File(PORTRAIT, reply.portrait))
+
+    view = ui.LayoutView(timeout=None)
+    if mentions:
+        view.add_item(ui.TextDisplay(mentions))
+    items = [*texts, *shown, *map(ui.TextDisplay, foot), *controls]
+    view.add_item(ui.Container(*items, accent_colour=_COLOURS[reply.tone]))
+    view.stop()  # presses are routed by custom_id, so discord.py need not keep it
+    return view, [discord.File(io.BytesIO(file.data), file.name) for file in files]
+
+
+def _head(reply: Reply) -> list[str]:
+    marked = (("-#", reply.subject), ("###", reply.headline))
+    return [f"{mark} {_fitted(text, HEADING)}" for mark, text in marked if text.strip()]
+
+
+def _fitted(text: str, most: int) -> str:
+    return cut(escaped(" ".join(text.split())), most)
+
+
+def _size(lines: Sequence[str]) -> int:
+    return sum(units(line) + 1 for line in lines)
+
+
+def _body(parts: Sequence[Part], emojis: Emojis, room: int) -> tuple[list[str], bool]:
+    """The lines, and whether they are all there. Faces give way before words do, and a roster last."""
+    for dice in (emojis, _NUMBERS):
+        if _size(lines := layout.drawn(parts, dice)) <= room:
+            return lines, True
+    if _size(lines := [markdown(line) for line in lines_of(parts)]) <= room:
+        return lines, True
+    fighters = [line for part in parts if isinstance(part, Roster) for line in layout.roster(part, notes=False)]
+    if _size([*fighters, _OVERFLOW_NOTE]) > room:
+        fighters = []
+    room -= _size([*fighters, _OVERFLOW_NOTE])
+    kept = []
+    for line in lines_of(part for part in parts if not (fighters and isinstance(part, Roster))):
+        if units(shown := markdown(line)) >= room:
+            kept += [cut(escaped(line), room - 1)] if room > MOST_TEXT // 4 else []
             break
         kept.append(shown)
         room -= units(shown) + 1
-    return "\n".join(kept) + _OVERFLOW_NOTE, False
+    return [*kept, *fighters, _OVERFLOW_NOTE], False
 
 
-def _view(reply: Reply) -> ui.View:
-    view = ui.View(timeout=None)
-    menus = reply.menus[: ROWS - bool(reply.buttons)]
-    for menu in menus:
-        options = [discord.SelectOption(label=cut(plain(label), 100), value=value) for label, value in menu.choices]
-        view.add_item(ui.Select(custom_id=menu.custom_id, placeholder=cut(plain(menu.label), 150), options=options))
-    for button in reply.buttons[: (ROWS - len(menus)) * ROW_BUTTONS]:
-        view.add_item(
-            ui.Button(label=cut(plain(button.label), 80), custom_id=button.custom_id, style=_STYLES[button.style])
-        )
-    view.stop()  # presses are routed by custom_id, so discord.py need not keep it
-    return view
+def _texts(lines: Sequence[str], beside_portrait: int) -> list[_Item]:
+    """Text displays with dividers between them. A portrait stands by the head, and the lines down to a small one."""
+    items: list[_Item] = []
+    if beside_portrait:
+        ends = (at for at, line in enumerate(lines) if at >= beside_portrait and line[:2] in ("-#", "**", layout.RULE))
+        end = next(ends, len(lines))
+        items.append(ui.Section("\n".join(lines[:end]), accessory=ui.Thumbnail(f"attachment://{PORTRAIT}")))
+        lines = lines[end:]
+    for has_words, run in groupby(lines, lambda line: bool(line.strip())):
+        if has_words:
+            items += [*([ui.Separator()] if items else []), ui.TextDisplay("\n".join(run))]
+    return items
+
+
+def _attached(name: str) -> _Item:
+    """A card hides an attachment that it does not name."""
+    address = f"attachment://{name}"
+    return ui.MediaGallery(discord.MediaGalleryItem(address)) if name.endswith(".png") else ui.File(address)
+
+
+def _count(items: Sequence[_Item]) -> int:
+    return sum(
+        1 + len(list(item.walk_children())) if isinstance(item, ui.ActionRow | ui.Section) else 1 for item in items
+    )
+
+
+def _controls(reply: Reply, room: int) -> list[_Item]:
+    """The first primary button is the blue one. Buttons that have no room become a menu."""
+    blue = next((button for button in reply.buttons if button.style == "primary"), None)
+    room -= 2 * len(reply.menus)
+    kept = len(reply.buttons)
+    while kept and kept + -(-kept // ROW_BUTTONS) + 2 * -(-(len(reply.buttons) - kept) // MOST_CHOICES) > room:
+        kept -= 1
+    wanted = (
+        sorted(reply.buttons, key=lambda button: button is not blue) if kept < len(reply.buttons) else reply.buttons
+    )
+    buttons, spilled = [_button(button, button is blue) for button in wanted[:kept]], wanted[kept:]
+    rows = [[_menu(menu)] for menu in reply.menus]
+    more = [
+        [_select(f"{SPILLED}{start}", "More…", [(b.label, b.custom_id) for b in spilled[start : start + MOST_CHOICES]])]
+        for start in range(0, len(spilled), MOST_CHOICES)
+    ]
+    rows += [buttons[start : start + ROW_BUTTONS] for start in range(0, kept, ROW_BUTTONS)]
+    return [ui.ActionRow(*row) for row in [*rows, *more]]
+
+
+def _button(button: Button, blue: bool) -> _Item:
+    style = _STYLES["plain" if button.style == "primary" and not blue else button.style]
+    return ui.Button(label=cut(plain(button.label), 80), custom_id=button.custom_id, style=style)
+
+
+def _menu(menu: Menu) -> _Item:
+    return _select(menu.custom_id, menu.label, menu.choices)
+
+
+def _select(custom_id: str, label: str, choices: Sequence[tuple[str, str]]) -> _Item:
+    options = [discord.SelectOption(label=cut(plain(words), 100), value=value) for words, value in choices]
+    return ui.Select(custom_id=custom_id, placeholder=cut(plain(label), 150), options=options)

@@ -1,8 +1,18 @@
 """Playing through the loopback Discord: controls are found by what a player reads on them."""
 
+import re
+
+from tests.fake_discord.models import walk
+
+
+def title(message):
+    """The subject and the headline."""
+    found = re.search(r"^(?:-# (.*)\n)?### (.*)", message.text, re.MULTILINE)
+    return ": ".join(filter(None, found.groups())) if found else ""
+
 
 def controls(message):
-    return [control for row in message.components for control in row["components"]]
+    return [each for each in walk(message.components) if "custom_id" in each]
 
 
 def labels(message):
@@ -34,4 +44,4 @@ async def spend(fake, **how):
 
 
 async def courage(fake):
-    return int((await fake.slash("pool show", {"pool": "courage"})).message.embeds[0]["title"].split()[-1])
+    return int(title((await fake.slash("pool show", {"pool": "courage"})).message).split()[-1])

@@ -16,7 +16,7 @@ async def test_charts_and_files_reach_discord(fake):
         message = (await fake.slash(command, options, until=answered)).message
         [(name, data)] = message.files.items()
         assert data.startswith(b"\x89PNG")
-        assert message.embeds[0]["image"]["url"] == f"attachment://{name}"
+        assert f"attachment://{name}" in str(message.components)
         assert not message.ephemeral
 
     bob = User("bob")

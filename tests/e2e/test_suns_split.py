@@ -1,6 +1,6 @@
 """The one form that changes an earlier roll, and so has to edit that roll's message."""
 
-from tests.e2e.tapping import press
+from tests.e2e.tapping import press, title
 from tests.fake_discord import MANAGE_CHANNELS, MEMBER
 
 
@@ -11,5 +11,5 @@ async def test_the_split_form_rewrites_the_attack(fake):
     while "Hits" not in (attack := await fake.slash("attack", {"target": "Guard"})).text:
         pass  # only a 20 misses
     await fake.submit_modal(await press(fake, attack.message, "Change split"), {"split": "hold 100"})
-    assert "Hits Guard for 1" in attack.message.embeds[0]["title"]
-    assert "hold" in attack.message.embeds[0]["description"]
+    assert "Hits Guard for 1" in title(attack.message)
+    assert "hold" in attack.message.text

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.e2e.tapping import control, labels, pick, press
+from tests.e2e.tapping import control, labels, pick, press, title
 from tests.fake_discord import MANAGE_CHANNELS, MANAGE_GUILD, MEMBER, Guild, User
 
 GM = {"user": User("gina"), "permissions": MEMBER | MANAGE_CHANNELS}
@@ -38,9 +38,9 @@ async def test_the_tracker_pings_retires_and_survives_a_restart(fake):
     begun, refused = await twice_at_once(fake, lobby.message, "Next turn", GM["user"])
     assert "ended already" in refused.text
     assert "Round 1" in begun.text
-    if "Kira" not in begun.message.embeds[0]["title"]:  # phase 5 opens every round, even with no one in it
+    if "Kira" not in title(begun.message):  # phase 5 opens every round, even with no one in it
         begun = await press(fake, begun.message, "Next turn", **GM)
-    assert begun.message.content == f"<@{fake.user.id}>"
+    assert begun.message.components[0]["content"] == f"<@{fake.user.id}>"
     assert [str(user) for user in begun.message.allowed_mentions["users"]] == [str(fake.user.id)]
     await fake.slash("combat join", user=BOB)
     tracker = await fake.slash("combat show")
@@ -50,8 +50,8 @@ async def test_the_tracker_pings_retires_and_survives_a_restart(fake):
     assert labels(attack.message)[-2:] == ["Attack", "Next turn"]
     moved = await press(fake, tracker.message, "Next turn")
     assert "Round" in moved.text
-    await fake.slash("help")  # by now the bot has had time to edit the old message
-    assert not labels(tracker.message)
+    await fake.wait_for(lambda: not labels(tracker.message))
+    assert "Odo" in tracker.message.text
     assert not labels(lobby.message)
 
 

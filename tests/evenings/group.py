@@ -2,7 +2,7 @@
 
 import re
 
-from tests.e2e.tapping import control, labels, pick, press
+from tests.e2e.tapping import control, labels, pick, press, title
 from tests.fake_discord import MANAGE_CHANNELS, MEMBER, User
 
 GM, ANA, BEN = User("gina"), User("ana"), User("ben")
@@ -13,12 +13,8 @@ def shown(reply):
     return reply.messages[-1]
 
 
-def title(message):
-    return message.embeds[0].get("title", "")
-
-
 def refused(message):
-    return message.embeds[0]["color"] == REFUSAL_GREY
+    return message.components[-1]["accent_color"] == REFUSAL_GREY
 
 
 def accepted(reply):
@@ -73,7 +69,7 @@ class Group:
     async def play_turn(self):
         up = re.findall(r"▶ \*\*(.*?)\*\*", self.tracker.text)
         for user in dict.fromkeys(self.players.get(name, GM) for name in up):
-            assert user is GM or str(user.id) in self.tracker.content
+            assert user is GM or str(user.id) in self.tracker.text
             if "Roll initiative" in labels(self.tracker):
                 await press(self.fake, self.tracker, "Roll initiative", user)
             else:

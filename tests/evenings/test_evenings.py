@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.e2e.tapping import labels
-from tests.evenings.group import ANA, BEN, GM, Group, title
+from tests.e2e.tapping import labels, title
+from tests.evenings.group import ANA, BEN, GM, Group
 from tests.examples import GAMES
 
 

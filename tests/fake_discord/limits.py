@@ -78,6 +78,12 @@ def check_message(m: Message) -> Iterator[str]:
         flat = list(walk(m.components))
         if m.content or m.embeds:
             yield "a Components V2 message has content or embeds"
+        media = [c.get("media") or c.get("file") for c in flat] + [i["media"] for c in flat for i in c.get("items", [])]
+        named = {each["url"].removeprefix("attachment://") for each in media if each}
+        if named != set(m.files):
+            yield f"the components name {sorted(named)}, but the attachments are {sorted(m.files)}"
+        if any(c["type"] == 10 and not c["content"].strip() for c in flat):
+            yield "a text display is empty"
         yield from _bound("components", len(flat), 0, 40)
         yield from _bound("text in all displays", sum(utf16_length(c.get("content")) for c in flat), 0, 4000)
     else:

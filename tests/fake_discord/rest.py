@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import base64
+import re
 import time
 from collections.abc import Callable, Iterator
 
@@ -59,6 +61,8 @@ class Rest:
                 web.get(api + "/gateway/bot", self._gateway_info),
                 web.route("*", api + "/applications/{app}/commands", self._sync),
                 web.route("*", api + "/applications/{app}/guilds/{guild}/commands", self._sync),
+                web.get(api + "/applications/{app}/emojis", self._list_emojis, name="emojis"),
+                web.post(api + "/applications/{app}/emojis", self._add_emoji, name="emoji"),
                 web.post(api + "/interactions/{id}/{token}/callback", self._callback, name="callback"),
                 web.post(hook, self._followup, name="followup"),
                 web.route("*", hook + "/messages/{message}", self._webhook_message),
@@ -147,6 +151,19 @@ class Rest:
             raise web.HTTPNotFound
         return wire.respond(self.world.commands.get(guild, []))
 
+    async def _list_emojis(self, _: web.Request) -> web.Response:
+        return wire.respond({"items": list(self.world.emojis.values())})
+
+    async def _add_emoji(self, request: web.Request) -> web.Response:
+        body, emojis = await request.json(), self.world.emojis
+        name, image = body["name"], base64.b64decode(body["image"].partition(",")[2])
+        if name in emojis or not re.fullmatch(r"\w{2,32}", name, re.ASCII):
+            raise ApiError(400, 50035, f"the emoji name {name!r} is taken or illegal")
+        if not 0 < len(image) <= 256 * 1024 or len(emojis) >= 2000:
+            raise ApiError(400, 50035, "an application has at most 2,000 emojis, of 256 KiB each")
+        emojis[name] = {"id": str(snowflake()), "name": name, "roles": [], "user": wire.user_json(BOT)}
+        return wire.respond(emojis[name], 201)
+
     async def _download(self, request: web.Request) -> web.Response:
         if request.match_info["key"] not in self.world.cdn:
             raise web.HTTPNotFound
@@ -193,6 +210,8 @@ class Rest:
         if kind == 4:
             reply.message = self._write(self._blank(reply, data), data, files)
         elif kind == 5:
+            if (data.get("flags") or 0) & COMPONENTS_V2:
+                raise ApiError(400, 50035, "a defer cannot carry the Components V2 flag")
             reply.message = self._blank(reply, data)
             reply.message.flags |= LOADING
         elif kind in (6, 7):

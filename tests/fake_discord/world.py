@@ -32,6 +32,7 @@ class World:
         self.token = "fake-" + secrets.token_hex(8)
         self.commands: dict[int | None, list[Json]] = {}  # by guild id; None is global
         self.sync_count = 0
+        self.emojis: dict[str, Json] = {}  # the application's, by name
         self.violations: list[str] = []
         self.channels: dict[int, Channel] = {}
         self.messages: dict[int, Message] = {}
