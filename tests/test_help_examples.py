@@ -62,6 +62,7 @@ NEEDS = {
 @pytest.mark.parametrize("command", commands(), ids=lambda command: command.name)
 async def test_the_example_works(table, command, tmp_path, monkeypatch):
     shutil.copy(SAMPLES / "party.csv", tmp_path)
+    shutil.copy(SAMPLES / "kira.png", tmp_path)
     shutil.copy(SAMPLES / "campaign-v1.json.gz", tmp_path / "frontier.json.gz")
     monkeypatch.chdir(tmp_path)
     assert command.example or not any(option.required for option in command.parameters)

@@ -7,7 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from bot.console.stand_ins import NAMES
-from bot.engine.reply import File, Reply
+from bot.engine.blocks import lines_of
+from bot.engine.reply import File, Input, Reply
 from rules import markup
 
 _REFERENCE = re.compile(f"([{markup.MENTION}{markup.CHANNEL}{markup.TIME}])([0-9]+)\\1")
@@ -22,11 +23,17 @@ def _reference(match: re.Match[str]) -> str:
     return ("@" if match[1] == markup.MENTION else "#") + NAMES.get(number, str(number))
 
 
+def _asked(asked: Input) -> str:
+    ticks = [f"[x] {label}" if value in asked.chosen else label for label, value in asked.choices]
+    return f"{asked.label} ({asked.option}=):\n{', '.join(ticks) or asked.value}"
+
+
 def text_of(reply: Reply, *, styled: bool = False) -> str:
-    inputs = [f"{each.label} ({each.option}=):\n{each.value}" for each in reply.form.inputs] if reply.form else []
+    inputs = [_asked(each) for each in reply.form.inputs] if reply.form else []
     parts = [
         *([markup.bold(markup.plain(reply.title))] if reply.title else []),
         *reply.lines,
+        *lines_of(reply.other_tabs),
         *inputs,
         *filter(None, [reply.footer]),
     ]

@@ -9,13 +9,13 @@ from typing import cast
 
 from bot.console.lines import arguments, command_in, named_values, words_of
 from bot.console.stand_ins import id_of, user_named
-from bot.engine.reply import Form, Reply
+from bot.engine.reply import Form, Input, Reply
 from bot.engine.request import Caller, Place, Request
 from bot.engine.runner import Runner, refused
 from bot.installed import installed
 from bot.store.database import Database
 from rules.dice.source import SECURE, ScriptedSource, Source
-from rules.fields import whole_number
+from rules.fields import split_items, whole_number
 from rules.markup import code, quoted
 from rules.names import Names, fold
 from rules.refusal import Refusal
@@ -128,7 +128,7 @@ class Session:
         if form is None:
             raise Refusal("There is no open form to fill in.")
         given = named_values(words_of(rest), [each.option for each in form.inputs])
-        typed = {each.option: given.get(each.option, each.value).replace("\\n", "\n") for each in form.inputs}
+        typed = {each.option: _answer(each, given.get(each.option)) for each in form.inputs}
         reply = await self.runner.press(request, form.custom_id, typed=typed)
         if reply and reply.ok:
             del self._forms[self.user.id]
@@ -144,6 +144,17 @@ class Session:
             pressed.reply = reply
         else:
             self._messages.append(_Message(reply, request.place.channel_id, self.user.id))
+
+
+def _answer(asked: Input, given: str | None) -> str:
+    """As Discord would send it: a choice is named by its label, and several have commas between."""
+    answer = asked.value if given is None else given.replace("\\n", "\n")
+    if given and asked.choices:
+        offered = Names(f"choice of {asked.option}", ((choice, choice.value) for choice in asked.choices))
+        answer = "\n".join(dict.fromkeys(map(offered.find, split_items(answer) if asked.several else [answer])))
+    if asked.required and not answer:
+        raise Refusal(f"The form needs {code(asked.option)}.")
+    return answer
 
 
 def _unquoted(text: str) -> str:

@@ -4,22 +4,24 @@ from collections.abc import Sequence
 
 from bot.engine.venue import Venue
 from bot.store.changes import Change
-from bot.store.kinds import CHARACTER, COMBAT, KINDS, SEAT
+from bot.store.kinds import CHARACTER, COMBAT, KINDS, PORTRAIT, SEAT
 
 
 def others_touched(venue: Venue, changes: Sequence[Change]) -> list[str]:
     """The keys of the changed documents that are not the caller's own."""
-    sheets = venue.documents.many(
-        CHARACTER, {each.address.key for each in changes if each.address.kind == CHARACTER.id}
-    )
+    of_characters = [each for each in changes if each.address.kind in (CHARACTER.id, PORTRAIT.id)]
+    owners = {
+        each.address.key: each.before.get("owner")
+        for each in of_characters
+        if each.address.kind == CHARACTER.id and isinstance(each.before, dict)
+    }
+    sheets = venue.documents.many(CHARACTER, {each.address.key for each in of_characters})
+    owners |= {key: sheet.owner for key, sheet in sheets.items()}
 
     def is_own(change: Change) -> bool:
         kind, key = change.address[1:]
-        if kind == CHARACTER.id:
-            owner = (
-                sheets[key].owner if key in sheets else isinstance(change.before, dict) and change.before.get("owner")
-            )
-            return owner == venue.caller.user.id
+        if kind in (CHARACTER.id, PORTRAIT.id):
+            return owners.get(key) == venue.caller.user.id
         if kind == COMBAT.id and len(change.path) > 1 and change.path[0] in ("fighters", "absent"):
             fighter = venue.documents.get(CHARACTER, change.path[1])
             return fighter is not None and fighter.owner == venue.caller.user.id

@@ -1,6 +1,6 @@
 """What a use case answers. All text is plain, with emphasis from rules.markup; the gateway escapes and fits it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import InitVar, dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -11,7 +11,7 @@ from bot.engine.use_case import Call
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
-MOST_CHOICES = 25
+MOST_CHOICES, MOST_BOXES, MOST_INPUTS = 25, 10, 5
 
 Tone = Literal["plain", "good", "bad", "dramatic", "refused"]
 
@@ -22,6 +22,7 @@ class Button:
     call: Call  # it checks for itself who pressed
     style: Literal["plain", "primary", "danger"] = "plain"
     custom_id: str = ""  # filled in by the runner
+    row: int = 0  # a change from the button before starts a new row
 
 
 class Choice(NamedTuple):
@@ -45,11 +46,19 @@ class Input(NamedTuple):
     label: str
     value: str = ""
     long: bool = False
+    choices: Sequence[Choice] = ()  # with these it is picked from, not typed
+    several: bool = False  # any number may be picked, and their values come one a line
+    required: bool = False
+    hint: str = ""
+
+    @property
+    def chosen(self) -> list[str]:
+        return self.value.splitlines()
 
 
 @dataclass
 class Form:
-    """What is typed into each input becomes that option of the call."""
+    """What is typed or picked in each input becomes that option of the call."""
 
     title: str
     call: Call
@@ -82,7 +91,8 @@ class Reply:
     gm_facts: dict[str, Any] = field(default_factory=dict)  # null for a player
     journalled: "Reply | None" = None  # what the history shows, where that is not this reply
     subject: str = ""  # who and what the headline is about
-    portrait: bytes | None = None  # a small PNG, shown as a thumbnail
+    portrait: bytes | None = None  # a small WebP, shown as a thumbnail
+    other_tabs: list[Part] = field(default_factory=list)  # what is a tap away in Discord, and the console prints too
     parts: list[Part] = field(init=False, default_factory=list)
 
     def __post_init__(self, said: Iterable[Part]) -> None:

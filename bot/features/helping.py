@@ -2,13 +2,13 @@
 
 from typing import Annotated, Any
 
-from bot.engine.commands import Command, Option, Options, command
+from bot.engine.commands import GROUPS, Command, Option, Options, command
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
 from bot.engine.use_case import reads, writes
 from bot.features.checks import checking
 from bot.features.combat import roster, tracker
 from bot.features.context import Context
-from bot.features.sheets import making
+from bot.features.sheets import blank, making
 from bot.kit.game import Game
 from bot.store.kinds import CHARACTER
 from rules.combat import MOST_FIGHTERS
@@ -90,13 +90,14 @@ def _first_steps(ctx: Context) -> Reply:
         f"Drama Die · this channel plays {game.name}", facts={"topic": None, "game": game.id}, footer=ctx.campaign.name
     )
     reply.parts = [
+        *_what_it_plays(ctx),
         (
             f"{bold('1. Roll.')} Tap First roll, or type {code(f'/check what:{check.what} vs:{check.vs}')}. "
             f"{code('/roll 2d6+1')} rolls any dice."
         ),
         "",
         (
-            f"{bold('2. Take a character.')} Pick one below, "
+            f"{bold('2. Take a character.')} Pick one below, tap Make a character, "
             f"or type {code(f'/sheet new name:Ash stats:{game.sample_stats}')}."
         ),
         "",
@@ -109,6 +110,7 @@ def _first_steps(ctx: Context) -> Reply:
     ]
     reply.buttons = [
         Button("First roll", first_roll(), "primary"),
+        blank.button(),
         Button(f"How to play {game.name}", show_help(game.id)),
     ]
     reply.menus += character_menus(ctx)
@@ -116,6 +118,15 @@ def _first_steps(ctx: Context) -> Reply:
         reply.menus += menus("Start a fight against…", first_fight(""), "like", _models(ctx, making.FOES))
     reply.menus.append(Menu("Help on…", show_help(), "topic", _main_topics(ctx, game)))
     return reply
+
+
+def _what_it_plays(ctx: Context) -> list[str]:
+    """The game's own commands, and its first piece of advice."""
+    game, lines = ctx.game, list(ctx.game.guide[:1])
+    own = [each.name.split()[-1] for each in ctx.installed.commands.values() if each.top == game.id]
+    if own:
+        lines = [f"{GROUPS[game.id].description}.", f"{code('/' + game.id)} {' · '.join(own)}", *lines]
+    return [*lines, ""] if lines else []
 
 
 def character_menus(ctx: Context) -> list[Menu]:

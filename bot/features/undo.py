@@ -12,7 +12,7 @@ from bot.engine.use_case import writes
 from bot.features.context import Context
 from bot.store.changes import Change, Moved
 from bot.store.journal import Entry
-from bot.store.kinds import CHARACTER, KINDS
+from bot.store.kinds import CHARACTER, KINDS, PORTRAIT
 from rules.fields import split_items
 from rules.markup import code, counted
 from rules.names import fold
@@ -118,6 +118,7 @@ def _reversed(ctx: Context, entries: Sequence[Entry]) -> Reply:
         ctx.documents.reverse(entry.detail.changes)
     changes = ctx.documents.changes()
     _require_names_free(ctx, changes)
+    _require_portraits_borne(ctx, changes)
     ctx.record.make_permanent()
     private = all(entry.private for entry in entries)
     titles = [entry.title if private or not entry.private else "A private change" for entry in entries]
@@ -134,6 +135,13 @@ def _reversed(ctx: Context, entries: Sequence[Entry]) -> Reply:
         reply.say("The roll stays in the history.")
     ctx.journal.retire(entries, "undone")
     return reply
+
+
+def _require_portraits_borne(ctx: Context, changes: Sequence[Change]) -> None:
+    """A portrait without its character could never be removed or forgotten."""
+    keys = {each.address.key for each in changes if each.address.kind in (CHARACTER.id, PORTRAIT.id) and not each.path}
+    if ctx.documents.many(PORTRAIT, keys - ctx.documents.many(CHARACTER, keys).keys()):
+        raise Moved("the character or its portrait", ())
 
 
 def _require_names_free(ctx: Context, changes: Sequence[Change]) -> None:

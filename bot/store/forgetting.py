@@ -4,7 +4,7 @@ from sqlalchemy import and_, delete, or_, select
 
 from bot.store.campaigns import Campaigns, delete_some
 from bot.store.documents import Documents
-from bot.store.kinds import CHARACTER, COMBAT, MACRO, SEAT, SETTINGS
+from bot.store.kinds import CHARACTER, COMBAT, MACRO, PORTRAIT, SEAT, SETTINGS
 from bot.store.schema import campaigns, documents, journal
 from bot.store.transaction import Transaction
 
@@ -30,6 +30,7 @@ def leave_campaign(transaction: Transaction, campaign_id: int, user_id: int) -> 
     combats = here.all(COMBAT).values()
     for sheet in owned:
         here.put(CHARACTER, sheet.key, None)
+        here.put(PORTRAIT, sheet.key, None)
         for combat in combats:
             combat.forget(sheet.key)
     here.put(SEAT, str(user_id), None)

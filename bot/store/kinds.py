@@ -11,6 +11,8 @@ from rules.tables import Table, Value
 
 D = TypeVar("D", bound=Struct)
 
+PORTRAIT_SIDE = 256
+
 
 class Settings(Struct, forbid_unknown_fields=True):
     """One a campaign, under the key ""."""
@@ -56,6 +58,12 @@ class OwnTable(Struct, forbid_unknown_fields=True):
         return 0 if self.shared else None
 
 
+class Portrait(Struct, forbid_unknown_fields=True):
+    """Under its character's id, apart from the sheet, which nearly every command opens."""
+
+    image: bytes  # WebP, at most PORTRAIT_SIDE pixels each way
+
+
 class Macro(Struct, forbid_unknown_fields=True):
     """Under its folded name."""
 
@@ -76,9 +84,12 @@ CHARACTER = Kind("character", Sheet)
 COMBAT = Kind("combat", Combat)
 MACRO = Kind("macro", Macro, personal=True)
 MET = Kind("met", Met, implied=True, undoable=False)
+PORTRAIT = Kind("portrait", Portrait)
 SCENE = Kind("scene", Scene, implied=True)
 SEAT = Kind("seat", Seat, implied=True)
 SETTINGS = Kind("settings", Settings, implied=True)
 TABLE = Kind("table", OwnTable)
 
-KINDS: dict[str, Kind[Any]] = {kind.id: kind for kind in (CHARACTER, COMBAT, MACRO, MET, SCENE, SEAT, SETTINGS, TABLE)}
+KINDS: dict[str, Kind[Any]] = {
+    kind.id: kind for kind in (CHARACTER, COMBAT, MACRO, MET, PORTRAIT, SCENE, SEAT, SETTINGS, TABLE)
+}

@@ -10,10 +10,11 @@ from bot.engine.request import Member
 from bot.engine.use_case import Call, writes
 from bot.features import helping
 from bot.features.context import Context
+from bot.features.sheets import blank
 from bot.kit import suggest
 from bot.store.campaigns import Campaign
 from bot.store.documents import Documents
-from bot.store.kinds import CHARACTER, SETTINGS
+from bot.store.kinds import CHARACTER, PORTRAIT, SETTINGS
 from rules.markup import code, counted, mention
 from rules.names import Names, fold, listed, new_name
 from rules.refusal import Refusal
@@ -84,12 +85,12 @@ def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply
     settle(ctx, Campaign(ctx.request.id, ctx.place.server_id, name, chosen.id), [gm_id])
     lines = [
         f"{chosen.name}, with {mention(gm_id)} as GM.",
-        f"Each player picks a character below, or makes one with {code('/sheet new')}. Then {code('/help')} "
+        f"Each player picks a character below, or makes their own. Then {code('/help')} "
         "leads to a first roll and a first fight.",
     ]
     reply = Reply(f"{name} begins in this channel", lines, {"name": name, "game": chosen.id, "linked": True}, "good")
     reply.menus += helping.character_menus(ctx)
-    reply.buttons += _forum_button(ctx)
+    reply.buttons += [blank.button(), *_forum_button(ctx)]
     if left_behind:
         reply.buttons.append(
             Button(f"Bring {counted(left_behind, 'sheet')} along", bring(earlier.id, ctx.campaign.id), "primary")
@@ -114,12 +115,15 @@ def bring(ctx: Context, source: int, into: int) -> Reply:
     ctx.claim("bring", "Those sheets have been brought along already.")
     ctx.venue.enter(earlier)
     sheets = deepcopy(_made_here(ctx))
+    portraits = ctx.documents.many(PORTRAIT, [sheet.id for sheet in sheets])
     ctx.venue.enter(here)
     taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER)}
     brought = [sheet for sheet in sheets if fold(sheet.name) not in taken]
     ctx.cast.require_room(len(brought), own=False)
     for sheet in brought:
         ctx.documents.put(CHARACTER, sheet.id, sheet)
+        if sheet.id in portraits:
+            ctx.documents.put(PORTRAIT, sheet.id, portraits[sheet.id])
         if sheet.owner:
             ctx.cast.activate(sheet, sheet.owner, unless_playing=True)
     names = [sheet.name for sheet in brought if not sheet.npc]

@@ -10,12 +10,26 @@ from msgspec import Raw
 
 from bot.engine.cast import CAMPAIGN, MOST_CHARACTERS, PARTY
 from bot.engine.cast import SCENE as SCENE_WORD
+from bot.engine.files.images import check_kept
 from bot.engine.files.reading import located
 from bot.features.campaigns.managing import MOST_GMS
 from bot.features.files import checking
 from bot.features.files.checking import check_name, check_text, require
 from bot.features.homebrew.table_checks import LONGEST_ROW, MOST_TABLES, check_table, table_name
-from bot.store.kinds import CHARACTER, COMBAT, KINDS, MET, SCENE, SEAT, SETTINGS, TABLE, OwnTable, Settings
+from bot.store.kinds import (
+    CHARACTER,
+    COMBAT,
+    KINDS,
+    MET,
+    PORTRAIT,
+    PORTRAIT_SIDE,
+    SCENE,
+    SEAT,
+    SETTINGS,
+    TABLE,
+    OwnTable,
+    Settings,
+)
 from rules.combat import MOST_FIGHTERS, Combat
 from rules.editing import MOST_STATS
 from rules.homebrew import check_book
@@ -30,7 +44,7 @@ from rules.tables import Column, Row, Table
 
 HERE = "here"
 PER_CHANNEL = (COMBAT.id, SCENE.id)
-_MOST = {CHARACTER.id: MOST_CHARACTERS, TABLE.id: MOST_TABLES}
+_MOST = {CHARACTER.id: MOST_CHARACTERS, PORTRAIT.id: MOST_CHARACTERS, TABLE.id: MOST_TABLES}
 _MOST_OTHERS = 10_000
 
 
@@ -54,6 +68,9 @@ def checked_documents(game: type[SheetRules], raw: Mapping[str, Mapping[str, Raw
                     _check_character(rules, key, document, names)
                 elif kind == TABLE.id:
                     _check_own_table(key, document)
+                elif kind == PORTRAIT.id:
+                    require(key in raw.get(CHARACTER.id, ()), "it is no character's.")
+                    check_kept(document.image, PORTRAIT_SIDE)
                 elif kind == MET.id:
                     require(not key and len(document.ids) <= _MOST_OTHERS, "a campaign has only one, of its NPCs.")
                     for sheet_id in document.ids:

@@ -44,6 +44,7 @@ class Draft:
     effects: dict[str, Effect] = field(default_factory=dict)
     state: dict[str, Value] = field(default_factory=dict)
     whole: bool = False  # it speaks for the effects and the game's notes too
+    portrait: bytes | None = None
 
 
 class Drafted(NamedTuple):
@@ -52,6 +53,7 @@ class Drafted(NamedTuple):
     player: int | str  # a member's id, NPC, a name that cannot be looked up, or ""
     custom: list[str]
     whole: bool
+    portrait: bytes | None
 
 
 def drafted(rules: SheetRules, draft: Draft, name: str | None = None) -> Drafted:
@@ -78,6 +80,7 @@ def drafted(rules: SheetRules, draft: Draft, name: str | None = None) -> Drafted
         player,
         [entry.field.id for entry, _, _ in entries if entry.new and entry.value is not None],
         draft.whole,
+        draft.portrait,
     )
 
 

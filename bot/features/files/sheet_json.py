@@ -1,15 +1,18 @@
-"""Sheets as JSON. Unlike CSV, it also holds effects and the game's own notes."""
+"""Sheets as JSON. Unlike CSV, it also holds effects, the portrait and the game's own notes."""
 
 import json
-from collections.abc import Sequence
+from base64 import b64decode, b64encode
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
 
+from bot.engine.files.images import check_kept
 from bot.engine.files.reading import located
 from bot.features.files.drafts import NPC, Cell, Draft, Gear
 from bot.features.files.stat_cells import cell_of, gear_line, heading_of, own_maximum, pool_cell, read_yes, text_of
 from bot.features.files.versions import CAMPAIGN_FORMAT, SHEET_FORMAT, check_version
+from bot.store.kinds import PORTRAIT_SIDE
 from rules.fields import whole_number
 from rules.markup import clean, code, quoted
 from rules.names import fold
@@ -21,15 +24,17 @@ from rules.tables import Value
 T = TypeVar("T")
 
 VERSION = 1
+_PICTURE = "data:image/webp;base64,"
 
 
-def sheet_json(rules: SheetRules, sheet: Sheet) -> bytes:
-    return _encoded(rules, {"name": sheet.name, NPC: sheet.npc} | _plain(rules, sheet))
+def sheet_json(rules: SheetRules, sheet: Sheet, portrait: bytes | None = None) -> bytes:
+    return _encoded(rules, {"name": sheet.name, NPC: sheet.npc} | _plain(rules, sheet, portrait))
 
 
-def party_json(rules: SheetRules, sheets: Sequence[Sheet]) -> bytes:
+def party_json(rules: SheetRules, sheets: Sequence[Sheet], portraits: Mapping[str, bytes]) -> bytes:
     characters = [
-        {"name": sheet.name, "player": NPC if sheet.npc else f"<@{sheet.owner}>"} | _plain(rules, sheet)
+        {"name": sheet.name, "player": NPC if sheet.npc else f"<@{sheet.owner}>"}
+        | _plain(rules, sheet, portraits.get(sheet.id))
         for sheet in sheets
     ]
     return _encoded(rules, {"characters": characters})
@@ -40,7 +45,7 @@ def _encoded(rules: SheetRules, content: dict[str, Any]) -> bytes:
     return msgspec.json.format(msgspec.json.encode(whole)) + b"\n"
 
 
-def _plain(rules: SheetRules, sheet: Sheet) -> dict[str, Any]:
+def _plain(rules: SheetRules, sheet: Sheet, portrait: bytes | None) -> dict[str, Any]:
     fields = rules.fields
     return {
         "stats": {heading_of(fields, key): cell_of(fields, key, value) for key, value in sheet.stats.items()},
@@ -51,7 +56,7 @@ def _plain(rules: SheetRules, sheet: Sheet) -> dict[str, Any]:
         "gear": [_plain_item(rules, item) for item in sorted(sheet.items.values(), key=lambda item: item.added)],
         "effects": sheet.effects,
         "state": sheet.state,
-    }
+    } | ({"portrait": _PICTURE + b64encode(portrait).decode()} if portrait else {})
 
 
 def _plain_item(rules: SheetRules, item: Item) -> dict[str, Any]:
@@ -118,6 +123,8 @@ def _draft(place: str, character: dict[str, Any]) -> Draft:
     with located(place):
         draft.effects = _converted(character.pop("effects", None) or {}, dict[str, Effect], "effects")
         draft.state = _converted(character.pop("state", None) or {}, dict[str, Value], "state")
+        if str(character.get("portrait")).startswith("data:"):  # any other is a stat of that name
+            draft.portrait = _portrait(character.pop("portrait"))
         groups = [_keyed(character.pop(key), key) for key in ("stats", "pools") if isinstance(character.get(key), dict)]
         gear = character.pop("gear") if isinstance(character.get("gear"), list) else []
     for key, value in (pair for group in (character, *groups) for pair in group.items()):
@@ -129,6 +136,17 @@ def _draft(place: str, character: dict[str, Any]) -> Draft:
         with located(at):
             draft.gear.append(_gear(at, _keyed(item, "it") if isinstance(item, dict) else {"name": item}))
     return draft
+
+
+def _portrait(address: str) -> bytes:
+    try:
+        image = b64decode(address.removeprefix(_PICTURE), validate=True)
+        check_kept(image, PORTRAIT_SIDE)
+    except (ValueError, Refusal):
+        raise Refusal(
+            f"its portrait is not one that the bot saved. Remove it, and use {code('/sheet portrait')}."
+        ) from None
+    return image
 
 
 def _pool(figures: dict[str, Any]) -> str:

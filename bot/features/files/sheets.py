@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Container, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -19,9 +19,10 @@ from bot.features.files.sheet_csv import party_csv, read_csv, sheet_csv
 from bot.features.files.sheet_json import party_json, read_json, sheet_json
 from bot.features.sheets import cards
 from bot.features.sheets.changing import custom_note
+from bot.features.sheets.portraits import portrait_of
 from bot.kit import suggest
 from bot.store import transfer
-from bot.store.kinds import CHARACTER, SEAT
+from bot.store.kinds import CHARACTER, PORTRAIT, SEAT, Kind, Portrait
 from rules.fields import Entry, Field
 from rules.markup import code, counted, quoted
 from rules.names import fold, listed
@@ -54,9 +55,16 @@ async def export(
         raise Refusal(f"Give {code('who')} or {code('npcs')}, not both.")
     if npcs or fold(who or "") == PARTY:
         return await _export_several(work, form or "csv", npcs)
-    rules, sheet = await work.read(lambda ctx: (ctx.rules, ctx.cast.visible(who)))
+
+    def read(ctx: Context) -> tuple[SheetRules, Sheet, bytes | None]:
+        sheet = ctx.cast.visible(who)
+        return ctx.rules, sheet, portrait_of(ctx, sheet)
+
+    rules, sheet, portrait = await work.read(read)
     form = form or "json"
-    data = await asyncio.to_thread(sheet_csv if form == "csv" else sheet_json, rules, sheet)
+    data = await asyncio.to_thread(
+        lambda: sheet_csv(rules, sheet) if form == "csv" else sheet_json(rules, sheet, portrait)
+    )
     return _exported(sheet.name, [sheet], File(file_name(sheet.name, "sheet", form), data))
 
 
@@ -64,14 +72,18 @@ async def _export_several(work: Job, form: str, npcs: bool) -> Reply:
     def read(ctx: Context) -> tuple[SheetRules, str, list[transfer.Stored]]:
         if npcs:
             ctx.require_gm("export the NPCs")
-        return ctx.rules, ctx.campaign.name, transfer.stored(ctx.transaction, ctx.campaign.id, CHARACTER)
+        kinds: list[Kind[Any]] = [CHARACTER] if form == "csv" else [CHARACTER, PORTRAIT]
+        return ctx.rules, ctx.campaign.name, transfer.stored(ctx.transaction, ctx.campaign.id, *kinds)
 
     def write() -> Reply:
-        everyone = (msgspec.json.decode(each.body, type=Sheet) for each in stored)
+        everyone = (msgspec.json.decode(each.body, type=Sheet) for each in stored if each.kind == CHARACTER.id)
         sheets = [sheet for sheet in everyone if sheet.npc == npcs]
         if not sheets:
             raise Refusal(f"{campaign} has no {'NPCs' if npcs else 'characters'} to export.")
-        data = (party_csv if form == "csv" else party_json)(rules, sheets)
+        portraits = {
+            key: msgspec.json.decode(body, type=Portrait).image for kind, key, body in stored if kind == PORTRAIT.id
+        }
+        data = party_csv(rules, sheets) if form == "csv" else party_json(rules, sheets, portraits)
         name = file_name(f"{campaign} {'npcs' if npcs else PARTY}", PARTY, form)
         return _exported(counted(len(sheets), "NPC" if npcs else "character"), sheets, File(name, data))
 
@@ -148,6 +160,10 @@ def _imported(ctx: Context, read_in: Sequence[Drafted], replace: bool) -> Reply:
     for each, key in zip(read_in, keys, strict=True):
         with located(each.place):
             sheets.append(_replaced(ctx, old[key], each, replace) if key else _added(ctx, each, known))
+    pictured = {sheet.id: Portrait(each.portrait) for sheet, each in zip(sheets, read_in, strict=True) if each.portrait}
+    same_portraits = ctx.documents.many(PORTRAIT, pictured) == pictured
+    for key, portrait in pictured.items():
+        ctx.documents.put(PORTRAIT, key, portrait)
     firsts = {sheet.owner: sheet for sheet in reversed(sheets) if sheet.owner and sheet.id not in old}
     ctx.documents.many(SEAT, map(str, firsts))
     for owner, sheet in firsts.items():
@@ -155,7 +171,7 @@ def _imported(ctx: Context, read_in: Sequence[Drafted], replace: bool) -> Reply:
     reply = _told(ctx, sheets, read_in)
     reply.facts |= {"added": len(sheets) - len(old), "replaced": len(old)}
     if old:
-        same = _snapshot(old) == before
+        same = same_portraits and _snapshot(old) == before
         reply.say(
             f"{counted(len(old), 'sheet')} matched the file already."
             if same

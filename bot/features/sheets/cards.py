@@ -9,9 +9,11 @@ from bot.engine.commands import command
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply, menus
 from bot.engine.use_case import Call, reads
 from bot.features.checks import checking
+from bot.features.combat.attack_form import attack_form, weapons
 from bot.features.combat.effects import described
 from bot.features.context import Context
 from bot.features.sheets import form
+from bot.features.sheets.portraits import portrait_of
 from bot.kit.options import Who
 from bot.store.kinds import CHARACTER
 from rules.markup import bold, code, mention
@@ -20,6 +22,10 @@ from rules.sheet_rules import SheetRules
 from rules.tables import Value
 
 PAGE = 30
+OVERVIEW, SKILLS, GEAR, NOTES = "Overview", "Skills", "Gear", "Notes"
+_CUSTOM, _IN_PLAY = "Custom", "In play"
+_FEW_SKILLS = 6  # so few are on the overview too
+_HOW_TO_FILL = {SKILLS: "/sheet set", GEAR: "/gear add", NOTES: "/sheet set stats:motto: Never split the party"}
 
 
 def item_words(rules: SheetRules, item: Item) -> str:
@@ -27,28 +33,65 @@ def item_words(rules: SheetRules, item: Item) -> str:
     return f"{item.name}{' (equipped)' * item.equipped}" + (f": {stats}" if stats else "")
 
 
-def card(ctx: Context, sheet: Sheet) -> Reply:
-    """Its buttons and menu check who pressed them."""
-    rules = ctx.rules
-    reply = Reply(f"{sheet.name} · {rules.condition(sheet)}", card_parts(ctx, sheet), sheet_facts(rules, sheet))
-    reply.footer = f"{ctx.campaign.name} · {ctx.game.name}"
+def card(ctx: Context, sheet: Sheet, tab: str = OVERVIEW, *, own: bool = False) -> Reply:
+    """Its controls check who pressed them. Tabs turn the reader's `own` copy, and elsewhere open one."""
+    rules, who, tabs = ctx.rules, ref(sheet), _tabs(ctx, sheet)
+    tab = tab if tab in tabs else OVERVIEW
+    reply = Reply(f"{sheet.name} · {rules.condition(sheet)}", tabs[tab], sheet_facts(rules, sheet))
+    reply.footer, reply.portrait = f"{ctx.campaign.name} · {ctx.game.name}", portrait_of(ctx, sheet)
+    reply.facts.setdefault("portrait", reply.portrait is not None)
+    if tab == OVERVIEW:
+        reply.other_tabs = [part for part in card_parts(ctx, sheet) if part not in reply.parts]
+    if tab in (OVERVIEW, SKILLS):
+        _offer_checks(ctx, sheet, reply, 3 if tab == OVERVIEW else 10)
+    if tab in (OVERVIEW, GEAR):
+        armed = weapons(sheet)[: 2 if tab == OVERVIEW else 10]
+        reply.buttons += [Button(f"Attack with {item.name}", attack_form(who, item.added)) for item in armed]
+    turn = turn_to if own else show
+    reply.buttons += [Button(other, turn(who, other), row=1) for other in tabs if other != tab]
+    reply.buttons.append(Button("Edit", form.edit(who), row=1))
+    return reply
+
+
+def _offer_checks(ctx: Context, sheet: Sheet, reply: Reply, buttons: int) -> None:
     checks = [what for what in ctx.game.checks(ctx, sheet) if len(what) <= 50]
     if checks:
         choices = [Choice(what.capitalize(), what) for what in checks[:MOST_CHOICES]]
         reply.menus.append(Menu("Roll a check", checking.check("", who=ref(sheet)), "what", choices))
     short = [what for what in checks if what.isascii() and len(what) <= 24]  # a read's custom_id must hold it
-    reply.buttons += [Button(what.capitalize(), checking.check(what, who=ref(sheet))) for what in short[:3]]
-    reply.buttons.append(Button("Edit", form.edit(ref(sheet))))
-    return reply
+    reply.buttons += [Button(what.capitalize(), checking.check(what, who=ref(sheet))) for what in short[:buttons]]
 
 
 def card_parts(ctx: Context, sheet: Sheet) -> list[Part]:
+    """The whole sheet, without tabs."""
+    sections = [Section(group, stats) for group, stats in _groups(ctx.rules, sheet)]
+    return [*_state(ctx.rules, sheet), *sections, *_gear(ctx.rules, sheet)]
+
+
+def _tabs(ctx: Context, sheet: Sheet) -> dict[str, list[Part]]:
+    """The overview has what a scene calls for: pools, effects, and the stats that every character has."""
     rules = ctx.rules
-    parts: list[Part] = [Meter.of(gauge) for gauge in rules.gauges(sheet)]
-    parts += [f"{bold(effect.name)}: {described(effect, rules.lasts(effect))}" for effect in sheet.effects.values()]
-    parts += [Section(group, stats) for group, stats in _groups(rules, sheet)]
+    main = {_IN_PLAY, *(field.group for field in rules.fields.by_id.values() if field.always_shown)}
+    tabs: dict[str, list[Part]] = {OVERVIEW: _state(rules, sheet), SKILLS: [], GEAR: _gear(rules, sheet), NOTES: []}
+    sections = [Section(group, stats) for group, stats in _groups(rules, sheet)]
+    for section in sections:
+        written = section.title == _CUSTOM or any(isinstance(value, str) for value in section.stats.values())
+        tabs[OVERVIEW if section.title in main else NOTES if written else SKILLS].append(section)
+    if sum(len(section.stats) for section in sections if section in tabs[SKILLS]) <= _FEW_SKILLS:
+        tabs[OVERVIEW] = [*_state(rules, sheet), *(section for section in sections if section not in tabs[NOTES])]
+    for tab, how in _HOW_TO_FILL.items():
+        tabs[tab] = tabs[tab] or [f"Nothing yet. Add some with {code(how)}."]
+    return tabs
+
+
+def _state(rules: SheetRules, sheet: Sheet) -> list[Part]:
+    effects = [f"{bold(each.name)}: {described(each, rules.lasts(each))}" for each in sheet.effects.values()]
+    return [*(Meter.of(gauge) for gauge in rules.gauges(sheet)), *effects]
+
+
+def _gear(rules: SheetRules, sheet: Sheet) -> list[Part]:
     items = sorted(sheet.items.values(), key=lambda item: (not item.equipped, -item.added))
-    return [*parts, Bullets("Gear", [item_words(rules, item) for item in items])] if items else parts
+    return [Bullets("Gear", [item_words(rules, item) for item in items])] if items else []
 
 
 def _groups(rules: SheetRules, sheet: Sheet) -> Iterator[tuple[str, dict[str, Value]]]:
@@ -58,8 +101,8 @@ def _groups(rules: SheetRules, sheet: Sheet) -> Iterator[tuple[str, dict[str, Va
         value = sheet.stats.get(field.id, field.default if field.always_shown else None)
         if value is not None and field.id not in derived:
             groups.setdefault(field.group or "Other", {})[field.id] = value
-    groups["Custom"] = {key: value for key, value in sheet.stats.items() if key not in rules.fields.by_id}
-    groups["In play"] = derived
+    groups[_CUSTOM] = {key: value for key, value in sheet.stats.items() if key not in rules.fields.by_id}
+    groups[_IN_PLAY] = derived
     return ((group, stats) for group, stats in groups.items() if stats)
 
 
@@ -83,9 +126,16 @@ def sheet_facts(rules: SheetRules, sheet: Sheet) -> dict[str, Any]:
 
 @command()
 @reads("sheet.show")
-def show(ctx: Context, who: Who = None) -> Reply:
-    """See a sheet, with buttons and a menu that roll"""
-    return card(ctx, ctx.cast.visible(who))
+def show(ctx: Context, who: Who = None, tab: str = OVERVIEW) -> Reply:
+    """See a sheet, with buttons that roll and attack"""
+    return card(ctx, ctx.cast.visible(who), tab, own=True)
+
+
+@reads("sheet.tab")
+def turn_to(ctx: Context, who: str, tab: str) -> Reply:
+    reply = card(ctx, ctx.cast.visible(who), tab, own=True)
+    reply.edit = True
+    return reply
 
 
 @command()

@@ -11,7 +11,7 @@ from bot.engine.use_case import Call, reads, writes
 from bot.features.context import Context
 from bot.kit import suggest
 from bot.kit.options import Who
-from bot.store.kinds import CHARACTER, COMBAT
+from bot.store.kinds import CHARACTER, COMBAT, PORTRAIT
 from rules.editing import apply_entries, custom_fields
 from rules.fields import Entry, Fields
 from rules.markup import code, mention
@@ -158,4 +158,5 @@ def delete(ctx: Context, who: str) -> Reply:
     for combat in ctx.documents.many(COMBAT, ctx.documents.mentioning(COMBAT, sheet.id)).values():
         combat.forget(sheet.id)
     ctx.documents.put(CHARACTER, sheet.id, None)
+    ctx.documents.put(PORTRAIT, sheet.id, None)
     return Reply(f"Deleted {sheet.name} from {ctx.campaign.name}", facts={"deleted": True}, private=sheet.npc)

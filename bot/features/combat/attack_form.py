@@ -1,0 +1,150 @@
+"""An attack with range, cover and options in one form, which is made from the game's own modifiers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from bot.engine.cast import ref
+from bot.engine.reply import MOST_CHOICES, MOST_INPUTS, Choice, Form, Input, Reply
+from bot.engine.use_case import opens_form, reads, writes
+from bot.features.combat import verbs
+from bot.features.context import Context
+from bot.kit.fighting import running
+from bot.kit.tapping import choices, for_whom, tappers
+from bot.store.kinds import CHARACTER
+from rules.fields import split_items, whole_number
+from rules.markup import code
+from rules.modifiers import Chosen, Modifier, ModSet
+from rules.names import Names, fold, listed
+from rules.refusal import Refusal
+from rules.sheet import Item, Sheet
+
+_LOOKED_BACK = 40
+_STEPS, _LARGEST_COUNT = 3, 100  # a count, such as shots, is offered at its first steps. A larger range is a measure
+_LONGEST_VALUE = 50  # Discord takes 100 UTF-16 units, and a weapon is found by the start of its name
+
+
+@opens_form()
+@reads("attack.form")
+def attack_form(ctx: Context, who: str | None = None, item: int | None = None) -> Reply:
+    """`item` is a weapon's `added`, since a name may not fit a button."""
+    attackers = [ctx.cast.actor(who)] if who else tappers(ctx, running(ctx))
+    if len(attackers) > 1:
+        return for_whom(attackers, attack_form())
+    sheet = attackers[0]
+    ctx.game.require_able(ctx, sheet)
+    last = _last_attack(ctx, sheet)
+    inputs = [_target(ctx, sheet, last.get("target", "")), *_weapon(ctx, sheet, item, last.get("weapon"))]
+    inputs += modifier_inputs(ctx.game.modifiers(ctx.book, "attack"), last.get("mods") or "", MOST_INPUTS - len(inputs))
+    title = f"{sheet.name} attacks"
+    return Reply(title, form=Form(title, attack_as_filled(ref(sheet)), inputs))
+
+
+@writes("attack.filled")
+def attack_as_filled(ctx: Context, /, who: str, target: str = "", weapon: str = "", **mods: str) -> Reply:
+    """The weapon in hand goes unnamed, so that the next form follows a change of weapon."""
+    sheet = ctx.cast.actor(who)
+    named = ctx.rules.weapon(sheet, weapon)
+    name = named.name if named and named is not ctx.rules.weapon(sheet, None) else None
+    return ctx.become(verbs.attack(target, name, ", ".join(split_items("\n".join(mods.values()))) or None, who))
+
+
+def weapons(sheet: Sheet) -> list[Item]:
+    """Those in hand first."""
+    carried = (item for item in sheet.items.values() if item.kind == "weapon")
+    return sorted(carried, key=lambda item: (not item.equipped, -item.added))
+
+
+def _last_attack(ctx: Context, sheet: Sheet) -> Mapping[str, Any]:
+    for entry in ctx.journal.recent(ctx.user.id, _LOOKED_BACK):
+        who = entry.detail.options.get("who") or f"#{entry.detail.active}"
+        if entry.command == verbs.attack.name and (who == ref(sheet) or fold(sheet.name).startswith(fold(who))):
+            return entry.detail.options
+    return {}
+
+
+def _target(ctx: Context, attacker: Sheet, last: str) -> Input:
+    """Whoever is still standing comes first: the last target, then the other side."""
+    earlier = None
+    with suppress(Refusal):
+        earlier = ctx.cast.find(last) if last else None
+    if ctx.fighter(attacker):
+        around = list(ctx.cast.fighters().values())
+    else:
+        known = sorted(
+            ctx.cast.known(),
+            key=lambda each: (not earlier or each.key != earlier.id, (each.owner is None) == attacker.npc),
+        )
+        around = list(ctx.documents.many(CHARACTER, [each.key for each in known[: MOST_CHOICES + 2]]).values())
+    targets = sorted(
+        (sheet for sheet in around if sheet is not attacker),
+        key=lambda sheet: (ctx.rules.is_out(sheet), sheet is not earlier, sheet.npc == attacker.npc),
+    )
+    if not targets:
+        raise Refusal(f"There is no one for {attacker.name} to attack. A GM adds foes with {code('/npc add')}.")
+    hint = "For anyone else, use /attack" if len(targets) > MOST_CHOICES else ""
+    return Input("target", "Target", ref(targets[0]), choices=choices(targets[:MOST_CHOICES]), required=True, hint=hint)
+
+
+def _weapon(ctx: Context, sheet: Sheet, pressed: int | None, last: str | None) -> list[Input]:
+    carried, earlier = weapons(sheet), None
+    if not carried or (len(carried) == 1 and carried[0].equipped):
+        return []
+    with suppress(Refusal):
+        earlier = ctx.rules.weapon(sheet, last)
+    in_hand = ctx.rules.weapon(sheet, None)
+    first = next((each for each in carried if each.added == pressed), earlier or in_hand)
+    carried.sort(key=lambda each: each is not first)
+    offered = {each.name[:_LONGEST_VALUE]: each.name for each in carried[:MOST_CHOICES]}
+    value = first.name[:_LONGEST_VALUE] if first else ""
+    among = [Choice(name, start) for start, name in offered.items()]
+    return [Input("weapon", "Weapon", value, choices=among, required=in_hand is not None)]
+
+
+def modifier_inputs(accepted: ModSet, last: str, room: int) -> list[Input]:
+    """The first groups get a select each, while that leaves room for the rest. What no list can hold is typed."""
+    group_of = {text: modifier.group for modifier in accepted.by_id.values() for text in _spellings(modifier)}
+    before = dict(_still_accepted(accepted, last))
+    group_of |= before
+    typed = [modifier.id for modifier in accepted.by_id.values() if not _spellings(modifier)]
+    room -= bool(typed)
+    selects: list[Input] = []
+    for group in filter(None, dict.fromkeys(group_of.values())):
+        members = [text for text in group_of if group_of[text] == group]
+        pages_left = -(-(len(group_of) - len(members)) // MOST_CHOICES)
+        if 1 < len(members) <= MOST_CHOICES and len(selects) + 1 + pages_left <= room:
+            selects.append(_choosing(fold(group), group.capitalize(), members, before))
+            group_of = {text: other for text, other in group_of.items() if other != group}
+    rest = list(group_of)
+    if len(rest) > (room - len(selects)) * MOST_CHOICES:
+        rest.sort(key=lambda text: text not in before)
+    for page, start in enumerate(range(0, len(rest), MOST_CHOICES)[: room - len(selects)]):
+        option, label = (f"options{page + 1}", "More options") if page else ("options", "Options")
+        selects.append(_choosing(option, label, rest[start : start + MOST_CHOICES], before)._replace(several=True))
+    if len(selects) < room or typed:
+        selects.append(Input("mods", "Anything else", hint=f"Such as {listed([*typed[:4], '+1'])}"))
+    return selects
+
+
+def _choosing(option: str, label: str, texts: Sequence[str], before: Mapping[str, str]) -> Input:
+    value = "\n".join(text for text in texts if text in before)
+    return Input(option, label, value, choices=[Choice(text.capitalize(), text) for text in texts])
+
+
+def _spellings(modifier: Modifier) -> list[str]:
+    if isinstance(modifier.words, Names):
+        return [str(Chosen(modifier, words=words)) for words in modifier.words.complete("")]
+    if modifier.takes:
+        low, high = modifier.takes
+        counts = range(low, high + 1)[:_STEPS] if low > 0 and high <= _LARGEST_COUNT else ()
+        return [str(Chosen(modifier, count)) for count in counts]
+    return [] if modifier.words else [modifier.id]
+
+
+def _still_accepted(accepted: ModSet, typed: str) -> Iterator[tuple[str, str]]:
+    """Each as the form spells it, with its group."""
+    for item in split_items(typed):
+        if (number := whole_number(item)) is not None:
+            yield f"{number:+}", ""
+        elif accepted.accepts(item) and len(str(chosen := accepted.choose(item))) <= _LONGEST_VALUE:
+            yield str(chosen), chosen.modifier.group
