@@ -19,7 +19,7 @@ from rules.markup import plain
 MOST_COMPONENTS, MOST_TEXT = 40, 4000
 HEADING, FOOTER, ROW_BUTTONS, MOST_PINGS = 256, 300, 5, 50
 SPILLED = "spilled"  # starts the custom_id of a menu whose values are the custom_ids of buttons that had no room
-PORTRAIT = "portrait.png"
+PORTRAIT = "portrait.webp"
 _OVERFLOW_NOTE = "-# … The whole of it is in the file."
 _NUMBERS = Emojis()
 _COLOURS = {"plain": 0x5865F2, "good": 0x2E9E5B, "bad": 0xD83C3E, "dramatic": 0xE8A317, "refused": 0x8A8F98}
@@ -165,7 +165,12 @@ def _controls(reply: Reply, room: int) -> list[_Item]:
         [_select(f"{SPILLED}{start}", "More…", [(b.label, b.custom_id) for b in spilled[start : start + MOST_CHOICES]])]
         for start in range(0, len(spilled), MOST_CHOICES)
     ]
-    rows += [buttons[start : start + ROW_BUTTONS] for start in range(0, kept, ROW_BUTTONS)]
+    runs = [
+        [item for _, item in run] for _, run in groupby(zip(wanted, buttons, strict=False), lambda pair: pair[0].row)
+    ]
+    if spilled or kept + sum(-(-len(run) // ROW_BUTTONS) for run in runs) > room:
+        runs = [buttons]
+    rows += [run[start : start + ROW_BUTTONS] for run in runs for start in range(0, len(run), ROW_BUTTONS)]
     return [ui.ActionRow(*row) for row in [*rows, *more]]
 
 

@@ -38,6 +38,10 @@ def picked(select: Json, values: Sequence[str]) -> list[str]:
     return list(values)
 
 
+def _ticked(c: Json) -> list[str]:
+    return [option["value"] for option in c["options"] if option.get("default")]
+
+
 def filled(c: Json, values: Mapping[str, Any]) -> Json:
     out = {key: c[key] for key in ("type", "id", "custom_id") if key in c}
     value = values.get(c.get("custom_id"))
@@ -51,8 +55,10 @@ def filled(c: Json, values: Mapping[str, Any]) -> Json:
         if not fits and (text or c.get("required", True)):
             raise Refused(f"{c['custom_id']}: {len(text)} characters is not accepted")
     elif c["type"] in (3, 22):
-        out["values"] = picked(c, value or [])
-    elif c["type"] in (21, 23):
+        out["values"] = picked(c, _ticked(c) if value is None else value)
+    elif c["type"] == 21:
+        out["value"] = next(iter(picked(c, _ticked(c) if value is None else [value])), None)
+    elif c["type"] == 23:
         out["value"] = c.get("default") if value is None else value
     elif c["type"] != 10:
         raise NotImplementedError(f"modal component type {c['type']}")

@@ -107,6 +107,13 @@ def check_modal(modal: Json) -> Iterator[str]:
     yield from _bound("modal custom_id length", utf16_length(modal["custom_id"]), 1, 100)
     yield from _bound("modal components", len(modal["components"]), 1, 5)
     yield from check_components(modal["components"])
+    for c in (c for c in walk(modal["components"]) if "options" in c):
+        values, most = [option["value"] for option in c["options"]], c.get("max_values", 1)
+        yield from _bound("options in a field", len(values), *{3: (1, 25), 21: (2, 10), 22: (1, 10)}[c["type"]])
+        yield from _bound("max_values", most, 1, len(values))
+        yield from _bound("default options", sum(bool(option.get("default")) for option in c["options"]), 0, most)
+        if len(set(values)) < len(values):
+            yield "an option's value is used twice"
 
 
 def _variants(node: Json, key: str) -> list[str]:

@@ -57,7 +57,7 @@ def _stat_inputs(rules: SheetRules) -> list[Input]:
 
 
 def _group_input(rules: SheetRules, group: str, fields: list[Field]) -> Input:
-    if len(fields) <= MOST_CHOICES and all(field.kind == "flag" and not field.default for field in fields):
+    if len(fields) <= MOST_CHOICES and all(field.kind.startswith("flag") and not field.default for field in fields):
         among = [Choice(field.id.capitalize(), field.id) for field in fields]
         return Input(fold(group), group, choices=among, several=True)
     lines = "\n".join(_line(rules, field) for field in fields)
@@ -65,6 +65,6 @@ def _group_input(rules: SheetRules, group: str, fields: list[Field]) -> Input:
 
 
 def _line(rules: SheetRules, field: Field) -> str:
-    if field.kind == "flag":
+    if field.kind.startswith("flag"):
         return f"{field.id}: {'yes' if field.default else 'no'}"
     return f"{field.id}:" if field.default is None else rules.fields.typed(field.id, field.default)
