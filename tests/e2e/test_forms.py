@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from tests.e2e.tapping import press
-from tests.fake_discord import MANAGE_CHANNELS, MEMBER
+from tests.fake_discord import MANAGE_CHANNELS, MEMBER, Upload
 
 GM = {"permissions": MEMBER | MANAGE_CHANNELS}
+KIRA = Path(__file__).parents[1] / "samples" / "kira.png"
 SELECT, TEXT, RADIOS, BOXES = 3, 4, 21, 22
 
 
@@ -24,7 +25,7 @@ async def test_a_character_is_made_pictured_and_sent_into_an_attack_by_forms(fak
     assert "Vega joins Ops" in made.text
     await fake.slash("gear add", {"name": 'name=Gun stats="damage 1, magazine 9"'})
     await fake.slash("npc add", {"name": "Guard count:2", "stats": "hp 50"})
-    await fake.slash("sheet portrait", {"file": Path(__file__).parents[1] / "samples" / "kira.png"})
+    await fake.slash("sheet portrait", {"file": Upload("kira.png", KIRA.read_bytes())})
     sheet = (await fake.slash("sheet show")).message
     await press(fake, sheet, "Gear")
     assert "magazine 9" in sheet.text

@@ -49,10 +49,17 @@ def _stat_inputs(rules: SheetRules) -> list[Input]:
         if not field.refusal and field.kind != "pool":
             groups.setdefault(field.group or _OTHER, []).append(field)
     own = [group for group in groups if group != _OTHER][: MOST_INPUTS - 2]
-    pools = (gauge for gauge in rules.gauges(Sheet("", "")) if not gauge.rule.harm)
-    rest = [rules.fields.typed(gauge.rule.id, gauge.value) for gauge in pools]
+    starting = {gauge.rule.id: gauge.value for gauge in rules.gauges(Sheet("", ""))}
+    pools = (key for key, rule in rules.pools.items() if not rule.harm)
+    rest = [rules.fields.typed(key, starting[key]) if key in starting else f"{key}:" for key in pools]
     rest += [_line(rules, field) for group, fields in groups.items() if group not in own for field in fields]
-    last = Input("other", "Pools and the rest", "\n".join(rest), long=True, hint="Add a line for a stat of your own")
+    last = Input(
+        "other",
+        "Pools and the rest",
+        "\n".join(rest),
+        long=True,
+        hint="A line that you leave follows the rules. Add any of your own",
+    )
     return [*(_group_input(rules, group, groups[group]) for group in own), last]
 
 

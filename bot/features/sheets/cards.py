@@ -24,6 +24,7 @@ from rules.tables import Value
 PAGE = 30
 OVERVIEW, SKILLS, GEAR, NOTES = "Overview", "Skills", "Gear", "Notes"
 _CUSTOM, _IN_PLAY = "Custom", "In play"
+_ROLL_BUTTONS, _WEAPON_BUTTONS, _TAB_BUTTONS = 3, 2, 10
 _FEW_SKILLS = 6  # so few are on the overview too
 _HOW_TO_FILL = {SKILLS: "/sheet set", GEAR: "/gear add", NOTES: "/sheet set stats:motto: Never split the party"}
 
@@ -43,9 +44,9 @@ def card(ctx: Context, sheet: Sheet, tab: str = OVERVIEW, *, own: bool = False) 
     if tab == OVERVIEW:
         reply.other_tabs = [part for part in card_parts(ctx, sheet) if part not in reply.parts]
     if tab in (OVERVIEW, SKILLS):
-        _offer_checks(ctx, sheet, reply, 3 if tab == OVERVIEW else 10)
+        _offer_checks(ctx, sheet, reply, _ROLL_BUTTONS if tab == OVERVIEW else _TAB_BUTTONS)
     if tab in (OVERVIEW, GEAR):
-        armed = weapons(sheet)[: 2 if tab == OVERVIEW else 10]
+        armed = weapons(sheet)[: _WEAPON_BUTTONS if tab == OVERVIEW else _TAB_BUTTONS]
         reply.buttons += [Button(f"Attack with {item.name}", attack_form(who, item.added)) for item in armed]
     turn = turn_to if own else show
     reply.buttons += [Button(other, turn(who, other), row=1) for other in tabs if other != tab]
@@ -79,6 +80,8 @@ def _tabs(ctx: Context, sheet: Sheet) -> dict[str, list[Part]]:
         tabs[OVERVIEW if section.title in main else NOTES if written else SKILLS].append(section)
     if sum(len(section.stats) for section in sections if section in tabs[SKILLS]) <= _FEW_SKILLS:
         tabs[OVERVIEW] = [*_state(rules, sheet), *(section for section in sections if section not in tabs[NOTES])]
+    elif best := [what for what in ctx.game.checks(ctx, sheet)[:_ROLL_BUTTONS] if what in sheet.stats]:
+        tabs[OVERVIEW].append(Section("Best", {what: sheet.stats[what] for what in best}))
     for tab, how in _HOW_TO_FILL.items():
         tabs[tab] = tabs[tab] or [f"Nothing yet. Add some with {code(how)}."]
     return tabs
