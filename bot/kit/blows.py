@@ -32,7 +32,8 @@ def deliver(play: Play[Any], attacker: Sheet | None, target: Sheet, blow: Blow, 
         reply.facts["applied"] = True
         blow.land(play, target, reply)
         return
-    fighters = play.combat.fighters if play.combat else {}
+    combat = play.combat
+    fighters = {} if not combat else combat.fighters if target.id in combat.fighters else combat.absent or {}
     untouched = {key: deepcopy(fighter) for key, fighter in fighters.items() if key == target.id}
     buttons, menus = list(reply.buttons), list(reply.menus)
     blow.land(play, deepcopy(target), reply)

@@ -57,6 +57,7 @@ class Game(ABC, Generic[R]):
     sample_check: ClassVar[Check]  # one that needs no sheet
     guide: ClassVar[tuple[str, ...]] = ()  # how to play, in a few lines, for /help
     initiative: ClassVar[str] = "1d20"  # for the default `join`
+    blasts_catch_attacker: ClassVar[bool] = False  # whether `attack` may find the attacker among several targets
 
     @property
     def id(self) -> str:

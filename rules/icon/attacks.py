@@ -1,15 +1,20 @@
 """An attack: what it tests, how hard it is, what it costs and what it deals."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.dice import check_amount
 from rules.icon.damage import cover_rating
+from rules.icon.difficulty import HARDEST, modified
 from rules.icon.modifiers import AIMING, ALL_OUT, EXTRA_DAMAGE, TARGETING, accepted
 from rules.icon.rounds import Cost, Note, Standing
+from rules.icon.sheet import IconRules
 from rules.icon.tests import Test, plan_test
-from rules.icon.traits import skill_traits
-from rules.modifiers import Bonus, Mods
+from rules.icon.traits import Traits, skill_traits
+from rules.modifiers import Bonus, Chosen, Mods
 from rules.refusal import Refusal
+from rules.rulebook import Rulebook
 from rules.sheet import Item
 
 
@@ -20,59 +25,99 @@ class Attack:
     damage: list[tuple[str, str]]  # what each part is for, and its dice
     cover: Bonus
     all_out: bool
+    targeting: Chosen | None = None
+
+    def least_defence(self, result: int) -> int:
+        """The lowest defence against which this result misses."""
+        changes = self.test.difficulty.changes
+        aided = Mods({TARGETING: self.targeting} if self.targeting else {})  # its share depends on the rest
+        others = changes[:-1] if self.targeting else changes
+        enough = max(result, 0) + sum(abs(each.amount) for each in others) + HARDEST
+
+        def misses(defence: int) -> bool:
+            return (modified(self.test.book, Bonus("", defence), aided, others).value or 0) > result
+
+        return bisect_left(range(enough), True, key=misses)
 
 
 def plan_attack(attacker: Standing, target: Standing, weapon: Item, mods: Mods, more_courage: int = 0) -> Attack:
-    rules, book = attacker.rules, attacker.rules.book
+    rules = attacker.rules
     stats = rules.item_stats(weapon)
-    attacker.require_offence()
-    for name, number in ((AIMING, attacker.number(Note.AIM)), (TARGETING, rules.item_number(weapon, "targeting"))):
-        if number > mods.number(name):
-            mods.chosen |= accepted(book, "attack").parse(f"{name} {number}").chosen
+    _at_least(rules.book, mods, TARGETING, rules.item_number(weapon, "targeting"))
     skill, attribute, edge = (str(stats.get(key, "")) for key in ("skill", "attribute", "edge"))
-    passive = Bonus("passive defence", book.number("defence", "passive defence", "difficulty"))
+    rolled = skill_traits(rules, attacker.sheet, skill, attribute, edge)
+    means = Means(rolled, _usual_difficulty(rules, weapon, mods), str(stats["damage"]), bool(stats.get("melee")))
+    return plan_strike(rules, attacker, target, means, mods, more_courage)
+
+
+class Means(NamedTuple):
+    """What tells one kind of attack from another."""
+
+    traits: Traits
+    difficulty: Bonus
+    damage: str
+    melee: bool
+
+
+def plan_strike(
+    rules: IconRules, attacker: Standing | None, target: Standing | None, means: Means, mods: Mods, more_courage: int
+) -> Attack:
+    """Every attack, by whatever means. Either side may be without a sheet."""
+    book, aimed = rules.book, attacker.number(Note.AIM) if attacker else 0
+    if attacker:
+        attacker.require_offence()
+    _at_least(book, mods, AIMING, aimed)
+    harder = list(attacker.strain) if attacker else []
+    if target and Note.PASSIVE in target.notes and not target.defenceless:
+        harder.append(Bonus("passive defence", book.number("defence", "passive defence", "difficulty")))
     test = plan_test(
         rules,
-        attacker.sheet,
-        skill_traits(rules, attacker.sheet, skill, attribute, edge),
-        _difficulty(target, weapon, mods),
+        attacker.sheet if attacker else None,
+        means.traits,
+        _defended(target, means.difficulty),
         mods,
         more_courage=more_courage,
         more_dice=mods.column("dice"),
-        harder=[*attacker.strain, *([passive] if Note.PASSIVE in target.notes and not target.defenceless else [])],
-        melee=bool(stats.get("melee")),
+        harder=harder,
+        melee=means.melee,
     )
     options = book["action options"]
-    damage = [("", str(stats["damage"]))]
+    damage = [("", means.damage)]
     damage += [(ALL_OUT, options[ALL_OUT].words("damage"))] if ALL_OUT in mods else []
     damage += [(EXTRA_DAMAGE, options[EXTRA_DAMAGE].words("damage"))] * mods.number(EXTRA_DAMAGE)
     for _, dice in damage:
         check_amount(dice)
-    return Attack(test, _cost(attacker, mods), damage, cover_rating(mods), ALL_OUT in mods)
+    cost = _cost(book, mods, aimed)
+    return Attack(test, cost, damage, cover_rating(mods), ALL_OUT in mods, mods.chosen.get(TARGETING))
 
 
-def _difficulty(target: Standing, weapon: Item, mods: Mods) -> Bonus:
-    """The range or the weapon's own, unless the target's defence is higher."""
-    rules, book = target.rules, target.rules.book
-    stats = rules.item_stats(weapon)
+def _at_least(book: Rulebook, mods: Mods, name: str, number: int) -> None:
+    if number > mods.number(name):
+        mods.chosen |= accepted(book, "attack").parse(f"{name} {number}").chosen
+
+
+def _usual_difficulty(rules: IconRules, weapon: Item, mods: Mods) -> Bonus:
+    book, stats = rules.book, rules.item_stats(weapon)
     if stats.get("melee"):
-        usual = Bonus("Hand-to-hand", int(stats.get("difficulty", book.number("attacks", "melee difficulty"))))
-    else:
-        named = mods.of_group("range")
-        row = book["range"][named.modifier.id if named else book["attacks"]["default range"].words()]
-        usual = Bonus(row.name, row.number("difficulty"))
-    if target.defence <= usual.amount:
+        return Bonus("Hand-to-hand", int(stats.get("difficulty", book.number("attacks", "melee difficulty"))))
+    named = mods.of_group("range")
+    row = book["range"][named.modifier.id if named else book["attacks"]["default range"].words()]
+    return Bonus(row.name, row.number("difficulty"))
+
+
+def _defended(target: Standing | None, usual: Bonus) -> Bonus:
+    if target is None or target.defence <= usual.amount:
         return usual
     total = Note.TOTAL in target.notes and target.defence == target.number(Note.GUARD)
     return Bonus("Total defence" if total else "Dodge", target.defence)
 
 
-def _cost(attacker: Standing, mods: Mods) -> Cost:
+def _cost(book: Rulebook, mods: Mods, aimed: int) -> Cost:
     """Aiming that was not done beforehand is paid for with the shot."""
-    options = attacker.rules.book["action options"]
+    options = book["action options"]
     further = options[ALL_OUT].number("actions") - 1 if ALL_OUT in mods else 0
-    aiming = mods.number(AIMING) - attacker.number(Note.AIM)
-    return Cost(used=1, given_up=further + aiming, ap=mods.number(EXTRA_DAMAGE) * options[EXTRA_DAMAGE].number("ap"))
+    points = mods.number(EXTRA_DAMAGE) * options[EXTRA_DAMAGE].number("ap")
+    return Cost(used=1 + mods.number(AIMING) - aimed, given_up=further, ap=points)
 
 
 def require_reach(weapon: Item, melee: bool, typed: Mods) -> None:

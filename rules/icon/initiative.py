@@ -34,8 +34,7 @@ def dice_and_kept(standing: Standing, options: Sequence[Row]) -> tuple[int, int]
     dice, kept = dice + _sum(options, "dice"), kept + _sum(options, "keep")
     if kept > dice and any(option.id == PUSH for option in options):
         raise Refusal(
-            f"{sheet.name} keeps all {counted(dice, 'die', 'dice')} already, so pushing has no spare die to keep. "
-            f"{code('extra die')} rolls one more."
+            f"{sheet.name} keeps all {counted(dice, 'die', 'dice')} already, so pushing has no spare die to keep."
         )
     return dice, min(dice, kept)
 

@@ -37,6 +37,9 @@ def accepted(book: Rulebook, roll: str) -> ModSet:
             paid = [Modifier(row.id, row.aliases, row.takes, row=row, spends=True) for row in options]
             rows = _rows(book, "combat modifiers", *_ANY_TEST, "cover armour")
             return ModSet([*_rows(book, "range"), *paid, _COURAGE, *rows])
+        case "rush":
+            blow = (each for each in accepted(book, "attack").by_id.values() if each.group != "range")
+            return ModSet([*_rows(book, "terrain"), *blow])
         case "move" | "defence":
             return ModSet([*_rows(book, "terrain"), _COURAGE, *_rows(book, *_ANY_TEST)])
         case "damage":
@@ -49,9 +52,9 @@ def accepted(book: Rulebook, roll: str) -> ModSet:
 @lru_cache(maxsize=512)
 def of_roller(book: Rulebook, roll: str) -> ModSet:
     """The effects, on the roller or the scene, that reach this roll: a swamp slows a run, but not a shot."""
-    if roll == "attack":
+    if roll in ("attack", "rush"):
         own = Modifier.of(book["combat modifiers"][row] for row in (AIMING, TARGETING))
-        return ModSet([*_rows(book, *_ANY_TEST, "range"), *own])
+        return ModSet([*_rows(book, *_ANY_TEST, "range" if roll == "attack" else "terrain"), *own])
     return ModSet(_rows(book, *_ANY_TEST, "vitality tests" if roll == "check" else "terrain"))
 
 

@@ -53,6 +53,11 @@ class Cost:
         return self.ap + (0 if self.resting else self.actions * book.number("action points", "action", "ap"))
 
 
+def left_note(sheet_id: str) -> str:
+    """The key, in the combat's state, of the round in which someone left it."""
+    return f"left {sheet_id}"
+
+
 def first_phase(book: Rulebook) -> int:
     return book.number("phases", "first phase")
 
@@ -78,7 +83,11 @@ class Standing(Acting):
 
     @property
     def fighter(self) -> Fighter | None:
-        return self.combat.fighters.get(self.sheet.id) if self.combat else None
+        """Someone who leaves is held to that round until it ends."""
+        combat, key = self.combat, self.sheet.id
+        if combat and combat.round and key not in combat.fighters and combat.state.get(left_note(key)) == combat.round:
+            return (combat.absent or {}).get(key)
+        return combat.fighters.get(key) if combat else None
 
     @property
     def notes(self) -> dict[str, Value]:
@@ -104,6 +113,11 @@ class Standing(Acting):
         """Whether an action's phase has come."""
         return self.phase is not None and any(phase >= self.phase for phase in self.unused)
 
+    def is_early(self, cost: Cost) -> bool:
+        """Whether it uses an action whose phase has yet to come."""
+        used = self.unused[: cost.used] if self.combat and self.combat.round else []
+        return any(self.phase is None or phase < self.phase for phase in used)
+
     @property
     def current_phase(self) -> int:
         """What is done before the phases begin counts as done in the first."""
@@ -111,7 +125,7 @@ class Standing(Acting):
 
     @property
     def defenceless(self) -> bool:
-        return self.notes.get(Note.ALL_OUT) == self.current_phase
+        return self.notes.get(Note.ALL_OUT) == self.current_phase or self.rules.is_out(self.sheet)
 
     @property
     def defence(self) -> int:
@@ -147,6 +161,7 @@ class Standing(Acting):
             raise Refusal(f"{self.sheet.name} is on total defence, so no action can go on attacking this round.")
 
     def require_defence(self, *, by_action: bool = True) -> None:
+        self.require_able()
         if self.defenceless or (by_action and Note.ALL_OUT in self.notes):
             lost = "no action can go on defence this round" if by_action else "has no defence in this phase"
             raise Refusal(f"{self.sheet.name} made an all-out attack, so {lost}.")

@@ -96,7 +96,7 @@ def plan_test(
         level = rules.wound_level(sheet)
         if penalty := int(level.values.get("difficulty", 0)):
             penalties.append(Bonus(level.id, penalty))
-        of_vitality = "vitality" in traits.names or not traits.names
+        of_vitality = "vitality" in traits.names or traits.maybe_vitality or not traits.names
         if sheet.stats.get(ROCKY) and of_vitality and any(mark.id in mods for mark in book["vitality tests"]):
             extra_dice.append(Bonus("Rocky Syndrome", book.number("traits", ROCKY, "dice")))
     difficulty = modified(book, base, mods, penalties, melee=melee or HAND_TO_HAND in mods)

@@ -17,6 +17,7 @@ class Traits:
     dice: int
     skill: int
     names: tuple[str, ...] = ()  # the stats that were named
+    maybe_vitality: bool = False  # numbers stand where Fitness or Vitality would
 
     @property
     def label(self) -> str:
@@ -44,7 +45,9 @@ def traits(
     )
     if attribute < 0:
         raise Refusal("An attribute cannot be negative. An edge can.")
-    return Traits(attribute + bonus, level, names)
+    bare_edge = isinstance(places[1], int) and places[0] == rules.book["edges"]["vitality"].words("attribute")
+    bare_dice = isinstance(places[0], int) and not isinstance(places[1], str)
+    return Traits(attribute + bonus, level, names, bare_edge or bare_dice)
 
 
 def joined_traits(rules: IconRules, sheet: Sheet | None, what: str) -> Traits:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.markup import code, counted
 from rules.modern.gear import WEAPON
-from rules.modern.times import Time, time_at
+from rules.modern.times import Time, slowed
 from rules.modern.turns import PACKAGE, RELOADING, Actor, about
 from rules.modern.weapons import Weapon
 from rules.modifiers import Mods, total
@@ -85,9 +85,7 @@ class Supply:
         return self._open_package()
 
     def reload_time(self, mods: Mods) -> Time:
-        return time_at(
-            self.weapon.rules.book, self.weapon.time("reload", "reloading").step + total(mods.column("steps"))
-        )
+        return slowed(self.weapon.rules.book, self.weapon.time("reload", "reloading"), total(mods.column("steps")))
 
     def wanted(self) -> int:
         """The rounds that one reload would put in. Refuses a reload that cannot be made."""

@@ -139,15 +139,27 @@ def plan(actor: Actor, weapons: list[Weapon], mods: Mods, shots: int, targets: i
     return bursts
 
 
+def to_draw(actor: Actor, weapons: list[Weapon]) -> Weapon | None:
+    """The weapon that must first be switched to. A pair's second is drawn free, until there is a pair to change."""
+    if not any(weapon.item.equipped for weapon in weapons):
+        return weapons[0]
+    pair = actor.pair
+    return next((each for each in weapons if pair and not each.item.equipped and each.item not in pair), None)
+
+
 def pay(actor: Actor, bursts: list[Burst], mods: Mods) -> Cost:
     """The action, with any switch of weapon and any cycling that must come first."""
-    item, in_hand = bursts[0].weapon.item, any(burst.weapon.item.equipped for burst in bursts)
-    cycles = sum(burst.cycles for burst in bursts)
+    weapons = [burst.weapon for burst in bursts]
+    drawn, cycles = to_draw(actor, weapons), sum(burst.cycles for burst in bursts)
     cost = (REACTION if AS_REACTION in mods else actor.attack_cost).plus(Cost(bonus_actions=cycles))
-    first = [f"switching to {item.name}"] * (not in_hand) + ["cycling"] * bool(cycles)
-    if not in_hand:
+    first = ["cycling"] if cycles else []
+    if drawn:
+        first.insert(0, f"switching to {drawn.name}")
         cost = cost.plus(actor.switch_cost)
-        equip(actor.rules, actor.sheet, item)
+    if not any(weapon.item.equipped for weapon in weapons):
+        equip(actor.rules, actor.sheet, weapons[0].item)
+    if len(weapons) > 1:
+        actor.hold([weapon.item for weapon in weapons])
     return actor.pay(cost, f"Attacking after {' and '.join(first)}" if first else "Attacking")
 
 

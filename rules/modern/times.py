@@ -9,6 +9,7 @@ from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 
 MOST_ACTIONS = 100
+_FULL_TURN = "full turn"
 _SEVERAL = 2  # the actions of the ladder's last row, from which it goes on by ones
 
 
@@ -38,9 +39,20 @@ def time_at(book: Rulebook, step: int) -> Time:
     *named, _ = book["reload times"].rows
     if step < len(named):
         row = named[step]
-        return Time(step, row.id, Cost(row.number("actions"), row.number("bonus actions")))
+        actions, bonus_actions = (
+            row.number(f"{part}s") * (book.number("modern turns", f"{part}s a turn") if row.id == _FULL_TURN else 1)
+            for part in PARTS[:2]
+        )
+        return Time(step, row.id, Cost(actions, bonus_actions))
     actions = step - len(named) + _SEVERAL
     return Time(step, f"{actions} actions", Cost(actions))
+
+
+def slowed(book: Rulebook, time: Time, steps: int) -> Time:
+    """The step past a full turn is one action more than a turn holds."""
+    several = len(book["reload times"].rows) - 1
+    past_a_turn = time.step < several <= time.step + steps
+    return time_at(book, time.step + steps + (book.number("modern turns", "actions a turn") - 1 if past_a_turn else 0))
 
 
 def read_time(book: Rulebook, text: str) -> Time:

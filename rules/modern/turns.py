@@ -14,7 +14,7 @@ from rules.sheet import Item, Sheet
 READY = "ready"
 # Notes on one item: the roll of a series' next shot, the round of the turn that it was last fired in, and so on.
 SERIES, FIRED, UNCYCLED, PACKAGE, MOVED = "series", "fired", "uncycled", "package", "moved"
-RELOADING, TURNING = "reloading", "turning"
+RELOADING, TURNING, _PAIRED = "reloading", "turning", "paired"
 
 
 def about(note: str, item: Item) -> str:
@@ -89,6 +89,16 @@ class Actor(Acting):
         else:
             self.notes.pop(task, None)
         return paid, owed - now
+
+    @property
+    def pair(self) -> list[Item]:
+        """The weapons last used akimbo."""
+        return [item for item in self.sheet.items.values() if about(_PAIRED, item) in self.notes]
+
+    def hold(self, pair: list[Item]) -> None:
+        for key in [key for key in self.notes if key.startswith(f"{_PAIRED}:")]:
+            del self.notes[key]
+        self.notes.update({about(_PAIRED, item): True for item in pair})
 
     def series(self, item: Item) -> int | None:
         key = about(SERIES, item)

@@ -1,5 +1,6 @@
 """A weapon's figures and traits, and choosing which to attack with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.fields import split_items
@@ -141,27 +142,31 @@ def choose(rules: ModernRules, sheet: Sheet, name: str | None) -> Weapon:
     return unarmed if bare_handed else next(iter(carried(rules, sheet)), unarmed)
 
 
-def wielded(rules: ModernRules, sheet: Sheet, names: str | None, *, akimbo: bool) -> list[Weapon]:
-    """One weapon, or a pair. Naming two is akimbo too."""
+def wielded(
+    rules: ModernRules, sheet: Sheet, names: str | None, *, akimbo: bool, held: Sequence[Item] = ()
+) -> list[Weapon]:
+    """One weapon, or a pair. Naming two is akimbo too. A second that is not named is one of `held`, if it can be."""
     named = [names] if not names or fold(names) in sheet.items else split_items(names) or [names]
     if len(named) > HANDS:
         raise Refusal(f"Name one weapon, or two for akimbo: {code('weapon:Left, Right')}.")
     weapons = [choose(rules, sheet, name) for name in named]
     if akimbo or len(weapons) > 1:
-        weapons = _paired(weapons)
+        weapons = _paired(weapons, held)
     if obstacle := rules.obstacle(sheet, weapons[0].item):
         raise Refusal(obstacle)
     return weapons
 
 
-def _paired(weapons: list[Weapon]) -> list[Weapon]:
+def _paired(weapons: list[Weapon], held: Sequence[Item]) -> list[Weapon]:
     first = weapons[0]
     rules, sheet = first.rules, first.sheet
     if large := next((each for each in weapons if not each.one_handed), None):
         raise Refusal(f"{large.name} is two-handed, and akimbo takes a one-handed weapon in each hand.")
     if shield := rules.shield_in_hand(sheet):
         raise Refusal(f"Akimbo takes both hands, and {sheet.name} holds a shield ({shield.name}) in one.")
-    spares = sorted(carried(rules, sheet), key=lambda each: each.has("melee") != first.has("melee"))
+    spares = sorted(
+        carried(rules, sheet), key=lambda each: (each.item not in held, each.has("melee") != first.has("melee"))
+    )
     second = next((each for each in weapons[1:] or spares if each.one_handed and each.item != first.item), None)
     if second is None:
         raise Refusal(f"Akimbo takes a second one-handed weapon. Add one with {code('/gear add')}.")

@@ -32,13 +32,13 @@ def attack(
     /attack target=Guard
     """
     attacker, victims = ctx.cast.actor(who), ctx.cast.several(target)
-    if attacker in victims:
+    if attacker in victims and (len(victims) == 1 or not ctx.game.blasts_catch_attacker):
         raise Refusal(f"{attacker.name} is both attacker and target. Name the attacker with {code('who')}.")
     ctx.game.require_able(ctx, attacker)
     note = out_of_turn(ctx, attacker)
     reply = ctx.game.attack(ctx, attacker, victims, weapon, mods)
     reply.facts.setdefault("applied", False)
-    reply.parts += note
+    reply.parts += [line for line in note if line not in reply.parts]
     return reply
 
 

@@ -84,6 +84,8 @@ def prolong(play: Play[IconRules], who: str) -> Reply:
 def total_obstacle(actor: Standing, *, surprised: bool = False) -> str:
     """Why it is too late for total defence, if it is. Only their own action makes it so for someone `surprised`."""
     book, name = actor.rules.book, actor.sheet.name
+    if actor.incapacity:
+        return actor.incapacity
     if Note.TOTAL in actor.notes:
         return f"{name} is on total defence already."
     in_time = actor.combat and actor.fighter and (surprised or declaring(book, actor.combat))
@@ -101,6 +103,18 @@ def total_in_answer(play: Play[IconRules], sheet: Sheet) -> Reply:
         raise Refusal(obstacle)
     rolled = given_or_usual(play.rules, sheet, DODGE)
     return _tested(play, sheet, TOTAL, _planned(play, sheet, rolled, None, courage="defender's courage"))
+
+
+def dodge_in_answer(play: Play[IconRules], sheet: Sheet, courage: str, reply: Reply) -> int:
+    """Pays for it and tells it, apart from the attack's own facts. Returns its result."""
+    intended = _planned(play, sheet, given_or_usual(play.rules, sheet, DODGE), None, courage)
+    standing(play, sheet).require_defence()
+    paid = pay(play, sheet, Cost(given_up=play.book.number("defence", DODGE, "actions")))
+    told = Reply(f"{sheet.name} tries to dodge")
+    result = tests.rolled_out(play, sheet, intended, told, "dodge").total
+    reply.absorb(told)
+    reply.absorb(paid)
+    return result
 
 
 def _planned(

@@ -1,6 +1,6 @@
 """ICON behind the shared verbs."""
 
-from bot.games.icon import attacks, harm, initiative, taps, tests
+from bot.games.icon import answering, attacks, harm, initiative, taps, tests
 from bot.games.icon.paying import standing
 from bot.kit import Button, Check, CheckOdds, Entry, Figure, Game, Play, Reply, group
 from rules.combat import Combat, Fighter, Turn
@@ -13,7 +13,7 @@ from rules.markup import code
 from rules.modifiers import Mods, ModSet
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
-from rules.sheet import Sheet
+from rules.sheet import Item, Sheet
 
 group(
     "icon", "ICON: opposed tests, movement, defence and action points", "oppose move defend initiative recover aim act"
@@ -72,6 +72,8 @@ class Icon(Game[IconRules]):
             harm.Hit(amount, cover_rating(mods)).land(play, target, reply)
 
     def choose_late(self, play: Play[IconRules], roll: Entry, choice: str, chooser: Sheet) -> Reply | None:
+        if choice == answering.DODGE:
+            return answering.dodge_late(play, roll, chooser)
         return harm.brace_late(play, roll, chooser) if choice == harm.PUNCH else None
 
     def heal(self, play: Play[IconRules], target: Sheet, amount: int, reply: Reply) -> None:
@@ -97,6 +99,9 @@ class Icon(Game[IconRules]):
 
     def end_turn(self, play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
         initiative.end_turn(play, sheet, reply)
+
+    def equipped(self, play: Play[IconRules], sheet: Sheet, item: Item, reply: Reply) -> None:
+        attacks.equipped(play, sheet, reply)
 
     def tracker_notes(self, play: Play[IconRules], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
         return taps.tracker_notes(standing(play, sheet))

@@ -8,6 +8,7 @@ from rules.icon.rounds import Cost, Note
 from rules.icon.sheet import IconRules
 from rules.markup import bold, counted
 from rules.modifiers import Bonus, itemised, total
+from rules.pools import Gauge
 from rules.refusal import Refusal
 from rules.sheet import Effect, Sheet
 
@@ -36,6 +37,7 @@ class Rush(Blow, tag="icon.rush"):
     stun: int
 
     def land(self, play: Play[IconRules], target: Sheet, reply: Reply) -> None:
+        reply.facts["floored"] = not is_prone(target)
         floor(target)
         reply.say(f"{target.name} is knocked down.")
         stun(play, target, self.stun, reply)
@@ -43,22 +45,30 @@ class Rush(Blow, tag="icon.rush"):
 
 def brace_late(play: Play[IconRules], hit: Entry, sheet: Sheet) -> Reply | None:
     """Once anything else has happened the hit may no longer replay, so wounds are taken back instead."""
-    again = f"{sheet.name} has rolled with this punch already."
     if PUNCH in hit.detail.choices:
-        raise Refusal(again)
+        raise Refusal(f"{sheet.name} has rolled with this punch already.")
     if not play.changed_since(hit):
         return None
-    play.claim(PUNCH, again)
+    claim_late_answer(play, sheet)
     taken, spared = hit.detail.facts["taken"], play.book.number("action options", PUNCH, "resistance")
     # The wounds come off first, since a hit that floors someone does not stop them bracing against it.
-    if play.rules.pool(sheet, "wounds").lose(taken) < taken:
-        raise Refusal(f"It is too late: {sheet.name} has been healed since that hit.")
+    take_back(play.rules.pool(sheet, "wounds"), taken)
     paid = _brace(play, sheet)
     reply = Reply(f"{sheet.name} rolls with the punch", [f"Against: {hit.title}"] * (not hit.private), tone="good")
     wound(play, sheet, max(0, taken - spared), reply, f"{taken}{itemised([Bonus('braced', -spared)])} = ")
     reply.facts |= {"damage": hit.detail.facts.get("damage"), "braced": True}
     reply.merge(paid)
     return reply
+
+
+def claim_late_answer(play: Play[IconRules], sheet: Sheet) -> None:
+    """A hit takes one, or its wounds could be taken back twice."""
+    play.claim(PUNCH, f"{sheet.name} has tried to dodge, or rolled with this punch already.")
+
+
+def take_back(track: Gauge, taken: int) -> None:
+    if track.lose(taken) < taken:
+        raise Refusal(f"It is too late: {track.sheet.name} has been healed since that hit.")
 
 
 def _brace(play: Play[IconRules], sheet: Sheet) -> Reply:
@@ -73,6 +83,14 @@ def _punch_cost(play: Play[IconRules]) -> Cost:
 def floor(sheet: Sheet) -> None:
     """The same effect that /effect add would give."""
     sheet.effects[PRONE] = Effect(PRONE.capitalize(), mods=PRONE)
+
+
+def stand(sheet: Sheet) -> None:
+    sheet.effects = {key: effect for key, effect in sheet.effects.items() if effect.mods != PRONE}
+
+
+def is_prone(sheet: Sheet) -> bool:
+    return any(effect.mods == PRONE for effect in sheet.effects.values())
 
 
 def hurt(
@@ -101,7 +119,8 @@ def wound(play: Play[IconRules], sheet: Sheet, taken: int, reply: Reply, working
 def stun(play: Play[IconRules], sheet: Sheet, amount: int, reply: Reply) -> None:
     """Taken in full, on its own track."""
     track, before = play.rules.pool(sheet, "stun"), play.rules.condition(sheet)
-    track.gain(amount)
+    if amount:
+        track.gain(amount)
     reply.facts["braced"] = False
     reply.about(
         sheet, harm_to(track, f"{sheet.name}: {track}"), taken=amount, wounds=play.rules.pool(sheet, "wounds").value

@@ -4,12 +4,12 @@ from contextlib import suppress
 from typing import Annotated
 
 from bot.games.icon import defence
-from bot.games.icon.paying import initiative_dice, require, standing
+from bot.games.icon.paying import initiative_roll, require, standing
 from bot.kit import Button, Play, Reply, Who, command, modifiers, ref, running, ticks_for, writes
 from rules.combat import Combat, Turn
 from rules.icon.initiative import dice_and_kept, option_cost, phases, rolled_dice, take_initiative
 from rules.icon.modifiers import accepted
-from rules.icon.rounds import UNDER_WAY, Cost, Note, Standing, declaring, first_phase, phase_of
+from rules.icon.rounds import UNDER_WAY, Cost, Note, Standing, declaring, first_phase, left_note, phase_of
 from rules.icon.sheet import IconRules
 from rules.markup import code
 from rules.names import listed
@@ -24,7 +24,7 @@ def join(play: Play[IconRules], sheet: Sheet, mods: str | None) -> Reply:
     """Leaving and coming back gives no fresh action points, and forfeits what was left of that round."""
     actor, options = standing(play, sheet), _options(play, mods)
     combat = running(play)
-    left_in = combat.state.get(f"left {sheet.id}")
+    left_in = combat.state.get(left_note(sheet.id))
     sheet.state.pop(Note.DODGE, None)
     if left_in is None:
         actor.rules.pool(sheet, "ap").refill()
@@ -40,7 +40,7 @@ def join(play: Play[IconRules], sheet: Sheet, mods: str | None) -> Reply:
 
 def leave(play: Play[IconRules], sheet: Sheet) -> None:
     combat = running(play)
-    combat.state[f"left {sheet.id}"] = combat.round
+    combat.state[left_note(sheet.id)] = combat.round
 
 
 @command()
@@ -94,7 +94,7 @@ def _told(play: Play[IconRules], actor: Standing, cost: Cost) -> Reply:
     reply = Reply(f"{sheet.name} acts in {when}", facts={"phases": list(actor.unused)})
     points = actor.rules.pool(sheet, "ap")
     spent = f"extra die for {cost.ap} AP · " if cost.ap else ""
-    reply.about(sheet, f"{initiative_dice(actor)} · {spent}{points}", dice=rolled_dice(actor), ap=points.value)
+    reply.about(sheet, initiative_roll(actor, working=f" · {spent}{points}"), dice=rolled_dice(actor), ap=points.value)
     reply.parts += [f"Pushed limits: every test this round is at {each.amount:+} difficulty." for each in actor.strain]
     for option in play.book["initiative options"] if _open_to_options(actor) else ():
         with suppress(Refusal):
@@ -134,7 +134,7 @@ def end_turn(play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
     actor = standing(play, sheet)
     if actor.unrolled and not actor.rules.is_out(sheet):
         take_initiative(actor, play.dice)
-        reply.say(f"Initiative rolled for {sheet.name}: {initiative_dice(actor)}")
+        reply.say(f"Initiative rolled for {sheet.name}: {initiative_roll(actor).dice}")
 
 
 def turns(play: Play[IconRules], combat: Combat) -> list[Turn]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from bot.games.icon import completers, defence, harm, tests
+from bot.games.icon import completers, defence, harm, striking, tests
 from bot.games.icon.paying import pay, standing
 from bot.games.icon.telling import tone, verdict
 from bot.kit import (
@@ -14,20 +14,21 @@ from bot.kit import (
     blows,
     command,
     modifiers,
-    out_of_turn,
     ref,
     subject,
     suggest,
     writes,
 )
 from rules.dice import roll_amount
-from rules.icon.modifiers import PRONE, accepted
+from rules.icon.attacks import Attack, Means, plan_strike
+from rules.icon.modifiers import COURAGE, accepted
 from rules.icon.movement import Move, moves, plan_move
 from rules.icon.rounds import Cost
 from rules.icon.sheet import IconRules
 from rules.icon.tests import Outcome, Test
 from rules.icon.traits import Traits, given_or_usual
 from rules.markup import code, shorten
+from rules.modifiers import Bonus
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.tables import Row
@@ -64,29 +65,43 @@ def move(
         if metres is not None:
             raise Refusal(f"A dodge goes nowhere, so leave out metres, or use {code('dive for cover')}.")
         return play.run(defence.defend(row.id, mods, attr, skill, who))
-    way, lasting_mods = plan_move(book, row, metres), accepted(book, "move").without_spends(mods)
-    intended = _planned(play, sheet, row, way, mods, attr, skill) if way.difficulty else None
-    note = out_of_turn(play, sheet) if way.cost.actions else []
-    paid = pay(play, sheet, way.cost)
+    way = plan_move(book, row, metres)
+    lasting_mods = accepted(book, "rush" if row.id == RUSH else "move").without_spends(mods)
+    if row.id == RUSH:
+        rolled = given_or_usual(play.rules, sheet, row.words("skill"), row.words("attribute"), attr=attr, skill=skill)
+        means = Means(rolled, Bonus(row.name, row.number("difficulty")), row.words("stun"), melee=True)
+        outcome, reply = _rush(play, sheet, victim, means, mods)
+        _conclude(play, sheet, row, way, outcome, reply)
+    else:
+        intended = _planned(play, sheet, row, way, mods, attr, skill) if way.difficulty else None
+        reply = _travel(play, sheet, row, way, intended)
+    if (reply.facts.get("dice") or reply.gm_facts.get("dice")) and not victim and not play.fighter(sheet):
+        reply.again = {"mods": lasting_mods}
+    return reply
 
+
+def _travel(play: Play[IconRules], sheet: Sheet | None, row: Row, way: Move, intended: Test | None) -> Reply:
+    paid = pay(play, sheet, way.cost)
     reply = Reply(facts={**_UNROLLED, **harm.UNHARMED, "damage": 0, "stun": 0, "applied": False})
     outcome = tests.perform(play, sheet, intended, reply) if intended else None
+    success = outcome is None or bool(outcome.success)
+    if row.id == DROP:
+        _drop(play, sheet, row, success, reply)
+    elif sheet and row.id == STAND and success:
+        harm.stand(sheet)
+    _conclude(play, sheet, row, way, outcome, reply)
+    reply.merge(paid)
+    return reply
+
+
+def _conclude(
+    play: Play[IconRules], sheet: Sheet | None, row: Row, way: Move, outcome: Outcome | None, reply: Reply
+) -> None:
     success = outcome is None or bool(outcome.success)
     reply.facts |= {"metres": way.metres * success, "height": int(row.values.get("height", 0)) * success}
     reply.subject, reply.headline = subject(play, sheet, row.name), _result(outcome, reply.facts)
     reply.tone = tone(outcome) if outcome else "plain"
-    if outcome and outcome.rolled and not victim and not play.fighter(sheet):
-        reply.again = {"mods": lasting_mods}
-    if row.id == DROP:
-        _drop(play, sheet, row, success, reply)
-    elif row.id == RUSH and success:
-        _rush(play, sheet, victim, row, reply)
-    elif sheet and row.id == STAND and success:
-        sheet.effects = {key: effect for key, effect in sheet.effects.items() if effect.mods != PRONE}
     _tell_if_prone(sheet, reply)
-    reply.merge(paid)
-    reply.parts += note
-    return reply
 
 
 def _result(outcome: Outcome | None, facts: dict[str, Any]) -> str:
@@ -100,15 +115,13 @@ def _result(outcome: Outcome | None, facts: dict[str, Any]) -> str:
 
 def _tell_if_prone(sheet: Sheet | None, reply: Reply) -> None:
     reply.facts["prone"] = False
-    if sheet and any(effect.mods == PRONE for effect in sheet.effects.values()):
+    if sheet and harm.is_prone(sheet):
         reply.facts["prone"] = True
         reply.say(f"{sheet.name} is prone.")
         reply.buttons.append(Button("Stand up", move(STAND, who=ref(sheet))))
 
 
 def _victim(play: Play[IconRules], sheet: Sheet | None, row: Row, target: str | None) -> Sheet | None:
-    if row.id == RUSH and sheet:
-        standing(play, sheet).require_offence()
     if not target:
         return None
     if row.id != RUSH:
@@ -151,14 +164,27 @@ def _drop(play: Play[IconRules], sheet: Sheet | None, row: Row, success: bool, r
         harm.floor(sheet)
 
 
-def _rush(play: Play[IconRules], sheet: Sheet | None, victim: Sheet | None, row: Row, reply: Reply) -> None:
-    rolled = roll_amount(row.words("stun"), play.dice, "stun")
-    reply.facts["stun"] = max(0, rolled.total)
-    reply.say(f"Stun: {rolled.shown}")
-    if victim:
-        blows.deliver(play, sheet, victim, harm.Rush(reply.facts["stun"]), reply)
-    else:
-        reply.say(f"The opponent is knocked down. Name a {code('target')} to have that put on a sheet.")
+def _rush(
+    play: Play[IconRules], sheet: Sheet | None, victim: Sheet | None, means: Means, mods: str | None
+) -> tuple[Outcome, Reply]:
+    def plan() -> Attack:
+        rusher, target = (standing(play, each) if each else None for each in (sheet, victim))
+        chosen = tests.gathered(play, "rush", mods, sheet, victim)
+        return plan_strike(play.rules, rusher, target, means, chosen, play.amended(COURAGE))
+
+    def land(intended: Attack, reply: Reply) -> None:
+        rolled, working = striking.rolled_harm(play, intended, "stun")
+        cover = intended.cover
+        reply.facts["stun"] = stun = max(0, rolled - abs(cover.amount))
+        reply.say(f"{working} · {stun} past the {cover.name}" if cover.amount else working)
+        if victim:
+            blows.deliver(play, sheet, victim, harm.Rush(stun), reply)
+        else:
+            reply.say(f"The opponent is knocked down. Name a {code('target')} to have that put on a sheet.")
+
+    outcome, reply = striking.strike(play, sheet, victim, plan, land, "test")
+    reply.facts.setdefault("stun", 0)
+    return outcome, reply
 
 
 @command()
@@ -173,8 +199,6 @@ def act(
     sheet = play.cast.actor(who)
     if not play.fighter(sheet):
         raise Refusal(f"{sheet.name} is not in a combat, and outside one an action costs nothing.")
-    note = out_of_turn(play, sheet)
     reply = Reply(f"{sheet.name} takes an action" + (f": {shorten(what, 100)}" if what else ""))
     reply.merge(pay(play, sheet, Cost(used=1)))
-    reply.parts += note
     return reply

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 from msgspec.structs import replace
 
 from bot.games.icon import completers, tests
+from bot.games.icon.paying import standing
 from bot.kit import (
     MOST_CHOICES,
     Choice,
@@ -95,6 +96,8 @@ def oppose(
 def _side(
     play: Play[IconRules], name: str, sheet: Sheet | None, rolled: Traits, mods: str | None, courage: str
 ) -> _Side:
+    if sheet:
+        standing(play, sheet).require_able()
     intended = tests.plan(play, sheet, rolled, None, tests.gathered(play, "check", mods, sheet), courage)
     return _Side(name, sheet, rolled.label, intended.contested())
 
@@ -109,6 +112,7 @@ def _rival(play: Play[IconRules], sheet: Sheet | None, target: str | None, vs_mo
     rival = play.cast.find(target)
     if rival is sheet:
         raise Refusal(f"{rival.name} is on both sides. Name the initiator with {code('who')}.")
+    standing(play, rival).require_able()
     if COURAGE in chosen and not play.cast.may_change(rival):
         raise Refusal(f"You cannot spend the Courage of {rival.name}. There is a button for that once they answer.")
     return rival

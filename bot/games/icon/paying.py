@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from bot.kit import Button, Option, Play, RefusalWithButtons, Reply, Who, command, ref, writes
+from bot.kit import Button, Face, Option, Play, RefusalWithButtons, Reply, Roll, Who, command, ref, writes
 from bot.kit import Cost as Paid
+from rules.icon.dice import SIDES
 from rules.icon.initiative import rolled_dice, take_initiative
 from rules.icon.modifiers import COURAGE
 from rules.icon.rounds import Cost, Note, OutOfBreath, Standing, phase_of
@@ -46,20 +47,25 @@ def pay(play: Play[IconRules], sheet: Sheet | None, cost: Cost) -> Reply:
         return paid
     if actor.unrolled and cost.actions:
         take_initiative(actor, play.dice)
-        paid.about(sheet, f"Initiative: {initiative_dice(actor)}")
+        paid.about(sheet, initiative_roll(actor, "Initiative"))
+    early = actor.is_early(cost)
     actor.pay(cost)
     points, left = cost.points(actor.rules.book), actor.rules.pool(sheet, "ap")
     paid.facts |= {"phase": actor.phase, "actions_left": actor.actions_left, "ap_spent": points}
     spent = [counted(cost.actions, "action")] * bool(cost.actions) + [f"{points} AP"] * bool(points)
     words = f"{sheet.name} spends {listed(spent, 'and')} · {left} · {actions_words(actor)}" if spent else ""
     paid.about(sheet, Paid(words), ap=left.value)
+    if early:
+        paid.say(f"{sheet.name} acts out of turn.")
     return paid
 
 
-def initiative_dice(actor: Standing) -> str:
+def initiative_roll(actor: Standing, lead: str = "", working: str = "") -> Roll:
     dice = rolled_dice(actor)
     kept = sorted(range(len(dice)), key=lambda place: -dice[place])[: actor.number(Note.KEPT)]
-    return "  ".join(bold(die) if place in kept else str(die) for place, die in enumerate(dice))
+    faces = [Face(SIDES, die, "counted" if place in kept else "dropped") for place, die in enumerate(dice)]
+    shown = "  ".join(bold(face.value) if face.kind == "counted" else str(face.value) for face in faces)
+    return Roll(faces, shown, working, lead=lead)
 
 
 def actions_words(actor: Standing) -> str:
@@ -100,5 +106,6 @@ def recover(
     reasons = ["Rocky Syndrome"] * (rate > 1) + ["up to the maximum"] * (gained < way.number("ap") * rate)
     gain = f"+{gained} AP" + (f" ({', '.join(reasons)})" if reasons else "")
     left = [str(bravery)] if courage else [actions_words(actor)] * bool(actor.fighter)
-    reply.about(sheet, " · ".join([gain, str(points), *left]), gained=gained, ap=points.value, courage=bravery.value)
+    told = Paid(" · ".join([gain, str(points), *left]))
+    reply.about(sheet, told, gained=gained, ap=points.value, courage=bravery.value)
     return reply

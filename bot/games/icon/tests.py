@@ -123,6 +123,8 @@ def planned(play: Play[IconRules], sheet: Sheet | None, rolled: Traits, diff: st
 def simple_test(
     play: Play[IconRules], sheet: Sheet | None, rolled: Traits, diff: str | None, mods: str | None, label: str | None
 ) -> Reply:
+    if sheet:
+        standing(play, sheet).require_able()
     reply = Reply(again={"mods": accepted(play.book, "check").without_spends(mods)})
     intended = planned(play, sheet, rolled, diff, mods)
     paid = pay_if_action(play, sheet, mods)

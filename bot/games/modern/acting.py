@@ -10,7 +10,10 @@ from rules.sheet import Sheet
 
 
 def actor_of(play: Play[ModernRules], sheet: Sheet) -> Actor:
-    return Actor(play.rules, sheet, play.fighter(sheet))
+    """Someone who leaves is held to that round until it ends, which is when they lose their place in the order."""
+    combat = play.combat
+    left = (combat.absent or {}).get(sheet.id) if combat and combat.round else None
+    return Actor(play.rules, sheet, left if left and left.initiative else play.fighter(sheet))
 
 
 def acting(play: Play[ModernRules], who: str | None) -> Actor:

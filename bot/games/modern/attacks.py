@@ -27,13 +27,14 @@ from bot.kit import (
     gather,
     modifiers,
     ref,
+    subject,
     suggest,
     writes,
 )
 from rules.dice import is_flat, roll_amount
 from rules.markup import bold, code, counted
 from rules.modern.ammunition import Empty, Supply
-from rules.modern.attacks import Burst, Shot, pay, plan, read_approach, require_room
+from rules.modern.attacks import Burst, Shot, pay, plan, read_approach, require_room, to_draw
 from rules.modern.bearings import compass, opposite
 from rules.modern.defence import HEALTH, STRUCK
 from rules.modern.gear import MOST_SQUARES
@@ -56,8 +57,10 @@ def attack(
     actor.require_able()
     targets = _with_those_caught(play, targets)
     mods = _gathered(play, typed, attacker)
-    weapons = wielded(actor.rules, attacker, weapon, akimbo=AKIMBO in mods)
-    switched = not any(each.item.equipped for each in weapons)
+    weapons = wielded(actor.rules, attacker, weapon, akimbo=AKIMBO in mods, held=actor.pair)
+    if attacker in targets and not _is_blast(weapons):
+        raise Refusal(f"{attacker.name} is both attacker and target, and only an area weapon catches its user.")
+    drawn = to_draw(actor, weapons)
     try:
         bursts = plan(actor, weapons, mods, _shots_wanted(play, actor, weapons, mods), len(targets))
     except Empty as empty:
@@ -70,7 +73,7 @@ def attack(
     shots = [shot for each in fired for shot in each]
 
     reply = Reply(facts={"outcomes": [], "damages": [], "taken": 0, "condition": None, "hp": None, "applied": False})
-    reply.parts += [f"{attacker.name} switches to {weapons[0].name}."] * switched
+    reply.parts += [f"{attacker.name} switches to {drawn.name}."] if drawn else []
     for burst, its_shots in zip(bursts, fired, strict=True):
         _tell_roll(burst, its_shots[0], reply)
     for target in targets:
@@ -84,6 +87,10 @@ def attack(
     tell_cost(actor, paid, reply)
     _offer_more(play, actor, targets, bursts, mods, reply)
     return reply
+
+
+def _is_blast(weapons: list[Weapon]) -> bool:
+    return all(weapon.has("area") and not weapon.spreads for weapon in weapons)
 
 
 def _gathered(play: Play[ModernRules], typed: str | None, attacker: Sheet, target: Sheet | None = None) -> Mods:
@@ -214,6 +221,8 @@ def _offer_more(
             reply.buttons.append(Button("Cycle", handling.cycle(burst.weapon.name, ref(sheet))))
     if all(burst.weapon.has("area") or burst.weapon.spreads for burst in bursts) and len(targets) < MOST_TARGETS:
         near = [each for each in play.cast.fighters().values() if each is not sheet and each not in targets]
+        if actor.fighter and sheet not in targets and _is_blast([burst.weapon for burst in bursts]):
+            near.append(sheet)
         if choices := [Choice(each.name, ref(each)) for each in near[:MOST_CHOICES]]:
             reply.menus.append(Menu("Also caught in it", amend.amend("", ref(sheet)), "choice", choices))
 
@@ -281,12 +290,14 @@ def _shared_out(play: Play[ModernRules], damage: str, squares: int, target: str 
     if target:
         play.require_game()
     attacker, targets = play.cast.optional_actor(who), play.cast.several(target) if target else []
+    if attacker and targets:
+        actor_of(play, attacker).require_able()
     require_room(squares, len(targets))
     _require_few(targets)
     rolled = roll_amount(verbs.checked_amount(damage), play.dice, "damage")
     total = max(0, rolled.total)
     each = total // squares
-    reply = Reply(f"{attacker.name if attacker else play.user.name} · Cone: {each} damage to each square")
+    reply = Reply(f"{each} damage to each square", subject=subject(play, attacker, "Cone"))
     reply.parts += [] if is_flat(damage) else [rolled.shown]
     reply.say(f"{total} over {counted(squares, 'square')} = {bold(each)}" + ", rounded down" * bool(total % squares))
     reply.facts = {"total": total, "each": each, "taken": 0, "applied": False}

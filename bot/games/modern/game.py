@@ -22,6 +22,7 @@ group(
 class Modern(Game[ModernRules]):
     rules = ModernRules
     place = 2
+    blasts_catch_attacker = True
     name = "Modern d20"
     sample_stats = "dexterity 16, stealth, hp 24"
     sample_check = Check("3", "12")

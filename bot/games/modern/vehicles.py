@@ -126,6 +126,7 @@ def _saved(
 
 
 def _spend_move(actor: Actor, item: Item) -> None:
+    actor.require_able()
     if actor.notes.get(about(MOVED, item)) == actor.turn:
         raise Refusal(f"{item.name} has made its move for this turn. It moves again on {actor.sheet.name}'s next.")
     actor.notes[about(MOVED, item)] = actor.turn
@@ -138,7 +139,8 @@ def _moved(rules: ModernRules, name: str, stats: gear.Stats, move: Move | None) 
     legal = move is not None and not faults
     after = move.heading_from(before) if move and legal else before
     limits = f"Cone {stats['cone']}, {handling.least:,} to {handling.most:,} a turn"
-    reply = Reply(f"{name}: heading {points.words(before)}", [limits], picture=partial(cone_picture, handling, move))
+    reply = Reply(f"heading {points.words(before)}", [limits], subject=name)
+    reply.picture = partial(cone_picture, handling, move)
     reply.facts = {
         "legal": legal if move else None,
         "broken": list(faults),
@@ -151,7 +153,7 @@ def _moved(rules: ModernRules, name: str, stats: gear.Stats, move: Move | None) 
     side = "left" if move.sideways < 0 else "right"
     aside = f" + {abs(move.sideways):,} {side} = {bold(f'{move.distance:,}')}" if move.sideways else ""
     outcome = f"Turns {abs(move.turn)}° {side}, from {points.words(before)}." if move.turn else "Holds its heading."
-    reply.headline = f"{name}: Legal move, heading {points.words(after)}" if legal else f"{name}: Illegal move"
+    reply.headline = f"Legal move, heading {points.words(after)}" if legal else "Illegal move"
     reply.parts = [*faults.values(), f"{move.forward:,} forward{aside}", *[outcome] * legal, limits]
     reply.tone = "good" if legal else "bad"
     return reply

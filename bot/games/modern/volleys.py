@@ -82,7 +82,9 @@ class Volley(Blow, tag="modern.volley"):
             return self.approach, None
         victim.pay(REACTION, "Reacting")
         if dodged:
-            return self.approach, _dodge(play, victim, reply)
+            against = defence(victim.rules, sheet, self.approach)
+            coming = [shot for shot in self.shots if shot.outcome(against) in STRUCK]
+            return self.approach, _dodge(play, victim, coming, reply)
         if self.approach.bearing is not None:
             sheet.state[FACING] = self.approach.bearing
         reply.say(f"{sheet.name} reacts, and turns the shield to it.")
@@ -104,13 +106,15 @@ def _avoidable(shot: Shot) -> bool:
     return shot.projectile and not shot.critical
 
 
-def _dodge(play: Play[ModernRules], victim: Actor, reply: Reply) -> int:
+def _dodge(play: Play[ModernRules], victim: Actor, shots: list[Shot], reply: Reply) -> int:
     rules, sheet = victim.rules, victim.sheet
     skill = rules.book["weapon traits"]["projectile"].words("skill")
     spent = Inspiration(play, sheet, 0, f"inspire {sheet.id}")
     d20 = D20.of([*rules.bonuses(sheet, skill), spent.bonus], gather(play, accepted(rules.book, "check"), None, sheet))
     rolled = d20.roll(play.dice, f"dodge of {sheet.id}")
-    reply.say(f"{sheet.name} reacts, and dodges with {skill.capitalize()} {bold(rolled.total)}.")
+    beaten = [_avoidable(shot) and rolled.total >= shot.roll for shot in shots]
+    deed = "dodges" if all(beaten) else "dodges some of it" if any(beaten) else "fails to dodge,"
+    reply.say(f"{sheet.name} reacts, and {deed} with {skill.capitalize()} {bold(rolled.total)}.")
     reply.about(sheet, shown_d20(d20, rolled))
     spent.tell(reply, sheet.name)
     return rolled.total
