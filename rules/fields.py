@@ -119,7 +119,7 @@ class Fields:
         for name, value in _splits(item):
             field = self.names.exact(name) or own.get(fold(name))
             # "range finding 2" is a new skill, but "range far" is a bad value for range.
-            if field and ("text" in field.kind or not re.match(r"[^\W\d]{2}.*\d", value)):
+            if field and ("text" in field.kind or not re.match(r"\(?[^\W\d]{2}.*\d", value)):
                 return name, value
         match = _TRAILING_VALUE.fullmatch(item)
         name, value = (match[1] or match[3], match[2] or match[4]) if match else (item, "")

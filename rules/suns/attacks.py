@@ -10,7 +10,7 @@ from rules.sheet import Effect, Sheet
 from rules.suns import effects, goals, rounds, stances
 from rules.suns.checks import Goal, reached
 from rules.suns.margins import OVERLOAD, PIERCE, Price, Prices
-from rules.suns.modifiers import HURL, MOVING, OFF_HAND, RUNNING
+from rules.suns.modifiers import HURL, MOVING, OFF_HAND
 from rules.suns.protection import Hit
 from rules.suns.rounds import Actor
 from rules.suns.weapons import OFF_HAND_WEAPON, Weapon, carried, column, in_hand, in_off_hand, listed_weapon
@@ -71,7 +71,7 @@ class Attack:
             goal = goal.plus(Bonus(str(mods.chosen[FAST]), self.move(FAST).number("goal") * (mods.number(FAST) - 1)))
 
         moves = [self.move(name) for name in (POINT_BLOW, MASKED, OFF_HAND_ATTACK, UNSHEATHING) if name in mods]
-        moves += [self.move(COMPOUND)] * (self.follows_up and not off_hand)
+        moves += [self.move(COMPOUND)] if self.follows_up and not off_hand else []
         damage = [
             Bonus(weapon.name, weapon.number("damage")),
             *([] if by_mind else _strength(weapon, rules.score(sheet, "strength"))),
@@ -84,10 +84,18 @@ class Attack:
         properties = [*weapon.properties, *(row.id for row in rules.book["weapon properties"] if row.id in mods)]
         return Swing(weapon, goal, tuple(damage), defence, self._prices(weapon), tuple(dict.fromkeys(properties)))
 
+    def grapple(self, rolled: tuple[str, str]) -> Goal:
+        """A throw's goal: an attack's, less what belongs to the weapon or to the blow that follows."""
+        rules, sheet = self.actor.rules, self.actor.sheet
+        held = stances.in_force(rules, sheet, self.weapon)
+        mods = self._for_goal(held, off_hand=False)
+        kept = {key: each for key, each in mods.chosen.items() if key not in rules.book["fencing moves"].by_id}
+        return goals.goal(rules, sheet, rolled, Mods(kept, mods.bonuses)).plus(*column(held, "goal"))
+
     def _for_goal(self, held: list[Row], off_hand: bool) -> Mods:
         """Without those that count in some other way, or not at all."""
-        nimble = POINT_BLOW in self.mods or any(row.id == "serpentis" for row in held)
-        left_out = {FAST, *self.actor.rules.book["stances"].by_id, *([MOVING] * nimble)}
+        nimble = POINT_BLOW in self.mods or stances.is_nimble(held)
+        left_out = {FAST, *self.actor.rules.book["stances"].by_id, *([MOVING] if nimble else [])}
         mods = Mods({key: each for key, each in self.mods.chosen.items() if key not in left_out}, self.mods.bonuses)
         if off_hand:
             self.actor.add(mods, OFF_HAND)
@@ -116,6 +124,8 @@ def declare(actor: Actor, foe: Actor, weapon_name: str | None, mods: Mods) -> At
     mods = Mods(dict(mods.chosen), mods.bonuses)
     off_hand_named = OFF_HAND in mods
     weapon, left = _weapons(actor, weapon_name, mods)
+    if lost := next((each for each in (weapon, left) if each.dropped), None):
+        raise Refusal(stances.out_of_reach(lost))
     if off_hand_named and _fences_off_hand(weapon, mods):
         actor.add(mods, OFF_HAND_ATTACK)
     if passing := mods.of_group("stance"):
@@ -125,13 +135,11 @@ def declare(actor: Actor, foe: Actor, weapon_name: str | None, mods: Mods) -> At
     attack = Attack(actor, foe.sheet, weapon, left, mods, bool(compound and compound.data.get("on") == foe.sheet.id))
     _require_moves(attack, foe)
     _pay(attack)
-    if attack.form in (DIVERSION, ADVANCE, CAPE):
+    if attack.form in (DIVERSION, ADVANCE):
+        actor.keep_pace(Mods(dict(mods.chosen)))  # not attacks, so a pace named here tells only on later ones
         return attack
 
-    pace = rounds.moved(sheet).pace
-    if not (named := mods.of_group("movement")) or named.modifier.id == rounds.STEP or pace == RUNNING:
-        mods.chosen.pop(named.modifier.id if named else "", None)
-        actor.add(mods, pace)
+    actor.keep_pace(mods)
     if OFF_HAND_ATTACK in mods:
         actor.add(mods, OFF_HAND)
     if WALL_OF_STEEL in mods:

@@ -52,6 +52,15 @@ def known(rules: SunsRules, sheet: Sheet) -> list[Row]:
     return [row for path in PATHS for row in rules.book[path] if row.number("level") <= rules.number(sheet, path)]
 
 
+def is_personal(row: Row) -> bool:
+    """What does not work at a distance acts on the psychic's own body."""
+    return not row.values.get("remote")
+
+
+def only_on_self(row: Row, psychic: Sheet) -> str:
+    return f"{row.name} acts on the psychic alone, so {psychic.name} can give it no other target."
+
+
 @dataclass(frozen=True)
 class Casting:
     rules: SunsRules
@@ -73,6 +82,8 @@ def prepare(rules: SunsRules, sheet: Sheet, name: str, wish: Wish) -> Casting:
     path, row = powers(book).find(name)
     if min(wish.targets - 1, wish.steps, wish.extra) < 0:
         raise Refusal(f"A power has at least 1 target, and {code('duration')} and {code('extra')} cannot be negative.")
+    if wish.targets > 1 and is_personal(row):
+        raise Refusal(only_on_self(row, sheet))
     if row.id == AIR_WALKING:  # its own rule for duration
         wish = wish._replace(steps=0, extra=wish.extra + wish.steps)
     joined = _joined(book, row, wish)

@@ -60,11 +60,15 @@ def still_to_come(rules: SheetRules, effect: Effect) -> str:
 def rest(rules: SheetRules, sheet: Sheet, days: int) -> Healed:
     """With no days, it is some hours, or a night."""
     serious, vitality = _convalesce(rules, sheet, days)
-    vitality += effects.figure(effects.drop(sheet, effects.REGENERATING), "healing")
     stun = rules.pool(sheet, "stun")
-    return Healed(
-        rules.pool(sheet, "serious").lose(serious), rules.pool(sheet, "vitality").gain(vitality), stun.lose(stun.value)
-    )
+    vitality = rules.pool(sheet, "vitality").gain(vitality) + regenerate(rules, sheet)
+    return Healed(rules.pool(sheet, "serious").lose(serious), vitality, stun.lose(stun.value))
+
+
+def regenerate(rules: SheetRules, sheet: Sheet) -> int:
+    """In a night's sleep, or some hours' rest. Returns the vitality regained."""
+    healing = effects.figure(effects.drop(sheet, effects.REGENERATING), "healing")
+    return rules.pool(sheet, "vitality").gain(healing) if healing else 0
 
 
 def _convalesce(rules: SheetRules, sheet: Sheet, days: int) -> tuple[int, int]:

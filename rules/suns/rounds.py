@@ -12,12 +12,13 @@ from rules.sheet import Sheet
 from rules.suns import effects, stances
 from rules.suns.modifiers import MOVING, RUNNING, accepted
 from rules.suns.sheet import SunsRules
-from rules.suns.weapons import column, in_hand
+from rules.suns.weapons import column, in_hand, in_off_hand
 
 LATER_ACTIONS = ("second action", "third action")
 MOST_ACTIONS = len(LATER_ACTIONS) + 1
 ACTIONS, PARRIES, ADVANCES = "actions", "parries", "advances"
 STEP = "step"
+_PACES = (STEP, MOVING, RUNNING)
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,22 @@ class Actor(Acting):
         if used > MOST_ACTIONS:
             left = counted(MOST_ACTIONS - used + count, "action")
             raise Refusal(f"{self.sheet.name} has {left} left this round, and that takes {count}.")
-        self.note(ACTIONS, used)
         named = mods.of_group("action")
-        if used > (LATER_ACTIONS.index(named.modifier.id) + 2 if named else 1):
+        claimed = LATER_ACTIONS.index(named.modifier.id) + 2 if named else 1
+        self.note(ACTIONS, max(used, claimed))
+        if used > claimed:
             mods.chosen.pop(named.modifier.id if named else "", None)
             self.add(mods, LATER_ACTIONS[used - 2])
+
+    def keep_pace(self, mods: Mods) -> None:
+        """The faster of the pace named and the round's so far goes among the modifiers, and holds for the round."""
+        named, so_far = mods.of_group("movement"), moved(self.sheet)
+        if named and _PACES.index(named.modifier.id) > _PACES.index(so_far.pace):
+            if self.combat:
+                note_move(self.sheet, Moved(named.modifier.id, max(so_far.distance, tile(self.rules) + 1)))
+        else:
+            mods.chosen.pop(named.modifier.id if named else "", None)
+            self.add(mods, so_far.pace)
 
     def add(self, mods: Mods, modifier_id: str) -> None:
         accepted(self.rules.book, "attack").add_standing(mods, modifier_id)
@@ -71,11 +83,12 @@ class Actor(Acting):
 
     def initiative(self) -> list[Bonus]:
         """All but the die."""
-        weapon = in_hand(self.rules, self.sheet)
+        weapon, left = in_hand(self.rules, self.sheet), in_off_hand(self.rules, self.sheet)
+        accessories = [*weapon.switched_on, *(left.switched_on if left else ())]
         return [
             *(Bonus(name, self.rules.score(self.sheet, name)) for name in ("dexterity", "wits")),
             Bonus(weapon.name, weapon.number("initiative")),
-            *column([*weapon.switched_on, *stances.in_force(self.rules, self.sheet)], "initiative"),
+            *column([*accessories, *stances.in_force(self.rules, self.sheet)], "initiative"),
         ]
 
 
@@ -100,7 +113,7 @@ def pace_for(rules: SunsRules, distance: int, score: int) -> str:
 
 def moved(sheet: Sheet) -> Moved:
     """So far this round."""
-    for pace in (RUNNING, MOVING, STEP):
+    for pace in reversed(_PACES):
         if effect := effects.held(sheet, pace):
             return Moved(pace, effects.figure(effect, "moved"))
     return Moved(STEP, 0)

@@ -10,7 +10,7 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.sheet_rules import SheetRules
 from rules.suns import effects, wounds
-from rules.suns.weapons import MELEE, Weapon, column, in_hand
+from rules.suns.weapons import MELEE, Weapon, carried, column, in_hand
 from rules.tables import Row
 
 GENERAL, SCHOOL = "stance", "school"  # keys of Sheet.state
@@ -35,6 +35,11 @@ def in_force(rules: SheetRules, sheet: Sheet, weapon: Weapon | None = None) -> l
     return [row for row in (school(rules, sheet, weapon), general(rules, sheet)) if row]
 
 
+def is_nimble(held: Iterable[Row]) -> bool:
+    """Whether these stances cancel the penalty for moving, short of running."""
+    return any(row.id == "serpentis" for row in held)
+
+
 def suspension(rules: SheetRules, sheet: Sheet, row: Row, weapon: Weapon | None = None) -> str:
     """Why this school's stance would give nothing just now, if it would not."""
     weapon, guard = weapon or in_hand(rules, sheet), general(rules, sheet)
@@ -52,9 +57,18 @@ def suits(stance: Row, weapon: Weapon) -> bool:
 
 
 def stance_obstacle(row: Row, weapon: Weapon) -> str:
-    """A stance may be held with the blade sheathed, but not with another weapon out."""
-    kind, fits = row.words("weapon"), not weapon.item.kind or suits(row, weapon)
-    return _unlearnt(weapon.sheet, row) or ("" if fits else wrong_weapon(f"The {row.name} stance", kind, weapon))
+    """A stance may be held with the blade sheathed, but not without one, disarmed, or with another weapon out."""
+    sheet, doing = weapon.sheet, f"The {row.name} stance"
+    if unlearnt := _unlearnt(sheet, row):
+        return unlearnt
+    at_hand = [weapon] if weapon.item.kind else carried(weapon.rules, sheet)
+    if lost := next((each for each in at_hand if each.dropped), None):
+        return f"{doing} gives nothing to the disarmed. {out_of_reach(lost)}"
+    return "" if any(suits(row, each) for each in at_hand) else wrong_weapon(doing, row.words("weapon"), weapon)
+
+
+def out_of_reach(weapon: Weapon) -> str:
+    return f"{weapon.sheet.name} has dropped {weapon.name}. Pick it up with {code('/gear equip')}."
 
 
 def require_move(rules: SheetRules, move: Row, weapon: Weapon) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rules.markup import shorten
 from rules.modifiers import Bonus
 from rules.names import fold
 from rules.sheet import Effect, Item, Sheet
@@ -14,7 +15,7 @@ from rules.tables import Row
 MORE_WEAPONS, MELEE = "more suns weapons", "melee"
 KINDS = {"rapier": (), "sword": (), "axe": (), "knife": ("dagger",)}
 OFF_HAND_WEAPON, UNARMED, ELECTRO = "off-hand weapon", "unarmed", "electro"
-OFF, CHARGED = "off", "charged"  # keys of Item.state
+OFF, CHARGED, DROPPED = "off", "charged", "dropped"  # keys of Item.state
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Weapon:
 
     @property
     def working(self) -> list[Row]:
-        return [row for row in self.switched_on if not effects.held(self.sheet, _charging(row))]
+        return [row for row in self.switched_on if not self._charge(row)]
 
     @property
     def properties(self) -> list[str]:
@@ -72,23 +73,31 @@ class Weapon:
 
     @property
     def rounds_to_charge(self) -> int:
-        charges = (effects.held(self.sheet, _charging(row)) for row in self.switched_on)
+        charges = map(self._charge, self.switched_on)
         return max((each.duration or 0 for each in charges if each), default=0)
 
     def start_charging(self, accessories: Iterable[Row]) -> None:
         for row in accessories:
             if rounds := row.number("charge"):
-                effects.put(self.sheet, Effect(_charging(row), rounds, "rounds"))
+                effects.put(self.sheet, Effect(self._charging(row), rounds, "rounds"))
 
     def switch_off(self) -> None:
-        self.item.state = {OFF: True}
-        others = [row for weapon in carried(self.rules, self.sheet) for row in weapon.switched_on]
-        for row in (row for row in self.fitted if row not in others):
-            effects.drop(self.sheet, _charging(row))
+        self.item.state.pop(CHARGED, None)
+        self.item.state[OFF] = True
+        for row in self.fitted:
+            effects.drop(self.sheet, self._charging(row))
 
+    @property
+    def dropped(self) -> bool:
+        return DROPPED in self.item.state
 
-def _charging(accessory: Row) -> str:
-    return f"{accessory.name} charging"
+    def _charging(self, accessory: Row) -> str:
+        return f"{accessory.name} charging ({shorten(self.name, 32)})"
+
+    def _charge(self, accessory: Row) -> Effect | None:
+        """An effect that names no weapon holds for them all."""
+        own = effects.held(self.sheet, self._charging(accessory))
+        return own or effects.held(self.sheet, f"{accessory.name} charging")
 
 
 def column(rows: Iterable[Row], name: str) -> list[Bonus]:

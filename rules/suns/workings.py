@@ -80,7 +80,7 @@ def _speed(casting: Casting, margin: int) -> int:
 def _air_walking(casting: Casting, margin: int, subject: Sheet) -> Working:
     metres, rounds = _speed(casting, margin), casting.wish.extra * casting.row.number("rounds")
     flight = _lasting(casting, flight=metres, **{effects.ROUNDS_AFTER: rounds})
-    words = f"Flies {metres} m a round" + f", for {rounds} rounds longer than usual" * bool(rounds)
+    words = f"Flies {metres} m a round" + (f", for {rounds} rounds longer than usual" if rounds else "")
     return Working(words, {"metres": metres, "rounds": rounds}, on_subject=[flight])
 
 
@@ -133,7 +133,8 @@ def _mask(casting: Casting, margin: int, subject: Sheet) -> Working:
 
 
 def _regeneration(casting: Casting, margin: int, subject: Sheet) -> Working:
-    healing = margin * casting.row.number("a margin")
+    earlier = effects.figure(effects.held(subject, effects.REGENERATING), "healing")
+    healing = max(earlier, margin * casting.row.number("a margin"))
     pending = Effect(effects.REGENERATING, data={"healing": healing})
     return Working(
         f"Regains {healing} vitality at the next {code('/suns rest')}", {"healing": healing}, on_subject=[pending]

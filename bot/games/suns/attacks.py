@@ -14,11 +14,10 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.suns import attacks, effects, rounds, stances
 from rules.suns.attacks import DOUBLE, FAST, MESS, SECOND_STRIKE, STOP_BLOW, Attack, Swing
-from rules.suns.checks import Roll, die_margin
+from rules.suns.checks import Roll
 from rules.suns.modifiers import ALSO, accepted
 from rules.suns.rounds import Actor
 from rules.suns.sheet import SunsRules
-from rules.suns.weapons import ELECTRO
 
 CAPE_PARRY = "cape parry"
 _WHICH = {MESS: "Free attack", SECOND_STRIKE: "First roll"}
@@ -72,6 +71,11 @@ class _Exchange:
         if form == STOP_BLOW:
             if not blows.may_harm(play, self.attacker, self.foe.sheet):
                 raise Refusal(f"Outside a combat, wait for {self.foe.sheet.name} to attack, and tap Stop blow.")
+            if self.foe.noted(rounds.ACTIONS):
+                raise Refusal(
+                    f"{self.foe.sheet.name} has acted this round, and a stop blow only answers an attack. "
+                    "If they attack again, tap Stop blow."
+                )
             return contests.stop_blow(play, declared, contests.plain_attack(play, self.foe, declared.actor), self.reply)
         if play.amended(STOP_BLOW):
             stopping = contests.plain_attack(play, self.foe, declared.actor, STOP_BLOW)
@@ -113,9 +117,7 @@ class _Exchange:
         first = not self.rolled and self.attack.form != MESS
         roll = rolls.perform(self.play, self.attacker, swing.goal, self.reply, "to hit" if first else which, which)
         self.rolled.append(roll)
-        if roll.fumble and any(row.id == ELECTRO for row in swing.weapon.switched_on):
-            self.reply.say(f"The fumble turns {swing.weapon.name}'s current on {self.attacker.name}.")
-            harm.shock(self.play, self.attacker, die_margin(self.rules.book, roll.dice[0]), self.reply)
+        harm.backfire(self.play, swing.weapon, roll, self.reply)
         return roll
 
     def _foreseen(self, swing: Swing, roll: Roll) -> list[Landing]:

@@ -43,8 +43,11 @@ def find(
     if not (0 <= item_tech <= HIGHEST_SCORE and 0 <= planet_tech <= HIGHEST_SCORE):
         raise Refusal(f"A tech level goes from 0 to {HIGHEST_SCORE}.")
     ties = "allies" if through == "ally" else "contacts"
-    if through != "streetwise" and sheet and sheet.stats.get(ties) == 0:
-        raise Refusal(f"{sheet.name} has no {ties} left. {code(f'/suns xp buy:{through}')} gives the price of one.")
+    if sheet:
+        rolls.acting(play, sheet).require_able()
+        needed = through != "streetwise" and planet_tech >= item_tech and row.id != "common"
+        if needed and not sheet.stats.get(ties):
+            raise Refusal(f"{sheet.name} has no {ties}. {code(f'/suns xp buy:{through}')} gives the price of one.")
 
     reply, wanted = Reply(facts=dict(rolls.UNROLLED)), shorten(item or "equipment", 64)
     found: bool | None = True

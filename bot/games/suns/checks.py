@@ -54,11 +54,13 @@ def check(play: Play[SunsRules], sheet: Sheet | None, asked: Check) -> Reply:
     roll = rolls.perform(play, sheet, own, reply)
     outcome, reply.tone = rolls.verdict(roll), rolls.tone(roll)
     if other:
-        theirs = rolls.answer(play, rival, other, reply, f"answers with {other.label}" if other.label else "answers")
-        net = roll.margin - theirs.margin
-        outcome = f"{'Wins' if net > 0 else 'Loses' if net else 'Ties'}, margin {roll.margin} to {theirs.margin}"
-        outcome += ", critical" * roll.critical + ", fumble" * roll.fumble
-        reply.facts |= {"success": net > 0, "vs_margin": theirs.margin, "net": net}
+        theirs = rolls.resistance(
+            play, rival, other, reply, f"answers with {other.label}" if other.label else "answers"
+        )
+        net = roll.margin - theirs
+        outcome = f"{'Wins' if net > 0 else 'Loses' if net else 'Ties'}, margin {roll.margin} to {theirs}"
+        outcome += ", critical" if roll.critical else ", fumble" if roll.fumble else ""
+        reply.facts |= {"success": net > 0, "vs_margin": theirs, "net": net}
         reply.tone = rolls.tone(roll, net > 0) if net else "plain"
     reply.subject, reply.headline = subject(play, sheet, asked.label or own.label), outcome
     return reply

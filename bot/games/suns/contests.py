@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from bot.games.suns import rolls
+from msgspec.structs import replace
+
+from bot.games.suns import harm, rolls
 from bot.games.suns.harm import RESISTANCE, Hits, Imposed
 from bot.kit import Blow, Play, Reply, amend, blows
 from rules.markup import bold, code
@@ -11,11 +13,11 @@ from rules.refusal import Refusal
 from rules.sheet import Effect, Sheet
 from rules.suns import attacks, effects, goals, rounds, stances
 from rules.suns.attacks import ADVANCE, CAPE, DIVERSION, STOP_BLOW, Attack
-from rules.suns.checks import Goal
-from rules.suns.protection import Hit
+from rules.suns.checks import Goal, Roll
+from rules.suns.protection import SHOCK
 from rules.suns.rounds import Actor
 from rules.suns.sheet import SunsRules
-from rules.suns.weapons import in_hand
+from rules.suns.weapons import DROPPED, in_hand
 
 UNCONTESTED = {"net": None, "loser": None, "metres": 0, "disarmed": False, "thrown": False, "fell": False}
 GRAPPLE = ("strength", "vigor")
@@ -26,7 +28,7 @@ class Disarmed(Blow, tag="suns.disarmed"):
     def land(self, play: Play[SunsRules], target: Sheet, reply: Reply) -> None:
         held = target.equipped("weapon")
         for item in held:
-            item.equipped = False
+            item.equipped, item.state[DROPPED] = False, True
         pick_up = f"{target.name} drops their weapon, until {code('/gear equip')} picks it up."
         reply.say(pick_up if held else f"{target.name} had no weapon in hand.")
 
@@ -43,10 +45,19 @@ def _own_goal(attack: Attack, rolled: tuple[str, str]) -> Goal:
     return goals.goal(attack.actor.rules, attack.actor.sheet, rolled, Mods(chosen, attack.mods.bonuses))
 
 
+def _attack_margin(attack: Attack, roll: Roll) -> int:
+    return max(0, roll.margin + total(diversions(attack.actor.sheet)))
+
+
 def _contest(play: Play[SunsRules], attack: Attack, own: Goal, theirs: Goal, reply: Reply) -> int:
     """Returns the net margin. A tie is no win."""
     roll = rolls.perform(play, attack.actor.sheet, own, reply, which=own.label)
-    net = roll.margin - rolls.answer(play, attack.target, theirs, reply, f"resists with {theirs.label}").margin
+    margin = roll.margin if attack.form == ADVANCE else _attack_margin(attack, roll)
+    if margin < roll.margin:
+        reply.say(f"The diversion leaves a margin of {margin}.")
+    net = margin - rolls.resistance(play, attack.target, theirs, reply, f"resists with {theirs.label}")
+    if attack.form == CAPE:
+        harm.backfire(play, attack.swing().weapon, roll, reply)
     reply.facts |= {"net": net, "success": net > 0}
     reply.tone = rolls.tone(roll, net > 0)
     return net
@@ -54,7 +65,7 @@ def _contest(play: Play[SunsRules], attack: Attack, own: Goal, theirs: Goal, rep
 
 def throw(play: Play[SunsRules], attack: Attack, reply: Reply) -> bool:
     target = attack.target
-    won = _contest(play, attack, _own_goal(attack, GRAPPLE), rolls.goal_of(play, target, GRAPPLE), reply) > 0
+    won = _contest(play, attack, attack.grapple(GRAPPLE), rolls.goal_of(play, target, GRAPPLE), reply) > 0
     if won:
         blows.deliver(play, attack.actor.sheet, target, Imposed([_ON_THE_GROUND], f"{target.name} is thrown."), reply)
     reply.facts["thrown"] = won
@@ -64,7 +75,9 @@ def throw(play: Play[SunsRules], attack: Attack, reply: Reply) -> bool:
 def _disarm(play: Play[SunsRules], attack: Attack, reply: Reply) -> str:
     target, cape = attack.target, Bonus(CAPE, attack.move(CAPE).number("target goal"))
     theirs = rolls.goal_of(play, target, ("dexterity", in_hand(play.rules, target).skill)).plus(cape)
-    if _contest(play, attack, _own_goal(attack, ("dexterity", attack.weapon.skill)), theirs, reply) <= 0:
+    net = _contest(play, attack, attack.swing().goal, theirs, reply)
+    attacks.press_on(attack, net > 0)
+    if net <= 0:
         return f"Fails to disarm {target.name}"
     reply.facts["disarmed"] = True
     blows.deliver(play, attack.actor.sheet, target, Disarmed(), reply)
@@ -135,22 +148,21 @@ def stop_blow(play: Play[SunsRules], stopping: Attack, coming: Attack, reply: Re
     answer = rolls.answer(
         play, other.actor.sheet, other_swing.goal, reply, "makes a stop blow" if in_answer else "attacks"
     )
-    ours, theirs = (
-        max(0, each.margin + total(diversions(side.actor.sheet))) for each, side in ((roll, own), (answer, other))
-    )
-    net = ours - theirs
+    harm.backfire(play, own_swing.weapon, roll, reply)
+    harm.backfire(play, other_swing.weapon, answer, reply)
+    net = _attack_margin(own, roll) - _attack_margin(other, answer)
     reply.facts |= {"net": net, "success": net > 0, "hit": net > 0}
     for side, won in ((own, net > 0), (other, net < 0)):
         attacks.press_on(side, won)
     if not net:
         return "The stop blow is a tie, and no one is hurt"
-    winner, weapon = (own, own_swing.weapon) if net > 0 else (other, other_swing.weapon)
-    damage, loser = abs(net) + weapon.number("damage"), winner.target
-    reply.about(
-        winner.actor.sheet, f"Damage {bold(damage)} = {abs(net)} net margin + {weapon.number('damage')} {weapon.name}"
-    )
+    winner, swing = (own, own_swing) if net > 0 else (other, other_swing)
+    shock = abs(net) if SHOCK in swing.properties else 0
+    parts, loser = [*swing.damage, Bonus("net margin", abs(net) - shock)], winner.target
+    damage = max(0, total(parts))
+    reply.about(winner.actor.sheet, f"Damage {bold(damage)} = {rolls.summed(parts)}")
     reply.facts |= {"damage": damage, "loser": loser.name}
     reply.tone = rolls.tone(roll, net > 0)
-    hit = Hit(damage, tuple(weapon.properties), past_field=True, past_armour=True)
+    hit = replace(swing.hit(critical=False), damage=damage, shock=shock, past_field=True, past_armour=True)
     blows.deliver(play, winner.actor.sheet, loser, Hits([hit]), reply)
     return f"{loser.name} loses the exchange, and takes {damage} past all protection"

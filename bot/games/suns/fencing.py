@@ -152,7 +152,10 @@ def accessory(
     /suns accessory switch=on
     """
     sheet = play.cast.actor(who)
+    rolls.acting(play, sheet).require_able()
     held = in_hand(play.rules, sheet, weapon)
+    if held.dropped:
+        raise Refusal(stances.out_of_reach(held))
     if not held.fitted:
         raise Refusal(f"{held.name} has no accessory. Fit one with {code('/gear set stats:vibrating blade')}.")
     rounds_needed = 0

@@ -10,6 +10,7 @@ from rules.sheet import Item, Sheet
 from rules.suns import effects
 from rules.suns.modifiers import accepted
 from rules.suns.sheet import SunsRules
+from rules.suns.weapons import DROPPED
 from rules.tables import Value
 
 group(
@@ -63,7 +64,10 @@ class Suns(Game[SunsRules]):
         harm.heal(play, target, amount, reply)
 
     def join(self, play: Play[SunsRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-        return initiative.join(play, sheet, mods)
+        return initiative.join(play, sheet, fighter, mods)
+
+    def require_able(self, play: Play[SunsRules], sheet: Sheet) -> None:
+        rolls.acting(play, sheet).require_able()
 
     def turns(self, play: Play[SunsRules], combat: Combat) -> list[Turn]:
         return turns_of_the_able(play, combat, lambda sheet: False) or combat.by_initiative()
@@ -73,6 +77,10 @@ class Suns(Game[SunsRules]):
 
     def start_turn(self, play: Play[SunsRules], sheet: Sheet, reply: Reply) -> None:
         rolls.tell_ended(sheet, effects.start_turn(sheet), reply)
+
+    def equipped(self, play: Play[SunsRules], sheet: Sheet, item: Item, reply: Reply) -> None:
+        if item.state.pop(DROPPED, False):
+            rolls.acting(play, sheet).require_able()
 
     def item_changed(
         self, play: Play[SunsRules], sheet: Sheet, item: Item, before: dict[str, Value], reply: Reply

@@ -9,10 +9,11 @@ from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, Mods, itemised
 from rules.sheet import Effect, Sheet
 from rules.suns import effects, protection, recovery, wounds
-from rules.suns.checks import HIGHEST_GOAL
+from rules.suns.checks import HIGHEST_GOAL, Roll, die_margin
 from rules.suns.modifiers import CRITICAL, PIERCE, STUN
 from rules.suns.protection import Hit, Passage
 from rules.suns.sheet import SunsRules
+from rules.suns.weapons import ELECTRO, Weapon
 
 UNHARMED: dict[str, Any] = {"taken": 0, "field_down": 0, "shock": 0, "stunned": False, "condition": None}
 UNHARMED |= {"vitality": None, "wound_penalty": None}
@@ -90,6 +91,13 @@ def shock(play: Play[SunsRules], sheet: Sheet, margin: int, reply: Reply) -> Non
         effects.put(sheet, effects.for_the_round(effects.SHOCKED, -in_all))
         reply.say(f"{sheet.name} is shocked: {bold(-penalty)} to every goal this round.")
     reply.facts["shock"] = reply.facts.get("shock", 0) + penalty
+
+
+def backfire(play: Play[SunsRules], weapon: Weapon, roll: Roll, reply: Reply) -> None:
+    """A fumble with an electro weapon shocks its wielder."""
+    if roll.fumble and any(row.id == ELECTRO for row in weapon.switched_on):
+        reply.say(f"The fumble turns {weapon.name}'s current on {weapon.sheet.name}.")
+        shock(play, weapon.sheet, die_margin(play.book, roll.dice[0]), reply)
 
 
 def _suffer(play: Play[SunsRules], sheet: Sheet, hit: Hit, reply: Reply) -> int:

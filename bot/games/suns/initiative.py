@@ -2,8 +2,8 @@
 
 from bot.games.suns import rolls
 from bot.games.suns.harm import Hits
-from bot.kit import Play, Reply
-from rules.combat import Combat
+from bot.kit import Play, Reply, running
+from rules.combat import Combat, Fighter
 from rules.dice import roll_amount
 from rules.markup import bold
 from rules.modifiers import Bonus, ModSet, itemised, total
@@ -18,10 +18,16 @@ _ROLLED, _DIE, _BONUS = "rolled", "die", "bonus"
 MOST_SHOWN = 12
 
 
-def join(play: Play[SunsRules], sheet: Sheet, mods: str | None) -> Reply:
+def join(play: Play[SunsRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
     actor = rolls.acting(play, sheet)
-    actor.note(_BONUS, total(ModSet([]).parse(mods).bonuses))
-    for weapon in carried(actor.rules, sheet):
+    bonus = total(ModSet([]).parse(mods).bonuses)
+    if fighter.initiative and actor.noted(_ROLLED) and running(play).round:  # a new place could be a second turn
+        kept = fighter.initiative[0]
+        reply = Reply(f"{sheet.name} joins again at initiative {kept}", facts={"initiative": kept})
+        reply.about(sheet, die=actor.noted(_DIE))
+        return reply
+    actor.note(_BONUS, bonus)
+    for weapon in [] if fighter.initiative else carried(actor.rules, sheet):
         if not weapon.item.state.pop(CHARGED, False):
             weapon.start_charging(weapon.switched_on)
     initiative, working = _take(play, actor)

@@ -7,8 +7,8 @@ from bot.games.suns.contests import GRAPPLE
 from bot.kit import CheckMods, Option, Play, Reply, Who, command, subject, writes
 from rules.markup import code, counted
 from rules.refusal import Refusal
-from rules.suns import effects, goals, rounds
-from rules.suns.modifiers import RUNNING
+from rules.suns import effects, goals, rounds, stances
+from rules.suns.modifiers import MOVING, RUNNING
 from rules.suns.rounds import STEP, Moved
 from rules.suns.sheet import SunsRules
 
@@ -47,9 +47,8 @@ def move(
     score = score or usual
     wanted = distance or (tiles or 0) * rounds.tile(rules) or score - so_far.distance
     if so_far.pace == RUNNING or wanted < 1:
-        raise Refusal(
-            "That is all of this round's movement." + f" Give more {code('tiles')} to run." * (so_far.pace != RUNNING)
-        )
+        advice = "" if so_far.pace == RUNNING else f" Give more {code('tiles')} to run."
+        raise Refusal(f"That is all of this round's movement.{advice}")
 
     pace = rules.book["suns movement"][rounds.pace_for(rules, so_far.distance + wanted, score)]
     reply, covered = Reply(facts=dict(rolls.UNROLLED)), wanted
@@ -60,9 +59,11 @@ def move(
     if sheet:
         rounds.note_move(sheet, Moved(pace.id, so_far.distance + covered))
     whole_tiles, penalty = covered // rounds.tile(rules), pace.number("goal")
-    short = f", short of {wanted}" * (covered < wanted)
+    nimble = sheet and pace.id == MOVING and stances.is_nimble(stances.in_force(rules, sheet))
+    penalty, short = 0 if nimble else penalty, f", short of {wanted}" if covered < wanted else ""
     reply.headline = f"{subject(play, sheet, '')} moves {counted(whole_tiles, 'tile')} ({covered} movement{short})"
-    reply.say(f"{pace.name}: attacks this round are at {penalty:+}." if penalty else "That costs nothing.")
+    free = "In the Serpentis stance, that costs nothing." if nimble else "That costs nothing."
+    reply.say(f"{pace.name}: attacks this round are at {penalty:+}." if penalty else free)
     reply.facts |= {"success": covered == wanted, "distance": covered, "tiles": whole_tiles, "penalty": penalty}
     reply.tone = "bad" if short else "plain"
     return reply

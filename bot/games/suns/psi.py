@@ -23,13 +23,14 @@ from bot.kit import (
     suggest,
     writes,
 )
+from rules.fields import whole_number
 from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, total
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.suns import effects, goals, powers, workings, wounds
 from rules.suns.checks import Goal, Roll
-from rules.suns.powers import AIR_DANCE, SLOWING, Casting, Wish
+from rules.suns.powers import AIR_DANCE, AIR_WALKING, SLOWING, Casting, Wish
 from rules.suns.sheet import DARK_DOUBLE, HIGHEST_SCORE, SunsRules
 from rules.suns.weapons import column
 
@@ -79,6 +80,11 @@ def power(
     steps = powers.steps_of(play.book, duration)
     wish = Wish(max(1, len(named)) if targets is None else targets, reach, steps, extra, size, also)
     casting = powers.prepare(actor.rules, sheet, name, wish)
+    if powers.is_personal(casting.row) and any(each is not sheet for each in named):
+        raise Refusal(powers.only_on_self(casting.row, sheet))
+    if casting.row.id == AIR_WALKING and steps and whole_number(duration or "") is None:
+        more = counted(casting.row.number("rounds"), "round")
+        raise Refusal(f"Air walking lasts no days. Each point of {code('extra')} anima adds {more}.")
     chosen = rolls.gathered(play, "power", mods, sheet)
     cheats_death = casting.row.id == SLOWING and actor.rules.condition(sheet) == wounds.DYING
     if not cheats_death:
@@ -107,6 +113,9 @@ def power(
 def _attempts(play: Play[SunsRules], casting: Casting, goal: Goal, reply: Reply) -> list[Roll]:
     rerolls, price = play.amended(REROLL), play.book.number("psi rules", REROLL, "cost")
     anima = play.rules.pool(casting.sheet, "anima")
+    psi = play.rules.number(casting.sheet, "psi")
+    if casting.cost + rerolls * price > psi:
+        raise Refusal(f"With its rerolls, a power takes no more anima than Psi, which is {psi}.")
     anima.require(casting.cost + rerolls * price)
     attempts: list[Roll] = []
     for number in range(rerolls + 1):
@@ -114,7 +123,9 @@ def _attempts(play: Play[SunsRules], casting: Casting, goal: Goal, reply: Reply)
             raise Refusal("That power has worked, so there is nothing to reroll.")
         which = "" if not rerolls else f"Reroll {number}" if number else "First roll"
         attempts.append(rolls.perform(play, casting.sheet, goal, reply, f"power {number}", which))
-    if not attempts[-1].success and (casting.sheet.npc or anima.value >= casting.cost + (rerolls + 1) * price):
+    if not attempts[-1].success and (
+        casting.sheet.npc or min(psi, anima.value) >= casting.cost + (rerolls + 1) * price
+    ):
         amend.offer(reply, f"Reroll ({price} anima)", REROLL, casting.sheet)
     return attempts
 
@@ -128,7 +139,8 @@ def _pay(play: Play[SunsRules], casting: Casting, attempts: list[Roll], reply: R
     paid, fed = total(costs), sum(row.number("fumble" if roll.fumble else "double") for roll in attempts[:-1])
     anima.spend(paid)
     parts = [part for part in costs if part.amount]
-    spent = f"Spent {paid} anima" + f" ({rolls.summed(parts)})" * (len(parts) > 1) if paid else "No anima spent"
+    spent = f"Spent {paid} anima" if paid else "No anima spent"
+    spent += f" ({rolls.summed(parts)})" if len(parts) > 1 else ""
     reply.about(sheet, Cost(f"{spent} · {anima}"), paid=paid, anima=anima.value)
     if fed:
         double.gain(fed)
@@ -164,16 +176,15 @@ def _resists(play: Play[SunsRules], sheet: Sheet, margin: int, reply: Reply) -> 
     if not play.amended(choice):
         amend.offer(reply, f"Resist ({sheet.name})", choice, sheet)
         return False
-    free = (
-        rolls.answer(play, sheet, rolls.goal_of(play, sheet, ("dexterity", "vigor")), reply, "resists").margin > margin
-    )
+    goal = rolls.goal_of(play, sheet, ("dexterity", "vigor"))
+    free = rolls.resistance(play, sheet, goal, reply, "resists") > margin
     reply.say(f"{sheet.name} {'stays on the ground' if free else 'is carried off'}.")
     return free
 
 
 def _next_steps(casting: Casting, recipient: Sheet, named: bool) -> list[Button]:
     if casting.row.name == effects.REGENERATING:
-        return [Button("Rest" + f" ({recipient.name})" * named, resting.rest(who=ref(recipient)))]
+        return [Button("Rest", resting.rest(who=ref(recipient)))]
     if named and casting.row.name == effects.PUGILIST:
         return [Button(f"Break free ({recipient.name})", moving.escape(who=ref(recipient)))]
     if named and casting.row.name == effects.THROWER and recipient is not casting.sheet:

@@ -8,7 +8,7 @@ from rules.markup import code, counted
 from rules.names import listed
 from rules.refusal import Refusal
 from rules.sheet import Sheet
-from rules.suns import effects, recovery, wounds
+from rules.suns import effects, goals, recovery, wounds
 from rules.suns.recovery import AIDED, FIRST_AID, SURGERY, TOO_LATE
 from rules.suns.sheet import SunsRules
 
@@ -61,12 +61,14 @@ def treat(
         raise Refusal(f"{code('hospital')} is the tech level of the place where surgery is done, from 1 up.")
     if patient and (obstacle := recovery.obstacle(rules, patient, row.id)):
         raise Refusal(obstacle)
-    skill = "physick"
+    skill, chosen = "physick", rolls.gathered(play, "check", mods, healer)
     if healer and goal is None:
-        rolls.acting(play, healer).require_able()
+        actor = rolls.acting(play, healer)
+        actor.require_able()
+        actor.act(chosen)
         if row.id == SURGERY:
             skill = f"{max(('dexterity', 'tech'), key=lambda name: rules.score(healer, name))}+physick"
-    intended = rolls.goal_of(play, healer, rolls.usual_or_bare(play, healer, skill, goal), mods)
+    intended = goals.goal(rules, healer, rolls.usual_or_bare(play, healer, skill, goal), chosen)
 
     reply = Reply(facts={"healed": 0, "days": 0, "weeks": 0, "applied": False})
     reply.facts |= dict.fromkeys(("condition", "vitality", "wound_penalty"))

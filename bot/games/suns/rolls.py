@@ -10,7 +10,7 @@ from rules.modifiers import Bonus, Mods, itemised
 from rules.names import listed
 from rules.refusal import Refusal
 from rules.sheet import Sheet
-from rules.suns import goals
+from rules.suns import effects, goals
 from rules.suns.checks import HIGHEST_GOAL, Goal, Roll
 from rules.suns.goals import Term
 from rules.suns.modifiers import accepted
@@ -102,6 +102,16 @@ def answer(play: Play[SunsRules], sheet: Sheet | None, goal: Goal, reply: Reply,
         sheet, RollBlock(_faces(roll), dice_words(roll), working, for_gm=f"{name}: {dice_words(roll)}{working}")
     )
     return roll
+
+
+def resistance(
+    play: Play[SunsRules], sheet: Sheet | None, goal: Goal, reply: Reply, doing: str, purpose: str = ""
+) -> int:
+    """The margin that someone sets against a roll. The fallen and the stilled have none."""
+    if sheet and (play.rules.is_out(sheet) or effects.held(sheet, effects.SLOWED)):
+        reply.say(f"{sheet.name} is in no state to resist.")
+        return 0
+    return answer(play, sheet, goal, reply, doing, purpose).margin
 
 
 def tell_ended(sheet: Sheet, names: list[str], reply: Reply) -> None:

@@ -13,7 +13,7 @@ from rules.sheet import Sheet
 from rules.suns import effects, survival, wounds
 from rules.suns.checks import Roll
 from rules.suns.modifiers import PLANET
-from rules.suns.recovery import TOO_LATE
+from rules.suns.recovery import TOO_LATE, regenerate
 from rules.suns.sheet import HIGHEST_SCORE, SunsRules
 
 LONGEST_TREK = 60
@@ -119,12 +119,14 @@ def _spend_day(
             working = f"{rolls.dice_words(roll)} against {rolls.goal_words(roll.goal)}"
             reply.about(each.sheet, Figures(working, for_gm=f"{each.name}: {working}"))
         less = itemised([*shelter, Bonus("margin", -roll.margin if roll else 0), Bonus("from others", -day.received)])
-        lent = f" · gives {day.given} to a companion" * bool(day.given)
+        lent = f" · gives {day.given} to a companion" if day.given else ""
         reply.about(each.sheet, f"{danger} hostility{less}: {bold(f'{day.loss} lost')}{lent}")
         each.losses.append(day.loss)
         if each.sheet:
             wounds.wound(play.rules, each.sheet, day.loss)
             each.sheet.state[TOO_LATE] = True
+            if regained := regenerate(play.rules, each.sheet):
+                reply.about(each.sheet, f"{each.name} regenerates {regained} vitality in the night.")
             rolls.tell_ended(each.sheet, effects.pass_time(each.sheet, 1), reply)
 
 
