@@ -14,7 +14,7 @@ from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
 
 FAILURES = "failures"  # a lung wound's note: turns running without an action
-LOST_TURN, MOVED, _ACTIONS = "lost turn", "moved", "actions"  # a fighter's notes, cleared each round
+LOST_TURN, MOVED, _ACTIONS, _AIMED = "lost turn", "moved", "actions", "aimed"  # a fighter's notes, cleared each round
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,24 @@ class Actor(Acting):
         return next((way for way in (TWO_ATTACKS, TWO_WEAPONS) if self.count(way)), None)
 
     def may_fire(self, weapon: str) -> bool:
-        return self.count(_fired(weapon)) < self.rules.setting("actions a round")
+        return self.count(_fired(weapon)) + self.count(_AIMED) < self.rules.setting("actions a round")
+
+    def use_shot(self, weapon: str) -> None:
+        """A ship's, to fire the weapon or to reload it."""
+        self.require_able()
+        if not self.may_fire(weapon):
+            raise Refusal(
+                f"{self.sheet.name} has fired {weapon} this round already, or given up the shot to reload or aim."
+            )
+        self.add(_fired(weapon))
+
+    def aim(self) -> None:
+        """It takes a character's action, and a shot from each of a ship's weapons."""
+        self.act()
+        if is_ship(self.sheet):
+            if not all(self.may_fire(item.name) for item in self.sheet.items.values()):
+                raise Refusal(f"Aiming takes a whole round's fire, and {self.sheet.name} has used some this round.")
+            self.add(_AIMED)
 
     def just_used(self, item: Item) -> bool:
         """Whether the attack still to come needs another weapon: of two weapons, each strikes once an action."""
@@ -68,9 +85,7 @@ class Actor(Acting):
         several = mods.of_group(SEVERAL_ATTACKS)
         self.require_able()
         if is_ship(self.sheet):
-            if not self.may_fire(weapon):
-                raise Refusal(f"{self.sheet.name} has fired {weapon} this round already.")
-            self.add(_fired(weapon))
+            self.use_shot(weapon)
         elif several and self.count(several.modifier.id):
             self.add(several.modifier.id, -1)
         else:

@@ -12,7 +12,7 @@ from rules.edrpg.modifiers import CHAFF, COVER, MODULE, MODULE_SIZE, POINT_BLANK
 from rules.edrpg.sheet import POINT_BLANK_SHOT, RANGES, EdrpgRules, is_ship
 from rules.edrpg.weapons import FIGHTING, Weapon, held
 from rules.markup import code, quoted
-from rules.modifiers import Bonus, Mods
+from rules.modifiers import Bonus, Mods, total
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.tables import Row
@@ -117,8 +117,10 @@ class Attack:
             return Bonus("defence", rules.number(target, "defence"))
         if SNEAK in self.mods or rules.is_out(target):
             return Bonus("unaware", rules.book.number("edrpg attack modifiers", SNEAK, "defence"))
-        skill = max(("dodge", "parry") if self.weapon.melee else ("dodge",), key=lambda each: rules.bonus(target, each))
-        return Bonus(skill.capitalize(), max(0, rules.bonus(target, skill) + dodge_change))
+        skills = ("dodge", "parry") if self.weapon.melee else ("dodge",)
+        bonuses = {skill: total(skill_bonuses(rules, target, skill)) for skill in skills}
+        best = max(skills, key=bonuses.__getitem__)
+        return Bonus(best.capitalize(), max(0, bonuses[best] + dodge_change))
 
     @property
     def ambush(self) -> bool:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from math import cos, hypot, radians, sin
+from typing import NamedTuple
 
 from rules.dice import roll_amount
 from rules.dice.source import Source
 from rules.edrpg.checks import Attempt, Outcome
 from rules.edrpg.figures import SIDES, d10
-from rules.modifiers import Bonus
+from rules.modifiers import Bonus, total
 from rules.rulebook import Rulebook
 from rules.tables import Row
 
@@ -39,10 +40,16 @@ class Landing:
         return round(hypot(*self.rests))
 
 
+class Blast(NamedTuple):
+    damage: str  # dice
+    radius: int  # metres
+
+
 def throw(book: Rulebook, distance: int, bonuses: list[Bonus]) -> Attempt:
     by_distance = -(-distance // book.number("grenades", "metres a difficulty"))
     difficulty = max(by_distance, book.number("grenades", "least difficulty"))
-    too_far_for_luck = distance > book.number("grenades", "longest throw")
+    reach = (SIDES + total(bonuses)) * book.number("grenades", "metres a result")
+    too_far_for_luck = distance > max(reach, book.number("grenades", "longest throw"))
     return Attempt(book, bonuses, difficulty, f"{distance} m", SIDES + 1 if too_far_for_luck else None)
 
 

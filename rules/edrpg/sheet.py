@@ -9,7 +9,7 @@ from rules.edrpg.conditions import Condition
 from rules.edrpg.figures import share_down
 from rules.fields import LARGEST, Field
 from rules.markup import code
-from rules.names import Names, listed
+from rules.names import Names, fold, listed
 from rules.pools import Gauge, PoolRule
 from rules.refusal import Refusal
 from rules.sheet import Effect, Item, Sheet
@@ -18,7 +18,8 @@ from rules.tables import Row, Value
 
 SHIP, POINT_BLANK_SHOT = "ship", "point blank shot"
 ENDURANCE, KARMA, SHIELDS, HULL = "endurance", "karma", "shields", "hull"
-AMMO, MAX_AMMO = "ammo", "max ammo"
+AMMO, MAX_AMMO, SPARE, GRENADE = "ammo", "max ammo", "spare", "grenade"
+MOST_SPARE = 1000
 SIZES, RANGES = ("small", "medium", "large"), ("short", "medium", "long")
 STABLE = "stable"  # a sheet's note: below 0 Endurance, but no longer losing it
 JAMMED, DROPPED, RUPTURED = "jammed", "dropped", "ruptured"  # an item's notes
@@ -48,7 +49,7 @@ def noted(sheet: Sheet, *notes: str) -> list[Item]:
 
 class EdrpgRules(SheetRules):
     game = "edrpg"
-    catalogue = ("edrpg weapons", "edrpg armour", "edrpg hardpoints")
+    catalogue = ("edrpg weapons", "edrpg armour", "edrpg hardpoints", "edrpg grenades")
     text_notes: ClassVar[Mapping[str, str]] = {}
 
     def stat_fields(self) -> Iterator[Field]:
@@ -96,14 +97,18 @@ class EdrpgRules(SheetRules):
         yield Field("accuracy", aliases=("to hit",), limits=(-50, 50))
         yield Field(AMMO, aliases=("ammunition", "rounds"), limits=(0, 10_000))
         yield Field(MAX_AMMO, aliases=("magazine",), limits=(0, 10_000))
+        yield Field(SPARE, aliases=("spare ammo", "reloads", "clips"), limits=(0, MOST_SPARE))
+        yield Field("radius", limits=(0, 1000))
         yield Field("silent", "flag", ("silenced",))
-        yield from (Field(flag, "flag") for flag in ("melee", "long gun", "shotgun", "spacesuit"))
+        yield from (Field(flag, "flag") for flag in ("melee", "long gun", "shotgun", "spacesuit", GRENADE))
         yield Field("armour", limits=(0, 1000))
         yield Field("kind", "text", choices=Names("kind of ship weapon", ((row.names, row.id) for row in kinds)))
         yield from (Field(row.id, "flag", row.names) for row in kinds if row.id != _OTHER_KIND)
 
     def kind_of(self, item: Item) -> str:
         stats = self.item_stats(item)
+        if stats.get(GRENADE) and stats.keys().isdisjoint(RANGES):
+            return ""  # it is thrown from the belt, and takes no weapon's place
         return "weapon" if "damage" in stats else "armour" if "armour" in stats else ""
 
     def item_stats(self, item: Item) -> dict[str, Value]:
@@ -122,6 +127,13 @@ class EdrpgRules(SheetRules):
     def _kinds_flagged(self, item: Item) -> list[str]:
         return [kind for kind in self.book["ship weapons"].by_id if item.stats.get(kind) is True]
 
+    def _kind_named(self, name: str) -> Row | None:
+        """The longest run of words decides, so that a Large Frag Cannon is no plain cannon."""
+        words, kinds = name.replace("(", " ").replace(")", " ").split(), self.book["ship weapons"].by_name
+        runs = (" ".join(words[start : start + count]) for count in (3, 2, 1) for start in range(len(words)))
+        found = (run for run in runs if kinds.exact(run))
+        return kinds.exact(max(found, key=lambda run: len(run.split()), default=name))
+
     def check_sheet(self, sheet: Sheet) -> None:
         if len(given := sizes(sheet)) > 1:
             old = "size none" if "size" in sheet.stats else f"{given[0]} no"
@@ -134,7 +146,7 @@ class EdrpgRules(SheetRules):
         for key in ("damage", "burst"):
             if key in item.stats and not _playable(str(stats[key])):
                 raise Refusal(f"That {key} is too big or too small to play. Try something like {code(f'{key} 2d10')}.")
-        named = self.book["ship weapons"].by_name.exact(item.name)
+        named = self._kind_named(item.name)
         if named and is_ship(sheet) and not kinds and "kind" not in stats:
             item.stats["kind"] = named.id
         if "skill" in item.stats:
@@ -186,6 +198,11 @@ class EdrpgRules(SheetRules):
         return sum(
             (self.item_number(item, "armour") for item in sheet.equipped("armour")), self.number(sheet, "armour")
         )
+
+    def module_size(self, ship: Sheet, component: str) -> int | None:
+        """A stat such as `thrusters size 3`. As a field, it would take the short forms of components and skills."""
+        names = {fold(f"{name} size") for name in self.book["ship components"][component].names}
+        return next((size for key, size in ship.stats.items() if fold(key) in names and type(size) is int), None)
 
     def movement(self, sheet: Sheet) -> int:
         percent = self.book.number("critical hits", "legs", "percent") if Condition.LEGS.on(sheet) else 100

@@ -33,17 +33,25 @@ def sniping_bonuses(attack: Attack) -> list[Bonus]:
         raise Refusal(f"{target.name} is not a ship, and has no modules to snipe.")
     if not weapon.kind.values["snipes"]:
         raise Refusal(f"{weapon.name} is a {weapon.kind.name.lower()}, which cannot target modules. A railgun can.")
+    module, outside = mods.words(MODULE), rules.book["missile criticals"].by_id
+    if weapon.kind.id == "missile" and module not in outside:
+        raise Refusal(f"{weapon.name} is a missile, which reaches only these modules: {', '.join(outside)}.")
     if not exposed(rules, target):
         raise Refusal(f"The shields of {target.name} are up. Bring them down before sniping a module.")
-    if MODULE_SIZE not in mods:
-        raise Refusal(f"Give the module's size too: {code(f'mods:module {mods.words(MODULE)}, module size 3')}.")
-    table, size = rules.book["module sniping"], mods.number(MODULE_SIZE)
+    size = mods.number(MODULE_SIZE) if MODULE_SIZE in mods else rules.module_size(target, module)
+    if size is None:
+        raise Refusal(
+            f"Give the module's size too: {code(f'mods:module {module}, module size 3')}. "
+            f"A ship's sheet can hold it, as {code(f'{module} size 3')}."
+        )
+    table = rules.book["module sniping"]
     ship = next(iter(sizes(target)), str(rules.book.setting("default ship size")))
     if typed := mods.of_group(SHIP_SIZE):
         ship = typed.modifier.id.removesuffix(" ship")
     bands = [row for row in table if row.group == MODULE_SIZE]
     band = next((row for row in reversed(bands) if row.number("from") <= size), bands[0])
-    bonuses = [Bonus(f"{ship} ship", table[ship].number("result")), Bonus(f"size {size} module", band.number("result"))]
+    called = f"size {size} module" if MODULE_SIZE in mods else band.id  # the sheet's figure may be an NPC's
+    bonuses = [Bonus(f"{ship} ship", table[ship].number("result")), Bonus(called, band.number("result"))]
     return bonuses + [each for each in mods.column("result") if each.name == CHAFF]
 
 

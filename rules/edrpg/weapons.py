@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, MAX_AMMO, RANGES, EdrpgRules, is_ship
+from rules.edrpg.sheet import AMMO, DROPPED, GRENADE, JAMMED, MAX_AMMO, RANGES, EdrpgRules, is_ship
 from rules.markup import code
 from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
@@ -77,10 +77,14 @@ def usable(rules: EdrpgRules, sheet: Sheet) -> list[Item]:
 
 def part_spent(rules: EdrpgRules, sheet: Sheet) -> list[Item]:
     """The weapons that a reload would fill, the emptiest first."""
-    spent = [
-        item for item in sheet.items.values() if (rounds_left(rules, item) or 0) < rules.item_number(item, MAX_AMMO)
-    ]
+    guns = (item for item in sheet.items.values() if not rules.item_stats(item).get(GRENADE))
+    spent = [item for item in guns if (rounds_left(rules, item) or 0) < rules.item_number(item, MAX_AMMO)]
     return sorted(spent, key=lambda item: (bool(rounds_left(rules, item)), not item.equipped))
+
+
+def reloadable(rules: EdrpgRules, sheet: Sheet) -> list[Item]:
+    """The weapons that count their rounds."""
+    return [item for item in sheet.items.values() if item.kind == "weapon" and rules.item_number(item, MAX_AMMO)]
 
 
 def held(sheet: Sheet) -> Item | None:

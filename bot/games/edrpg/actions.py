@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Annotated
 
+from bot.games.edrpg import injury
 from bot.kit import (
     Button,
     Call,
+    Cost,
     Option,
     Play,
     RefusalWithButtons,
@@ -21,7 +23,7 @@ from rules import editing
 from rules.edrpg.actions import MOVED, Actor
 from rules.edrpg.conditions import Condition
 from rules.edrpg.modifiers import AIMING
-from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, MAX_AMMO, RUPTURED, EdrpgRules, is_ship, noted
+from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, MAX_AMMO, RUPTURED, SPARE, EdrpgRules, is_ship, noted
 from rules.edrpg.weapons import part_spent
 from rules.markup import code, counted, shorten
 from rules.refusal import Refusal
@@ -133,9 +135,20 @@ def reload(
     """
     sheet, rules = play.cast.actor(who), play.rules
     weapon = _one_of(play, sheet, item, part_spent(rules, sheet), "short of ammunition")
-    reply = Reply(f"{sheet.name} reloads {weapon.name}", pay(play, sheet), tone="good")
+    spare = rules.item_number(weapon, SPARE) - 1 if SPARE in weapon.stats else None
+    if spare is not None and spare < 0:
+        raise Refusal(f"{sheet.name} has no spare ammunition for {weapon.name}. Buy some with {code('/edrpg ammo')}.")
+    if is_ship(sheet):
+        acting(play, sheet).use_shot(weapon.name)
+    else:
+        acting(play, sheet).act()
+    reply = Reply(f"{sheet.name} reloads {weapon.name}", out_of_turn(play, sheet), tone="good")
     rounds = weapon.stats[AMMO] = rules.item_number(weapon, MAX_AMMO)
-    reply.about(sheet, f"Ammo {rounds}", ammo=rounds)
+    words = f"Ammo {rounds}"
+    if spare is not None:
+        weapon.stats[SPARE] = spare
+        words += f" · {counted(spare, 'reload')} left"
+    reply.about(sheet, Cost(words), ammo=rounds, spare=spare)
     return reply
 
 
@@ -152,8 +165,9 @@ def aim(
     sheet = play.cast.actor(who)
     if Condition.AIMING.on(sheet):
         raise Refusal(f"{sheet.name} is aiming already, and it counts once.")
-    note, bonus = pay(play, sheet), play.book.number("edrpg attack modifiers", AIMING, "result")
-    Condition.AIMING.give(sheet).mods = AIMING
+    acting(play, sheet).aim()
+    note, bonus = out_of_turn(play, sheet), play.book.number("edrpg attack modifiers", AIMING, "result")
+    injury.give_briefly(play, sheet, Condition.AIMING).mods = AIMING
     return Reply(f"{sheet.name} takes aim", [f"The next attack is at {bonus:+}.", *note], {"aim": bonus})
 
 

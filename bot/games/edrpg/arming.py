@@ -2,7 +2,7 @@
 
 from bot.features.combat import verbs
 from bot.games.edrpg import actions
-from bot.kit import Button, Play, RefusalWithButtons, Reply, gather, ref
+from bot.kit import Button, Cost, Play, RefusalWithButtons, Reply, gather, ref
 from rules.edrpg.actions import Actor
 from rules.edrpg.attacks import Attack, require_applicable
 from rules.edrpg.conditions import Condition
@@ -79,7 +79,9 @@ def pay(play: Play[EdrpgRules], attack: Attack) -> None:
 
 def tell_ammo(attack: Attack, reply: Reply) -> None:
     left = rounds_left(attack.rules, attack.weapon.item)
-    reply.about(attack.attacker, "" if left is None else f"Ammo {left}" if left else "Out of ammunition", ammo=left)
+    reply.about(
+        attack.attacker, Cost("" if left is None else f"Ammo {left}" if left else "Out of ammunition"), ammo=left
+    )
 
 
 def reasons(attack: Attack, figures: list[Bonus], situation: list[Bonus]) -> str:

@@ -1,6 +1,7 @@
 """/attack: the critical chain between characters, and ships' criticals and sniping."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.features.combat import verbs
 from bot.games.edrpg import actions, arming, checks, fumbles
@@ -8,12 +9,13 @@ from bot.games.edrpg.harm import UNHARMED, Hit, blow_for, with_zone_dice
 from bot.kit import Button, Play, Reply, blows, ref
 from rules.edrpg.attacks import Attack, Damage, struck_zone
 from rules.edrpg.checks import Attempt, Outcome
-from rules.edrpg.figures import d10
+from rules.edrpg.figures import OneRoll, d10
 from rules.edrpg.modifiers import COVER, MODULE, RANGE, TWO_ATTACKS
-from rules.edrpg.sheet import EdrpgRules
+from rules.edrpg.sheet import EdrpgRules, is_ship
 from rules.edrpg.ships import exposed, sniping_bonuses
 from rules.markup import bold
 from rules.modifiers import total
+from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 from rules.tables import Row
 
@@ -33,59 +35,100 @@ def attack(play: Play[EdrpgRules], attacker: Sheet, target: Sheet, weapon: str |
         words = (_hit_with_ship if intended.involves_ship else _hit)(play, intended, outcome, reply)
         reply.tone = "dramatic" if reply.facts["critical"] else "good"
         reply.ping(target, but=play.user.id)
-    elif outcome.botched and not intended.involves_ship:
+    elif outcome.botched and not is_ship(attacker):
         words = fumbles.fumble(play, intended, [target], reply)
     else:
         how = f"on a natural {outcome.die}" if outcome.margin >= 0 else f"by {-outcome.margin}"
         words = f"Misses {target.name} {how}"
     reply.subject, reply.headline = f"{attacker.name} · {used.name}", words
+    finish(play, intended, reply)
+    return reply
+
+
+def finish(play: Play[EdrpgRules], intended: Attack, reply: Reply) -> None:
     reply.parts += intended.passed_over()
     arming.tell_ammo(intended, reply)
     _offer_follow_up(play, intended, reply)
-    return reply
+
+
+def sure_face(book: Rulebook) -> int:
+    """The face that hits a character whatever the difficulty."""
+    return min(book.number("edrpg attacks", "critical roll"), book.number("edrpg checks", "natural success"))
 
 
 def _attempt(intended: Attack) -> Attempt:
     book, bonuses = intended.rules.book, [*intended.bonuses(), *sniping_bonuses(intended)]
     figures, situation = intended.difficulty()
-    sure = min(book.number("edrpg attacks", "critical roll"), book.number("edrpg checks", "natural success"))
     return Attempt(
         book,
         bonuses,
         total([*figures, *situation]),
         arming.reasons(intended, figures, situation),
-        None if intended.involves_ship else sure,
+        None if intended.involves_ship else sure_face(book),
     )
 
 
+class Wound(NamedTuple):
+    """What a hit comes to for one character, before armour."""
+
+    damage: Damage
+    critical: bool
+    zone: str | None
+
+    @property
+    def blow(self) -> Hit:
+        return Hit(self.damage.total, self.zone)
+
+
+def wounds(
+    play: Play[EdrpgRules],
+    hits: list[tuple[Attack, int]],
+    first: Outcome,
+    reply: Reply,
+    bursts: int = 0,
+    percent: int = 100,
+) -> list[Wound]:
+    """Every hit between characters, each with its difficulty. They share the critical chain and the damage dice."""
+    second, rolled = _critical_chain(play, hits, first, reply)
+    dice, found = OneRoll(play.dice), []
+    for shot, difficulty in hits:
+        dice.rewind()
+        critical = second is not None and second.meets(difficulty)
+        zone = struck_zone(shot.rules, shot.target, rolled) if rolled else None
+        if rolled and zone and zone is not rolled:
+            reply.say(f"{rolled.name}: {shot.target.name} has none, so {zone.name}")
+        damage = shot.damage(dice, critical=critical, bursts=bursts).share(percent, "divided")
+        found.append(Wound(with_zone_dice(dice, damage, zone), critical, zone.id if zone else None))
+    return found
+
+
 def _hit(play: Play[EdrpgRules], intended: Attack, outcome: Outcome, reply: Reply) -> str:
-    target, (critical, zone) = intended.target, _critical_chain(play, intended, outcome, reply)
-    bursts = intended.bursts(outcome.margin)
-    damage = with_zone_dice(play, intended.damage(play.dice, critical=critical, bursts=bursts), zone)
-    tell_damage(intended, damage, reply)
-    reply.facts |= {"critical": critical, "zone": zone.id if zone else None, "burst": bursts}
-    blows.deliver(play, intended.attacker, target, Hit(damage.total, zone.id if zone else None), reply)
-    kind = "Critical hit on" if critical else "Sneak attack on" if intended.ambush else "Hits"
-    where = f", {zone.id}" if zone else ""
-    return f"{kind} {target.name} for {damage.total}{where}" + ", killed" * bool(reply.facts["killed"])
+    target, bursts = intended.target, intended.bursts(outcome.margin)
+    [wound] = wounds(play, [(intended, outcome.attempt.difficulty or 0)], outcome, reply, bursts)
+    tell_damage(intended, wound.damage, reply)
+    reply.facts |= {"critical": wound.critical, "zone": wound.zone, "burst": bursts}
+    blows.deliver(play, intended.attacker, target, wound.blow, reply)
+    kind = "Critical hit on" if wound.critical else "Sneak attack on" if intended.ambush else "Hits"
+    notes = filter(None, [wound.zone, "killed" if reply.facts["killed"] else ""])
+    return ", ".join([f"{kind} {target.name} for {wound.damage.total}", *notes])
 
 
-def _critical_chain(play: Play[EdrpgRules], intended: Attack, first: Outcome, reply: Reply) -> tuple[bool, Row | None]:
-    """Whether the hit is a critical, and the zone that it strikes."""
-    book = intended.rules.book
-    needed = book.number("edrpg attacks", "critical roll")
+def _critical_chain(
+    play: Play[EdrpgRules], hits: list[tuple[Attack, int]], first: Outcome, reply: Reply
+) -> tuple[Outcome | None, Row | None]:
+    """The second roll to hit and the zone, where it comes to them."""
+    needed = play.book.number("edrpg attacks", "critical roll")
     if first.die < needed:
-        return False, None
+        return None, None
     second = Outcome(replace(first.attempt, reasons=""), d10(play.dice, "to hit again"))
-    word = f"another {second.die}" if second.die >= needed else "a hit" if second.success else "no critical"
-    reply.about(intended.attacker, checks.shown(second, f"Natural {first.die}, again", tail=f" · {word}"))
+    confirmed = any(second.meets(difficulty) for _, difficulty in hits)
+    word = f"another {second.die}" if second.die >= needed else "a hit" if confirmed else "no critical"
+    reply.about(hits[0][0].attacker, checks.shown(second, f"Natural {first.die}, again", tail=f" · {word}"))
     if second.die < needed:
-        return bool(second.success), None
-    rolled = book["critical hits"].rolled(face := d10(play.dice, "zone"))
-    zone = struck_zone(intended.rules, intended.target, rolled)
-    fallback = "" if zone is rolled else f", but there is none, so {zone.name}"
-    reply.say(f"Zone: d10 ({bold(face)}) {rolled.name}{fallback}")
-    return True, zone
+        return second, None
+    rolled = play.book["critical hits"].rolled(face := d10(play.dice, "zone"))
+    reply.say(f"Zone: d10 ({bold(face)}) {rolled.name}")
+    return second, rolled
 
 
 def _hit_with_ship(play: Play[EdrpgRules], intended: Attack, outcome: Outcome, reply: Reply) -> str:
@@ -106,10 +149,10 @@ def _hit_with_ship(play: Play[EdrpgRules], intended: Attack, outcome: Outcome, r
     return f"{'Critical hit on' if critical else 'Hits'} {target.name} for {damage.total}{where}"
 
 
-def tell_damage(intended: Attack, damage: Damage, reply: Reply) -> None:
+def tell_damage(intended: Attack, damage: Damage, reply: Reply, lead: str = "Damage") -> None:
     reply.facts["damage"] = damage.total
-    in_all = f" · {bold(damage.total)} in all" * (len(damage.steps) > 1)
-    reply.about(intended.attacker, f"Damage: {' · '.join(damage.steps)}{in_all}")
+    in_all = f" · {bold(damage.total)} in all" if len(damage.steps) > 1 else ""
+    reply.about(intended.attacker, f"{lead}: {' · '.join(damage.steps)}{in_all}")
 
 
 def _offer_follow_up(play: Play[EdrpgRules], intended: Attack, reply: Reply) -> None:

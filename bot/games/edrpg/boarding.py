@@ -1,23 +1,31 @@
 """/edrpg board: closing on a tumbling ship, and the walk across."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from bot.games.edrpg import checks
 from bot.games.edrpg.actions import acting
 from bot.games.edrpg.harm import blow_for
-from bot.kit import Option, Play, Reply, blows, command, modifiers, subject, suggest, writes
+from bot.kit import LONGEST_LIST, Button, Option, Play, Reply, blows, command, modifiers, subject, suggest, writes
 from rules.dice import roll_amount
 from rules.edrpg.checks import Attempt, Outcome
 from rules.edrpg.figures import happens
 from rules.edrpg.sheet import RUPTURED, EdrpgRules, is_ship
 from rules.fields import whole_number
 from rules.markup import bold, code
+from rules.names import listed
 from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
 from rules.tables import Row
 
 PILOTING = "spaceship piloting"
 _NOTHING = {"approached": False, "boarded": False, "ship_damage": 0, "damage": 0, "ruptured": False, "applied": False}
+MOST_BOARDERS = 8  # each may need a Karma button and an Apply
+
+
+class _Walker(NamedTuple):
+    sheet: Sheet | None
+    attempt: Attempt
+    suit: Item | None
 
 
 @command()
@@ -39,64 +47,130 @@ def board(
         str | None, Option("Your own ship, which a bad approach damages", suggest.visible_character)
     ] = None,
     mods: Annotated[str | None, modifiers("check", "Numbers to add to both rolls, such as +1")] = None,
-    who: Annotated[str | None, Option("The boarder; by default your active character", suggest.own_character)] = None,
+    who: Annotated[
+        str | None,
+        Option(
+            "The boarders, with commas between, or party; by default your active one",
+            suggest.own_characters,
+            longest=LONGEST_LIST,
+        ),
+    ] = None,
 ) -> Reply:
-    """Board a tumbling ship: the approach, then the space walk
+    """Board a tumbling ship: one approach, then a space walk each
 
     /edrpg board drift=average pilot=40 athletics=30
     """
     book = play.book
-    row, (boarder, vessel) = book["boarding"].by_name.find(drift), _boarder_and_ship(play, who, ship)
-    flier, score = _pilot(play, pilot, boarder, vessel)
+    row, (boarders, vessel) = book["boarding"].by_name.find(drift), _boarders_and_ship(play, who, ship)
+    leader = next(iter(boarders), None)
+    flier, score = _pilot(play, pilot, boarders, vessel)
     approach = Attempt(book, checks.bonuses(play, flier, PILOTING, mods, score), row.number("piloting"))
-    walk = Attempt(book, checks.bonuses(play, boarder, "athletics", mods, athletics), row.number("athletics"))
-    suit = _suit(play, boarder) if boarder else None
+    walkers = [_ready(play, each, row, mods, athletics) for each in [leader, *boarders[1:]]]
 
-    reply = Reply(facts={**_NOTHING, "drift": row.id})
+    reply = Reply(facts={**_NOTHING, "drift": row.id, "aboard": []})
     outcome = checks.perform(play, flier, approach, reply, "approach", "Approach")
     if outcome.success:
-        outcome = checks.perform(play, boarder, walk, reply, "space walk", "Space walk")
-        reply.facts |= {"approached": True, "boarded": outcome.success}
-        words = "Aboard" if outcome.success else "Misses the jump"
-        if _badly_failed(outcome):
-            words += _harm(play, boarder, boarder, row, "damage", reply) + _rupture(play, suit, row, reply)
-        if boarder and not suit:
-            reply.about(boarder, f"The walk needs a spacesuit, and {boarder.name} lists none.")
+        reply.facts["approached"] = True
+        words = _walk(play, walkers[0], row, reply) if len(walkers) == 1 else _walk_all(play, walkers, row, reply)
+        if leader or vessel:
+            reply.buttons.append(Button("Follow across", follow(row.id, [each.id for each in boarders], mods)))
     else:
         words = "Cannot get close"
-        words += _harm(play, boarder, vessel, row, "ship damage", reply) if _badly_failed(outcome) else ""
-    reply.subject, reply.headline = subject(play, boarder or vessel, f"Boarding, drift {row.id}"), words
+        words += _harm(play, leader, vessel, row, "ship damage", reply) if _badly_failed(outcome) else ""
+    reply.subject, reply.headline = subject(play, leader or vessel, f"Boarding, drift {row.id}"), words
     return reply
 
 
-def _boarder_and_ship(play: Play[EdrpgRules], who: str | None, ship: str | None) -> tuple[Sheet | None, Sheet | None]:
-    boarder, vessel = play.cast.optional_actor(who), None
+@writes("edrpg.follow")
+def follow(play: Play[EdrpgRules], drift: str, gone: list[str], mods: str | None = None) -> Reply:
+    """Another player's space walk, on an approach that has been made."""
+    sheet, row = play.cast.actor(None), play.book["boarding"][drift]
+    tried = f"{sheet.name} has tried the walk on this approach already."
+    if is_ship(sheet) or sheet.id in gone:
+        raise Refusal(f"{sheet.name} is a ship. Switch with {code('/sheet use')}." if is_ship(sheet) else tried)
+    play.claim(f"follow {sheet.id}", tried)
+    reply = Reply(facts={**_NOTHING, "approached": True, "drift": row.id, "aboard": []})
+    reply.headline = _walk(play, _ready(play, sheet, row, mods), row, reply)
+    reply.subject = subject(play, sheet, f"Boarding, drift {row.id}")
+    return reply
+
+
+def _ready(
+    play: Play[EdrpgRules], sheet: Sheet | None, row: Row, mods: str | None, score: int | None = None
+) -> _Walker:
+    attempt = Attempt(play.book, checks.bonuses(play, sheet, "athletics", mods, score), row.number("athletics"))
+    if sheet:
+        acting(play, sheet).act()
+    return _Walker(sheet, attempt, _suit(play, sheet) if sheet else None)
+
+
+def _walk(play: Play[EdrpgRules], walker: _Walker, row: Row, reply: Reply, whose: str = "") -> str:
+    """Returns the outcome in words. In a party, `whose` keeps each one's dice apart."""
+    sheet, attempt, suit = walker
+    lead = f"{sheet.name}'s space walk" if sheet and whose else "Space walk"
+    outcome = checks.perform(play, sheet, attempt, reply, f"space walk{whose}", lead)
+    reply.facts |= {"boarded": outcome.success, "aboard": [sheet.name] if sheet and outcome.success else []}
+    words = "Aboard" if outcome.success else "Misses the jump"
+    if _badly_failed(outcome):
+        words += _harm(play, sheet, sheet, row, "damage", reply, whose) + _rupture(play, suit, row, reply, whose)
+    if sheet and not suit:
+        reply.about(sheet, f"The walk needs a spacesuit, and {sheet.name} lists none.")
+    return words
+
+
+def _walk_all(play: Play[EdrpgRules], walkers: list[_Walker], row: Row, reply: Reply) -> str:
+    for walker in walkers:
+        assert walker.sheet
+        told = Reply(facts=dict(_NOTHING))
+        _walk(play, walker, row, told, f" of {walker.sheet.id}")
+        reply.absorb(told)
+        reply.buttons += [Button(f"{each.label}: {walker.sheet.name}", each.call) for each in told.buttons]
+        for fact in ("aboard", "damage"):
+            reply.facts[fact] += told.facts[fact]
+        for fact in ("ruptured", "applied"):
+            reply.facts[fact] |= told.facts[fact]
+    aboard = reply.facts["aboard"]
+    reply.facts["boarded"] = everyone = len(aboard) == len(walkers)
+    reply.tone = "good" if everyone else "bad"
+    return (
+        f"All {len(walkers)} aboard" if everyone else f"Aboard: {listed(aboard, 'and', most=3) if aboard else 'no one'}"
+    )
+
+
+def _boarders_and_ship(play: Play[EdrpgRules], who: str | None, ship: str | None) -> tuple[list[Sheet], Sheet | None]:
+    """A ship among those named is the one that they fly."""
+    named = play.cast.controlled(who) if who else list(filter(None, [play.cast.active()]))
+    boarders, vessel = [each for each in named if not is_ship(each)], next(filter(is_ship, named), None)
+    if len(boarders) > 1:
+        boarders = [each for each in boarders if not play.rules.is_out(each)] or boarders
+    if len(boarders) > MOST_BOARDERS:
+        raise Refusal(f"Name at most {MOST_BOARDERS} boarders. The rest can tap Follow across.")
     if ship:
         play.require_game()
         vessel = play.cast.visible(ship)
         if not is_ship(vessel):
             raise Refusal(f"{vessel.name} is not a ship. A ship's sheet has the stat {code('ship')}.")
-    return (None, vessel or boarder) if boarder and is_ship(boarder) else (boarder, vessel)
+    return boarders, vessel
 
 
 def _pilot(
-    play: Play[EdrpgRules], typed: str | None, boarder: Sheet | None, ship: Sheet | None
+    play: Play[EdrpgRules], typed: str | None, boarders: list[Sheet], ship: Sheet | None
 ) -> tuple[Sheet | None, int | None]:
     """Who flies, and the score if one was given. A ship that lists the skill has its own pilot."""
     score = whole_number(typed) if typed else None
+    boarder = max(boarders, key=lambda each: play.rules.bonus(each, PILOTING), default=None)
     if typed and score is None:
         play.require_game()
         flier: Sheet | None = play.cast.visible(typed)
     else:
         flier = ship if ship and (PILOTING in ship.stats or not boarder) else boarder
     if flier:
-        acting(play, flier).require_awake()
+        acting(play, flier).require_able()
     return flier, score
 
 
 def _suit(play: Play[EdrpgRules], boarder: Sheet) -> Item | None:
     """Refuses a boarder who cannot go outside."""
-    acting(play, boarder).require_awake()
     suits = [item for item in boarder.items.values() if play.rules.item_stats(item).get("spacesuit")]
     whole = sorted((item for item in suits if RUPTURED not in item.state), key=lambda item: not item.equipped)
     if suits and not whole:
@@ -113,10 +187,16 @@ def _badly_failed(outcome: Outcome) -> bool:
 
 
 def _harm(
-    play: Play[EdrpgRules], boarder: Sheet | None, victim: Sheet | None, row: Row, column: str, reply: Reply
+    play: Play[EdrpgRules],
+    boarder: Sheet | None,
+    victim: Sheet | None,
+    row: Row,
+    column: str,
+    reply: Reply,
+    whose: str = "",
 ) -> str:
     """Returns the words for the title."""
-    rolled = roll_amount(row.words(column), play.dice, column)
+    rolled = roll_amount(row.words(column), play.dice, column + whose)
     if not rolled.total:
         return ""
     reply.facts[column.replace(" ", "_")] = rolled.total
@@ -126,12 +206,12 @@ def _harm(
     return f", {rolled.total} {column}"
 
 
-def _rupture(play: Play[EdrpgRules], suit: Item | None, row: Row, reply: Reply) -> str:
+def _rupture(play: Play[EdrpgRules], suit: Item | None, row: Row, reply: Reply, whose: str) -> str:
     if not row.number("rupture"):
         return ""
-    ruptured, working = happens(row.number("rupture"), play.dice, "rupture")
+    ruptured, working = happens(row.number("rupture"), play.dice, f"rupture{whose}")
     reply.facts["ruptured"] = ruptured
     reply.say(f"The suit {bold('ruptures') if ruptured else 'holds'} ({working}).")
     if ruptured and suit:
         suit.state[RUPTURED] = True
-    return ", suit ruptured" * ruptured
+    return ", suit ruptured" if ruptured else ""

@@ -65,7 +65,7 @@ def odds(play: Play[EdrpgRules], sheet: Sheet | None, asked: Check) -> CheckOdds
 
 def verdict(outcome: Outcome) -> str:
     if outcome.success is None:
-        return f"{outcome.total}" + f", on a natural {outcome.die}" * (outcome.botched or outcome.sure)
+        return f"{outcome.total}, on a natural {outcome.die}" if outcome.botched or outcome.sure else f"{outcome.total}"
     if outcome.success != (outcome.margin >= 0):
         return f"{'Success' if outcome.success else 'Failure'}, on a natural {outcome.die}"
     return by_margin(outcome.margin)

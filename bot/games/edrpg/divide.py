@@ -2,15 +2,14 @@
 
 from typing import Annotated
 
-from bot.games.edrpg import arming, checks, fumbles
-from bot.games.edrpg.attacks import tell_damage
-from bot.games.edrpg.harm import Hit
-from bot.kit import LONGEST_LIST, Option, Play, Reply, blows, command, modifiers, out_of_turn, suggest, writes
-from rules.edrpg.attacks import Attack
+from bot.games.edrpg import arming, attacks, checks, fumbles, harm
+from bot.kit import LONGEST_LIST, Option, Play, Reply, command, modifiers, out_of_turn, suggest, writes
+from rules.edrpg.attacks import Attack, Damage
 from rules.edrpg.checks import Attempt
 from rules.edrpg.sheet import EdrpgRules, is_ship
 from rules.markup import bold, code
 from rules.modifiers import total
+from rules.names import listed
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
@@ -48,10 +47,11 @@ def fire(play: Play[EdrpgRules], attacker: Sheet, victims: list[Sheet], weapon: 
     first, row = shots[0], play.book["divide fire"][shots[0].reach]
     parts = [shot.difficulty(row.number("dodge")) for shot in shots]
     difficulties = [total([*figures, *situation]) for figures, situation in parts]
-    attempt = Attempt(play.book, first.bonuses(), None)
+    attempt = Attempt(play.book, first.bonuses(), None, sure_from=attacks.sure_face(play.book))
     arming.pay(play, first)
 
     reply = Reply(facts={"damage": 0, **fumbles.NO_FUMBLE, "weapon": first.weapon.name, "applied": False})
+    reply.facts |= {"critical": False, "zone": None, "damages": []}
     outcome = checks.perform(play, attacker, attempt, reply, "to hit")
     hits = [outcome.meets(difficulty) for difficulty in difficulties]
     reply.facts |= {"targets": [each.name for each in victims], "difficulties": difficulties, "hits": hits}
@@ -60,18 +60,32 @@ def fire(play: Play[EdrpgRules], attacker: Sheet, victims: list[Sheet], weapon: 
         result = bold("hit") if hit else "missed"
         reply.say(f"{shot.target.name}: {result}, against {difficulty} ({arming.reasons(shot, *part)})")
     words, reply.tone = f"Hits none of {len(victims)}", "good" if any(hits) else "bad"
+    landed = [(shot, difficulty) for shot, difficulty, hit in zip(shots, difficulties, hits, strict=True) if hit]
+    wounds = attacks.wounds(play, landed, outcome, reply, percent=row.number("percent")) if landed else []
+    struck = [(shot.target, wound) for (shot, _), wound in zip(landed, wounds, strict=True)]
     if outcome.botched:
         words = fumbles.fumble(play, first, victims, reply)
-    elif any(hits):
-        # One unaware target among several doesn't double everyone's damage.
-        plainest = min((shot for shot, hit in zip(shots, hits, strict=True) if hit), key=lambda shot: shot.ambush)
-        damage = plainest.damage(play.dice).share(row.number("percent"), "divided")
-        tell_damage(first, damage, reply)
-        words = f"Hits {sum(hits)} of {len(victims)} for {damage.total}{' each' * (sum(hits) > 1)}"
-    _deliver(play, attacker, [each for each, hit in zip(victims, hits, strict=True) if hit], reply)
+    elif struck:
+        words = f"Hits {len(struck)} of {len(victims)} for {_tell_wounds(first, struck, reply)}"
+    harm.deliver_each(play, attacker, [(victim, wound.blow) for victim, wound in struck], reply)
     reply.subject, reply.headline = f"{attacker.name} · {first.weapon.name}, divided", words
-    arming.tell_ammo(first, reply)
+    attacks.finish(play, first, reply)
     return reply
+
+
+def _tell_wounds(shot: Attack, struck: list[tuple[Sheet, attacks.Wound]], reply: Reply) -> str:
+    """Returns the damage in words. Where it differs among them, the fact `damage` is the least."""
+    sharing: dict[Damage, list[str]] = {}
+    for victim, wound in struck:
+        sharing.setdefault(wound.damage, []).append(victim.name)
+    for damage, names in sharing.items():
+        whose = f" to {listed(names, 'and', most=3)}" if len(sharing) > 1 else ""
+        attacks.tell_damage(shot, damage, reply, f"Damage{whose}")
+    totals, critical = [wound.damage.total for _, wound in struck], any(wound.critical for _, wound in struck)
+    reply.facts |= {"damage": min(totals), "damages": totals, "critical": critical, "zone": struck[0][1].zone}
+    reply.tone = "dramatic" if critical else "good"
+    spread = f" to {max(totals)}" if max(totals) > min(totals) else " each" if len(totals) > 1 else ""
+    return f"{min(totals)}{spread}{', critical' if critical else ''}"
 
 
 def _planned(
@@ -85,18 +99,3 @@ def _planned(
     if used.melee:
         raise Refusal(f"{used.name} is a melee attack, which cannot divide fire. Name a gun with {code('weapon')}.")
     return [arming.planned(play, attacker, victim, used, mods, "divide") for victim in victims]
-
-
-def _deliver(play: Play[EdrpgRules], attacker: Sheet, struck: list[Sheet], reply: Reply) -> None:
-    """What each blow reports becomes a list, in the order of those hit."""
-    taken, killed, applied = [], [], []
-    for victim in struck:
-        blows.deliver(play, attacker, victim, Hit(reply.facts["damage"]), reply)
-        taken.append((reply.gm_facts if victim.npc else reply.facts).pop("taken"))
-        killed += [victim.name] * reply.facts["killed"]
-        applied.append(reply.facts["applied"])
-    reply.facts.pop("condition", None)
-    reply.gm_facts.pop("taken", None)
-    reply.facts |= {"killed": killed, "applied": all(applied)} if struck else {"killed": []}
-    reply.about(next((each for each in struck if each.npc), None), taken=taken)
-    reply.ping(*struck, but=play.user.id)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.games.edrpg import completers
+from bot.games.edrpg import bleeding, completers, injury
 from bot.kit import LONGEST_LIST, Option, Play, Reply, blows, command, suggest, writes
 from rules.dice import roll_amount
 from rules.edrpg.conditions import Condition
@@ -44,7 +44,10 @@ def emp(
     reply = Reply()
     failed = [implant for victim in victims for implant in _pulse(play, victim, typed, reply)]
     outcome = counted(len(failed), "implant fails", "implants fail") if failed else "Nothing fails"
-    reply.headline = f"EMP on {listed([each.name for each in victims], 'and', most=2)}, {typed} radius: {outcome}"
+    reply.subject = f"EMP on {listed([each.name for each in victims], 'and', most=2)}, {typed} radius"
+    reply.headline = outcome
+    for victim in victims:
+        bleeding.offer_round(play, victim, reply)
     reply.facts, reply.tone = {"radius": typed, "malfunctions": failed}, "bad" if failed else "good"
     return reply
 
@@ -79,11 +82,10 @@ def _fail(play: Play[EdrpgRules], sheet: Sheet, implant: Row, radius: str) -> st
         Condition.INTERNALS_INJURY.end(sheet)
         (Condition.INTERNALS_FATAL if fatal else Condition.INTERNALS_INJURY).give(sheet)
         row = play.book["emp"][FATAL if fatal else INJURY]
-        return (
-            f"Bleeding {row.words('damage')} a turn, until {'an odd roll or ' * fatal}Cyber {row.number('difficulty')}."
-        )
+        luck = "an odd roll or " if fatal else ""
+        return f"Bleeding {row.words('damage')} a turn, until {luck}Cyber {row.number('difficulty')}."
     if implant.id in _LASTING:
         _LASTING[implant.id].give(sheet)
     else:
-        Condition.REBOOTING.give(sheet, implant.number("turns"))
+        injury.give_briefly(play, sheet, Condition.REBOOTING, implant.number("turns"))
     return implant.prose

@@ -1,6 +1,6 @@
 """The ten critical fails."""
 
-from bot.games.edrpg import actions
+from bot.games.edrpg import actions, bleeding
 from bot.games.edrpg.harm import Hit
 from bot.kit import Play, Reply, blows
 from rules.combat import MOST_FIGHTERS
@@ -44,6 +44,7 @@ def _hurt_self(play: Play[EdrpgRules], sheet: Sheet, damage: int, working: str, 
     told.about(sheet, f"Damage: {working}")
     Hit(damage).land(play, sheet, told)
     reply.absorb(told)
+    bleeding.offer_round(play, sheet, reply)
     reply.facts["self_damage"] = damage
 
 

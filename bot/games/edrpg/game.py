@@ -13,7 +13,7 @@ from rules.sheet import Item, Sheet
 group(
     "edrpg",
     "Elite Dangerous RPG: grenades, EMP, boarding, wounds and gear",
-    "divide grenade emp treat board search break ammo fix pickup reload aim move stand act",
+    "divide grenade emp treat bleed board search break ammo fix pickup reload aim move stand act",
 )
 
 
@@ -64,7 +64,7 @@ class Edrpg(Game[EdrpgRules]):
         harm.heal(play, target, amount, reply)
 
     def require_able(self, play: Play[EdrpgRules], sheet: Sheet) -> None:
-        actions.acting(play, sheet).require_awake()
+        actions.acting(play, sheet).require_able()
 
     def join(self, play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
         return turns.join(play, sheet, fighter, mods)

@@ -3,14 +3,39 @@
 from functools import partial
 from typing import Annotated
 
-from bot.games.edrpg import actions, checks
+from bot.games.edrpg import actions, checks, harm
 from bot.games.edrpg.grenade_picture import grenade_picture
-from bot.kit import Option, Play, Reply, command, modifiers, subject, suggest, writes
-from rules.edrpg.grenades import Landing, landing, throw
-from rules.edrpg.sheet import EdrpgRules
+from bot.kit import (
+    LONGEST_LIST,
+    MOST_CHOICES,
+    Choice,
+    Cost,
+    Menu,
+    Option,
+    Play,
+    Reply,
+    amend,
+    command,
+    modifiers,
+    ref,
+    subject,
+    suggest,
+    writes,
+)
+from rules.dice import check_amount, roll_amount
+from rules.edrpg.conditions import Condition
+from rules.edrpg.grenades import Blast, Landing, landing, throw
+from rules.edrpg.modifiers import AIMING
+from rules.edrpg.sheet import AMMO, DROPPED, GRENADE, EdrpgRules, is_ship
+from rules.edrpg.weapons import rounds_left
 from rules.markup import bold, code
+from rules.modifiers import Bonus
+from rules.names import listed
 from rules.refusal import Refusal
+from rules.sheet import Item, Sheet
 
+MOST_CAUGHT = 12  # each may need its own Apply button, beside the menu
+_CAUGHT = "caught "
 FARTHEST = 1000
 
 
@@ -22,22 +47,41 @@ def grenade(
     skill: Annotated[int | None, Option("The Grenade score; by default from the sheet")] = None,
     mods: Annotated[str | None, modifiers("check", "Numbers to add to the roll, such as +1")] = None,
     who: Annotated[str | None, Option("The thrower; by default your active character", suggest.own_character)] = None,
+    targets: Annotated[
+        str | None,
+        Option(
+            "Those at the spot aimed for, with commas between",
+            suggest.listing(suggest.any_character),
+            longest=LONGEST_LIST,
+        ),
+    ] = None,
+    item: Annotated[str | None, Option("The grenade; by default the newest that you carry", suggest.item)] = None,
+    damage: Annotated[str | None, Option("Its damage, such as 2d10, for one that is not on a sheet")] = None,
 ) -> Reply:
-    """Throw a grenade, and see where it lands
+    """Throw a grenade: where it lands, and its damage to those caught
 
     /edrpg grenade distance=20 skill=20
     """
     sheet, book = play.cast.optional_actor(who), play.book
     if not 1 <= distance <= FARTHEST:
         raise Refusal(f"The distance is 1 to {FARTHEST:,} m, as in {code('/edrpg grenade distance:20 skill:30')}.")
-    attempt = throw(book, distance, checks.bonuses(play, sheet, "grenade", mods, skill))
+    thrown = _from_belt(play, sheet, item) if sheet and (item or not damage) else None
+    blast = _blast(play, thrown, damage)
+    aimed_at = _aimed_at(play, targets, blast) if targets else []
+    attempt = throw(book, distance, [*checks.bonuses(play, sheet, "grenade", mods, skill), *_use_aim(play, sheet)])
     note, reply = actions.pay(play, sheet), Reply()
 
     outcome = checks.perform(play, sheet, attempt, reply, "throw")
     landed = landing(book, distance, outcome, play.dice)
     if landed.scatter:
-        too_far = "That is too far for luck. " * (outcome.die >= book.number("edrpg checks", "natural success"))
+        lucky = outcome.die >= book.number("edrpg checks", "natural success")
+        too_far = "That is too far for luck. " if lucky else ""
         reply.parts += [f"{too_far}It comes down {bold(f'{landed.lands} m')} out.", _scatter_words(landed)]
+    if blast and not landed.dud:
+        _go_off(play, sheet, blast, landed, aimed_at, reply)
+    if thrown and (left := rounds_left(play.rules, thrown)):
+        thrown.stats[AMMO] = left - 1
+        reply.about(sheet, Cost(f"{thrown.name}: {left - 1} left"), ammo=left - 1)
     reply.parts += note
     reply.subject, reply.headline = subject(play, sheet, "Grenade"), _verdict(landed)
     reply.facts |= {
@@ -51,6 +95,74 @@ def grenade(
     }
     reply.picture = partial(grenade_picture, landed, _verdict(landed))
     return reply
+
+
+def explode(play: Play[EdrpgRules], thrower: Sheet | None, blast: Blast, caught: list[Sheet], reply: Reply) -> None:
+    """One damage roll for all who are within the radius, however that was settled. Armour counts."""
+    rolled = roll_amount(blast.damage, play.dice, "blast") if caught else None
+    damage = max(0, rolled.total) if rolled else 0
+    reply.facts |= {"caught": [each.name for each in caught], "damage": damage, "applied": False}
+    if rolled:
+        reply.say(f"The blast catches {listed([each.name for each in caught], 'and', most=4)}, for {bold(damage)}.")
+        reply.about(thrower, f"Damage: {rolled.shown}")
+    harm.deliver_each(play, thrower, [(each, harm.blow_for(each, damage)) for each in caught], reply)
+
+
+def _go_off(
+    play: Play[EdrpgRules], thrower: Sheet | None, blast: Blast, landed: Landing, aimed_at: list[Sheet], reply: Reply
+) -> None:
+    """Only the target's spot and the thrower's are known, so a menu adds whoever else stands near."""
+    near = [
+        *(aimed_at if landed.from_target <= blast.radius else []),
+        *([thrower] if thrower and landed.from_thrower <= blast.radius else []),
+        *(play.cast.by_id(choice.removeprefix(_CAUGHT)) for choice in play.choices if choice.startswith(_CAUGHT)),
+    ]
+    caught = {each.id: each for each in near}
+    reply.say(f"It reaches {blast.radius} m.")
+    explode(play, thrower, blast, list(caught.values()), reply)
+    if thrower and len(caught) < MOST_CAUGHT:
+        present = play.cast.fighters().values() or [*aimed_at, *play.cast.party(MOST_CHOICES)]
+        spared = {each.id: each.name for each in present if each.id not in caught and not is_ship(each)}
+        offered = [Choice(f"Also catches {name}", _CAUGHT + key) for key, name in spared.items()][:MOST_CHOICES]
+        reply.menus += [Menu("It also catches…", amend.amend("", ref(thrower)), "choice", offered)] if offered else []
+
+
+def _from_belt(play: Play[EdrpgRules], sheet: Sheet, name: str | None) -> Item | None:
+    rules = play.rules
+    carried = (item for item in sheet.items.values() if rules.item_stats(item).get(GRENADE))
+    usual = max(carried, key=lambda item: (rounds_left(rules, item) != 0, item.added), default=None)
+    item = rules.item(sheet, name) if name else usual
+    if item and not rules.item_stats(item).get(GRENADE):
+        raise Refusal(f"{item.name} is not a grenade. Make it one with {code('/gear set stats:grenade')}.")
+    if item and (rounds_left(rules, item) == 0 or DROPPED in item.state):
+        raise Refusal(f"{sheet.name} has no {item.name} left. Add more with {code('/gear set stats:ammo 3')}.")
+    return item
+
+
+def _blast(play: Play[EdrpgRules], item: Item | None, damage: str | None) -> Blast | None:
+    stats = play.rules.item_stats(item) if item else {}
+    if not (dice := damage or str(stats.get("damage", ""))):
+        return None
+    check_amount(dice)
+    radius = stats.get("radius")
+    return Blast(dice, radius if type(radius) is int else play.book.number("grenades", "blast radius"))
+
+
+def _aimed_at(play: Play[EdrpgRules], targets: str, blast: Blast | None) -> list[Sheet]:
+    play.require_game()
+    named = play.cast.several(targets)
+    if len(named) > MOST_CAUGHT:
+        raise Refusal(f"Name at most {MOST_CAUGHT} targets.")
+    if not blast:
+        raise Refusal(f"Give its {code('damage')}, or carry some: {code('/gear add name:splinter grenades')}.")
+    return named
+
+
+def _use_aim(play: Play[EdrpgRules], sheet: Sheet | None) -> list[Bonus]:
+    if not sheet or not Condition.AIMING.on(sheet):
+        return []
+    Condition.AIMING.end(sheet)
+    return [Bonus(AIMING, play.book.number("edrpg attack modifiers", AIMING, "result"))]
 
 
 def _scatter_words(landed: Landing) -> str:

@@ -1,7 +1,9 @@
 """Damage and healing, for characters and ships, and the ten zones of a critical hit."""
 
-from bot.kit import Blow, Play, Reply, harm_to, tell_condition
+from bot.games.edrpg import bleeding, injury
+from bot.kit import Blow, Play, Reply, blows, harm_to
 from rules.dice import roll_amount
+from rules.dice.source import Source
 from rules.edrpg.attacks import Damage, after_armour, struck_zone
 from rules.edrpg.conditions import Condition
 from rules.edrpg.modifiers import MODULE, ZONE
@@ -38,20 +40,18 @@ class Hit(Blow, tag="edrpg.hit"):
 
     def land(self, play: Play[EdrpgRules], target: Sheet, reply: Reply) -> None:
         rules = play.rules
-        before, life = rules.condition(target), rules.life(target)
+        before = rules.condition(target)
         taken = self.damage if self.direct or self.zone == "armour" else after_armour(rules, target, self.damage)
         working = ""
         if taken != self.damage:
-            least = f", at least {taken}" * (taken > self.damage - rules.armour(target))
+            least = f", at least {taken}" if taken > self.damage - rules.armour(target) else ""
             working = f" ({self.damage} - {rules.armour(target)} armour{least})"
-        if taken:
-            life.lose(taken)
-            target.state.pop(STABLE, None)
-        reply.about(target, harm_to(life, f"{target.name} takes {bold(taken)}{working} · {life}"), taken=taken)
+        injury.lose(rules, target, taken, reply, working)
         if self.zone:
             zone = rules.book["critical hits"][self.zone]
             reply.say(f"{bold(zone.name)}: {_wounded(play, target, zone, taken)}")
-        _tell_condition(rules, target, before, reply)
+        injury.tell_state(rules, target, before, reply)
+        bleeding.offer_round(play, target, reply)
 
 
 class ShipHit(Blow, tag="edrpg.ship"):
@@ -65,7 +65,8 @@ class ShipHit(Blow, tag="edrpg.ship"):
         parts = split(rules, target, self.damage, kind, self.component)
         lost = [(SHIELDS, parts.shields), (self.component or "", parts.component), (HULL, parts.hull)]
         if parts.bonus:
-            reply.about(target, f"{kind.name}: {parts.bonus:+} against {'shields' if parts.shields else 'hull'}")
+            against = SHIELDS if parts.shields else HULL
+            reply.say(f"{kind.name}: {kind.number(against):+} against {against}")
         if rules.armour(target) and (parts.hull or parts.component):
             reply.about(target, f"Armour takes off up to {rules.armour(target)}")
         for gauge, amount in ((rules.pool(target, pool), amount) for pool, amount in lost if amount):
@@ -77,7 +78,7 @@ class ShipHit(Blow, tag="edrpg.ship"):
         reply.about(
             target, taken=taken, shield_damage=parts.shields, component_damage=parts.component, hull_damage=parts.hull
         )
-        _tell_condition(rules, target, before, reply)
+        injury.tell_state(rules, target, before, reply)
 
 
 def _tell_component(rules: EdrpgRules, ship: Sheet, component: str, reply: Reply) -> None:
@@ -100,7 +101,7 @@ def _wounded(play: Play[EdrpgRules], target: Sheet, zone: Row, taken: int) -> st
     if zone.id in _LASTING:
         _LASTING[zone.id].give(target)
     elif zone.id == "upper body":
-        Condition.STAGGERED.give(target, zone.number("turns"))
+        injury.give_briefly(play, target, Condition.STAGGERED, zone.number("turns"))
     elif zone.id == "armour":
         return "The hit finds a gap, so armour doesn't count."
     elif zone.id == "weapon":
@@ -115,16 +116,28 @@ def _wounded(play: Play[EdrpgRules], target: Sheet, zone: Row, taken: int) -> st
     return zone.prose
 
 
-def with_zone_dice(play: Play[EdrpgRules], damage: Damage, zone: Row | None) -> Damage:
+def with_zone_dice(source: Source, damage: Damage, zone: Row | None) -> Damage:
     if zone is None or zone.id != "upper body":
         return damage
-    extra = roll_amount(zone.words("damage"), play.dice, "zone damage")
+    extra = roll_amount(zone.words("damage"), source, "zone damage")
     return damage.plus(extra.total, f"upper body {extra.shown}")
 
 
-def _tell_condition(rules: EdrpgRules, sheet: Sheet, before: str, reply: Reply) -> None:
-    tell_condition(rules, sheet, before, reply, changed="{name}: {now}")
-    reply.facts["killed"] = reply.facts["condition"] != before and rules.is_dead(sheet)
+def deliver_each(
+    play: Play[EdrpgRules], attacker: Sheet | None, struck: list[tuple[Sheet, Blow]], reply: Reply
+) -> None:
+    """What each blow reports becomes a list, in the order of those hit."""
+    taken, killed, applied = [], [], []
+    for victim, blow in struck:
+        blows.deliver(play, attacker, victim, blow, reply)
+        taken.append((reply.gm_facts if victim.npc else reply.facts).pop("taken"))
+        killed += [victim.name] if reply.facts["killed"] else []
+        applied.append(reply.facts["applied"])
+    reply.facts.pop("condition", None)
+    reply.gm_facts.pop("taken", None)
+    reply.facts |= {"killed": killed, "applied": all(applied)} if struck else {"killed": []}
+    reply.about(next((each for each, _ in struck if each.npc), None), taken=taken)
+    reply.ping(*(each for each, _ in struck), but=play.user.id)
 
 
 def damage(play: Play[EdrpgRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
@@ -140,7 +153,7 @@ def damage(play: Play[EdrpgRules], target: Sheet, amount: int, mods: Mods, reply
         return
     if ZONE in mods and not is_ship(target):
         zone = struck_zone(rules, target, rules.book["critical hits"][mods.words(ZONE)])
-    dealt = with_zone_dice(play, Damage(amount, ()), zone)
+    dealt = with_zone_dice(play.dice, Damage(amount, ()), zone)
     reply.parts += [f"Plus {step}" for step in dealt.steps]
     Hit(dealt.total, zone.id if zone else None, direct).land(play, target, reply)
     if is_ship(target):
@@ -158,4 +171,4 @@ def heal(play: Play[EdrpgRules], target: Sheet, amount: int, reply: Reply) -> No
     elif healed and life.value < 0:
         target.state[STABLE] = True
     reply.about(target, harm_to(life, f"{healed:+} · {life}"), healed=healed)
-    _tell_condition(rules, target, before, reply)
+    injury.tell_state(rules, target, before, reply)

@@ -2,16 +2,34 @@
 
 from typing import Annotated
 
-from bot.games.edrpg import checks
-from bot.kit import Button, Option, Play, Reply, Who, command, modifiers, ref, subject, suggest, writes
+from bot.games.edrpg import actions, checks
+from bot.games.edrpg.injury import BREAK
+from bot.kit import (
+    MOST_CHOICES,
+    Button,
+    Choice,
+    Cost,
+    Menu,
+    Option,
+    Play,
+    Reply,
+    Who,
+    command,
+    modifiers,
+    ref,
+    subject,
+    suggest,
+    writes,
+)
 from rules.dice import roll_amount
 from rules.edrpg.checks import Attempt, checked_difficulty
-from rules.edrpg.sheet import EdrpgRules
+from rules.edrpg.sheet import MOST_SPARE, SPARE, EdrpgRules
+from rules.edrpg.weapons import reloadable
 from rules.markup import code, counted, shorten
 from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.sheet import Item, Sheet
 
-_BREAK, _SEARCHES = "break", "searches"  # the campaign counts its breaks, and a sheet its searches in one of them
+_SEARCHES = "searches"  # a sheet counts them for one break
 
 
 @command()
@@ -39,9 +57,8 @@ def search(
     doing = f"Looking for {shorten(item, 64)}" if item else "Search"
     reply.subject, reply.headline = subject(play, sheet, doing), "Found" if found else "Not found"
     reply.facts["found"] = found
-    words = f"{counted(left, 'search', 'searches')} left of {allowed}" + ". Searching takes the whole break." * (
-        used == 1
-    )
+    whole_break = ". Searching takes the whole break." if used == 1 else ""
+    words = f"{counted(left, 'search', 'searches')} left of {allowed}{whole_break}"
     uncounted = f"A break allows {counted(allowed, 'search', 'searches')}. With no sheet, count them yourself."
     reply.about(sheet, words if sheet else uncounted, attempts=allowed, searches_left=left if sheet else None)
     if left and not found:
@@ -49,18 +66,23 @@ def search(
     return reply
 
 
+def _require_at_leisure(play: Play[EdrpgRules], sheet: Sheet, doing: str) -> None:
+    if play.fighter(sheet):
+        raise Refusal(f"{sheet.name} is in a combat, and {doing} is done between missions.")
+    actions.acting(play, sheet).require_able()
+
+
 def _count_search(play: Play[EdrpgRules], sheet: Sheet, allowed: int) -> int:
     """Returns how many that makes in this break."""
-    if play.fighter(sheet):
-        raise Refusal(f"{sheet.name} is in a combat, and searching is done between missions.")
-    current = play.notes.get(_BREAK, 0)
-    used = int(sheet.state.get(_SEARCHES, 0)) if sheet.state.get(_BREAK) == current else 0
+    _require_at_leisure(play, sheet, "searching")
+    current = play.notes.get(BREAK, 0)
+    used = int(sheet.state.get(_SEARCHES, 0)) if sheet.state.get(BREAK) == current else 0
     if used >= allowed:
         raise Refusal(
             f"{sheet.name} has no searches left in this break: all {allowed} are used. "
             f"A GM starts the next with {code('/edrpg break')}."
         )
-    sheet.state |= {_BREAK: current, _SEARCHES: used + 1}
+    sheet.state |= {BREAK: current, _SEARCHES: used + 1}
     return used + 1
 
 
@@ -73,7 +95,7 @@ def new_break(play: Play[EdrpgRules]) -> Reply:
     """
     play.require_game()
     play.require_gm("start a break between missions")
-    number = play.notes[_BREAK] = int(play.notes.get(_BREAK, 0)) + 1
+    number = play.notes[BREAK] = int(play.notes.get(BREAK, 0)) + 1
     line = f"Everyone has all their searches again: {code('/edrpg search')}."
     return Reply("A new break between missions", [line], {"break": number}, footer=play.campaign.name)
 
@@ -81,13 +103,49 @@ def new_break(play: Play[EdrpgRules]) -> Reply:
 @command()
 @writes("edrpg.ammo")
 def ammo(
-    play: Play[EdrpgRules], kind: Annotated[str, Option("Heavy, rifle or pistol", suggest.rows_of("buying ammo"))]
+    play: Play[EdrpgRules],
+    kind: Annotated[str, Option("Heavy, rifle or pistol", suggest.rows_of("buying ammo"))],
+    weapon: Annotated[str | None, Option("Buy it all, as spare reloads for this weapon", suggest.weapon)] = None,
+    who: Who = None,
 ) -> Reply:
-    """Roll for how much ammunition is on sale
+    """Roll for how many reloads are on sale, and buy them
 
     /edrpg ammo kind=rifle
     """
     row = play.book["buying ammo"].by_name.find(kind)
+    sheet = play.cast.actor(who) if weapon else play.cast.optional_actor(who)
+    gun = _to_stock(play, sheet, weapon) if sheet and weapon else None
     rolled = roll_amount(row.words("amount"), play.dice, "ammo")
     facts = {"kind": row.id, "amount": rolled.total, "total": rolled.total}
-    return Reply(f"{play.user.name} · {row.name} ammo: {rolled.total} on sale", [rolled.shown], facts, again={})
+    reply = Reply(f"{rolled.total} on sale", [rolled.shown], facts, subject=f"{play.user.name} · {row.name} ammo")
+    if sheet and gun:
+        _stock(play, sheet, gun, rolled.total, reply)
+        return reply
+    reply.again = {}
+    if sheet and not sheet.npc and (guns := reloadable(play.rules, sheet)):
+        offered = [Choice(f"Buy for {item.name}", item.name) for item in guns[:MOST_CHOICES]]
+        reply.menus.append(Menu("Buy it for…", buy(ref(sheet), rolled.total), "weapon", offered))
+    return reply
+
+
+@writes("edrpg.buy")
+def buy(play: Play[EdrpgRules], who: str, reloads: int, weapon: str = "") -> Reply:
+    sheet = play.cast.actor(who)
+    gun = _to_stock(play, sheet, weapon)
+    play.claim("buy", "That ammunition has been bought already.")
+    reply = Reply(f"Buys {counted(reloads, 'reload')}", tone="good", subject=sheet.name)
+    _stock(play, sheet, gun, reloads, reply)
+    return reply
+
+
+def _to_stock(play: Play[EdrpgRules], sheet: Sheet, weapon: str) -> Item:
+    _require_at_leisure(play, sheet, "buying")
+    gun = play.rules.item(sheet, weapon)
+    if gun not in reloadable(play.rules, sheet):
+        raise Refusal(f"{gun.name} takes no reloads. A weapon that does has rounds: {code('/gear set stats:ammo 8')}.")
+    return gun
+
+
+def _stock(play: Play[EdrpgRules], sheet: Sheet, gun: Item, reloads: int, reply: Reply) -> None:
+    spare = gun.stats[SPARE] = min(MOST_SPARE, play.rules.item_number(gun, SPARE) + max(0, reloads))
+    reply.about(sheet, Cost(f"{gun.name} has {counted(spare, 'spare reload')}"), spare=spare)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.games.edrpg import actions, checks, completers
+from bot.games.edrpg import actions, bleeding, checks, completers
 from bot.kit import Option, Play, Reply, blows, command, modifiers, subject, suggest, writes
 from rules.edrpg import treatment
 from rules.edrpg.checks import Attempt
@@ -56,7 +56,8 @@ def treat(
     reply.facts["treated"] = outcome.success
     if outcome.success:
         blows.deliver(play, medic, patient, Cure(ailment.condition.name), reply)
-    doing = ailment.skill.capitalize() + f" on {patient.name}" * (patient is not medic)
+    doing = ailment.skill.capitalize() + ("" if patient is medic else f" on {patient.name}")
     reply.subject, reply.headline = subject(play, medic, doing), checks.verdict(outcome)
     reply.parts += note
+    bleeding.offer_round(play, patient, reply)
     return reply

@@ -1,30 +1,30 @@
 """Initiative, and the wounds that play as a turn starts."""
 
+from bot.games.edrpg import bleeding, injury
 from bot.games.edrpg.actions import acting
-from bot.games.edrpg.harm import Hit
 from bot.kit import Play, Reply, ticks_for, turns_of_the_able
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
 from rules.edrpg.actions import FAILURES, LOST_TURN
+from rules.edrpg.checks import skill_bonuses
 from rules.edrpg.conditions import Condition
-from rules.edrpg.figures import d10, happens, share_up
+from rules.edrpg.figures import d10, happens
 from rules.edrpg.modifiers import accepted
-from rules.edrpg.sheet import STABLE, EdrpgRules, is_ship
-from rules.edrpg.treatment import ease
+from rules.edrpg.sheet import EdrpgRules, is_ship
 from rules.edrpg.weapons import drop, held
 from rules.markup import bold
-from rules.modifiers import Bonus, itemised, total
+from rules.modifiers import itemised, total
 from rules.sheet import Sheet
-
-_BLEEDS = (Condition.BLEEDING, Condition.INTERNALS_FATAL, Condition.INTERNALS_INJURY)
 
 
 def join(play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
     rules = play.rules
-    bonuses = [Bonus("Tactics", rules.bonus(sheet, "tactics")), *accepted(play.book, "initiative").parse(mods).bonuses]
+    injury.forget_last_mission(play, sheet)
+    bonuses = [*skill_bonuses(rules, sheet, "tactics"), *accepted(play.book, "initiative").parse(mods).bonuses]
     if fighter.initiative:
         kept = fighter.initiative[0]
         return Reply(f"{sheet.name} joins again at initiative {kept}", facts={"initiative": kept})
+    Condition.LUNG.notes(sheet).pop(FAILURES, None)  # those of an earlier combat
     dice = play.book["edrpg checks"]["initiative"].words("dice")
     rolled = roll_amount(dice, play.dice, f"initiative of {sheet.id}").total
     fighter.initiative = [rolled + total(bonuses)]
@@ -37,7 +37,6 @@ def join(play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter, mods: str | Non
 
 def leave(sheet: Sheet) -> None:
     Condition.AIMING.end(sheet)
-    Condition.LUNG.notes(sheet).pop(FAILURES, None)
 
 
 def turns(play: Play[EdrpgRules], combat: Combat) -> list[Turn]:
@@ -45,8 +44,7 @@ def turns(play: Play[EdrpgRules], combat: Combat) -> list[Turn]:
     rules = play.rules
 
     def ticking(sheet: Sheet) -> bool:
-        bleeding = rules.is_dying(sheet) or any(bleed.on(sheet) for bleed in _BLEEDS)
-        return not rules.is_dead(sheet) and (bleeding or ticks_for(play, sheet))
+        return bleeding.is_bleeding(rules, sheet) or (not rules.is_dead(sheet) and ticks_for(play, sheet))
 
     return turns_of_the_able(play, combat, ticking)
 
@@ -65,16 +63,16 @@ def start_turn(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     for condition, tick, while_out in (
         (Condition.FEET, _feet, False),
         (Condition.HANDS, _hands, False),
-        (Condition.BLEEDING, _bleeding, True),
+        (Condition.BLEEDING, bleeding.wound, True),
         (Condition.LUNG, _lung, False),
-        (Condition.INTERNALS_INJURY, _leaking, True),
-        (Condition.INTERNALS_FATAL, _failing, True),
+        (Condition.INTERNALS_INJURY, bleeding.leaking, True),
+        (Condition.INTERNALS_FATAL, bleeding.failing, True),
         (Condition.REBOOTING, _rebooting, False),
     ):
         if condition.on(sheet) and not (rules.is_dead(sheet) if while_out else rules.is_out(sheet)):
             tick(play, sheet, reply)
     if dying and not rules.is_dead(sheet):
-        _dying(play, sheet, reply)
+        bleeding.dying(play, sheet, reply)
     _tell_movement(play, sheet, reply)
 
 
@@ -92,21 +90,6 @@ def _hands(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
         reply.say(f"Hand wound: {working}. {drop(weapon) if slips else f'{sheet.name} keeps hold'}.")
 
 
-def _bleed(play: Play[EdrpgRules], sheet: Sheet, cause: str, dice: str, reply: Reply, percent: int = 100) -> int:
-    """Past armour. Returns the roll."""
-    rolled = roll_amount(dice, play.dice, cause)
-    lost = share_up(rolled.total, percent)
-    share = "" if percent == 100 else f", {'halved' if percent == 50 else f'{percent}%'} is {lost}"
-    reply.say(f"{sheet.name} · {cause}: {rolled.shown}{share}")
-    Hit(lost, direct=True).land(play, sheet, reply)
-    return rolled.total
-
-
-def _bleeding(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
-    row = play.book["critical hits"]["lower body"]
-    _bleed(play, sheet, Condition.BLEEDING.value, row.words("damage"), reply, row.number("percent"))
-
-
 def _lung(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     row, notes, face = play.book["critical hits"]["lung"], Condition.LUNG.notes(sheet), d10(play.dice, "lung wound")
     failures = notes[FAILURES] = 0 if face >= row.number("difficulty") else int(notes.get(FAILURES, 0)) + 1
@@ -119,25 +102,9 @@ def _lung(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
         reply.say(f"{sheet.name} falls {bold('unconscious')}, and is bleeding out.")
 
 
-def _leaking(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
-    _bleed(play, sheet, Condition.INTERNALS_INJURY.value, play.book["emp"]["injury"].words("damage"), reply)
-
-
-def _failing(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
-    if _bleed(play, sheet, Condition.INTERNALS_FATAL.value, play.book["emp"]["fatal"].words("damage"), reply) % 2:
-        reply.say(f"An odd roll: {ease(sheet, Condition.INTERNALS_FATAL)}.")
-
-
 def _rebooting(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     acting(play, sheet).add(LOST_TURN)
     reply.say(f"{sheet.name} is rebooting, and loses this turn.")
-
-
-def _dying(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
-    odd = _bleed(play, sheet, "Dying", play.book["edrpg injury"]["dying"].words("damage"), reply) % 2
-    if odd and not play.rules.is_dead(sheet):
-        sheet.state[STABLE] = True
-        reply.say(f"An odd roll: {sheet.name} is {bold('stable')}.")
 
 
 def _tell_movement(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:

@@ -1,0 +1,98 @@
+"""What a round costs those who bleed or are dying: on their turn in a combat, and on a button outside one."""
+
+from bot.games.edrpg import injury
+from bot.kit import Button, Play, Reply, Several, command, ref, writes
+from rules.dice import roll_amount
+from rules.edrpg.conditions import Condition
+from rules.edrpg.figures import share_up
+from rules.edrpg.sheet import STABLE, EdrpgRules, is_ship
+from rules.edrpg.treatment import ease
+from rules.markup import bold, code
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+MOST_PATIENTS = 20
+
+
+def is_bleeding(rules: EdrpgRules, sheet: Sheet) -> bool:
+    wounded = any(condition.on(sheet) for condition in _BLEEDS)
+    return not is_ship(sheet) and not rules.is_dead(sheet) and (wounded or rules.is_dying(sheet))
+
+
+def offer_round(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    """One button serves everyone whom a reply leaves bleeding with no tracker to count for them."""
+    if play.fighter(sheet) or not is_bleeding(play.rules, sheet):
+        return
+    earlier = [button for button in reply.buttons if button.call.use_case is bleed]
+    refs = [each for button in earlier for each in button.call.options["who"].split(",")]
+    who = ",".join(list(dict.fromkeys([*refs, ref(sheet)]))[:MOST_PATIENTS])
+    reply.buttons = [*(each for each in reply.buttons if each not in earlier), Button("Pass a round", bleed(who))]
+
+
+@command()
+@writes("edrpg.bleed")
+def bleed(play: Play[EdrpgRules], who: Several = None) -> Reply:
+    """Pass a round outside a combat, for those who are bleeding or dying
+
+    /edrpg bleed who=party
+    """
+    play.require_game()
+    rules, named = play.rules, play.cast.several(who) if who else [play.cast.actor(None)]
+    own = [sheet for sheet in named if play.cast.may_change(sheet)] or play.cast.controlled(who)
+    patients = [sheet for sheet in own if is_bleeding(rules, sheet)]
+    if not patients:
+        raise Refusal(f"Not bleeding or dying: {listed([sheet.name for sheet in own], 'and', most=3)}.")
+    if len(patients) > MOST_PATIENTS:
+        raise Refusal(f"A round passes for at most {MOST_PATIENTS} at a time.")
+    if fighting := next(filter(play.fighter, patients), None):
+        raise Refusal(f"{fighting.name} is in a combat, where {code('/combat next')} passes the rounds.")
+    reply = Reply("A round passes", tone="bad", subject=listed([sheet.name for sheet in patients], "and", most=3))
+    for sheet in patients:
+        was_dying, told = rules.is_dying(sheet), reply if len(patients) == 1 else Reply()
+        for condition, tick in _BLEEDS.items():
+            if condition.on(sheet) and not rules.is_dead(sheet):
+                tick(play, sheet, told)
+        if was_dying and not rules.is_dead(sheet):
+            dying(play, sheet, told)
+        if told is not reply:
+            reply.absorb(told)
+        offer_round(play, sheet, reply)
+    reply.facts["bleeding"] = [sheet.name for sheet in patients if is_bleeding(rules, sheet)]
+    return reply
+
+
+def _lose(play: Play[EdrpgRules], sheet: Sheet, cause: str, dice: str, reply: Reply, percent: int = 100) -> int:
+    """Past armour. Returns the roll."""
+    before, rolled = play.rules.condition(sheet), roll_amount(dice, play.dice, cause)
+    lost = share_up(rolled.total, percent)
+    share = "" if percent == 100 else f", {'halved' if percent == 50 else f'{percent}%'} is {lost}"
+    reply.say(f"{sheet.name} · {cause}: {rolled.shown}{share}")
+    injury.lose(play.rules, sheet, lost, reply)
+    injury.tell_state(play.rules, sheet, before, reply)
+    return rolled.total
+
+
+def wound(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    row = play.book["critical hits"]["lower body"]
+    _lose(play, sheet, Condition.BLEEDING.value, row.words("damage"), reply, row.number("percent"))
+
+
+def leaking(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    _lose(play, sheet, Condition.INTERNALS_INJURY.value, play.book["emp"]["injury"].words("damage"), reply)
+
+
+def failing(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    if _lose(play, sheet, Condition.INTERNALS_FATAL.value, play.book["emp"]["fatal"].words("damage"), reply) % 2:
+        reply.say(f"An odd roll: {ease(sheet, Condition.INTERNALS_FATAL)}.")
+
+
+def dying(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
+    odd = _lose(play, sheet, "Dying", play.book["edrpg injury"]["dying"].words("damage"), reply) % 2
+    if odd and not play.rules.is_dead(sheet):
+        before, sheet.state[STABLE] = play.rules.condition(sheet), True
+        reply.say(f"An odd roll: {sheet.name} is {bold('stable')}.")
+        injury.tell_state(play.rules, sheet, before, reply)
+
+
+_BLEEDS = {Condition.BLEEDING: wound, Condition.INTERNALS_INJURY: leaking, Condition.INTERNALS_FATAL: failing}
