@@ -35,6 +35,7 @@ NEEDS = {
     "edrpg divide": f"{CARBINE}; /npc add name=Guard count=2",
     "edrpg emp": '/sheet set stats="cyber legs" who=Guard; /sheet set "cyber legs"',
     "edrpg treat": f"{CARBINE} who=Guard; :dice 10 10 6 1 1 1 1 1; /attack target=Kira who=Guard",
+    "edrpg bleed": '/effect add name="Bleeding out"',
     "edrpg fix": FUMBLE.format(8),
     "edrpg pickup": FUMBLE.format(4),
     "edrpg reload": FUMBLE.format(4) + "; /edrpg pickup",
