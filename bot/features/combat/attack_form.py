@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from bot.engine.cast import ref
-from bot.engine.reply import MOST_CHOICES, MOST_INPUTS, Choice, Form, Input, Reply
+from bot.engine.reply import MOST_CHOICES, MOST_INPUTS, Button, Choice, Form, Input, Reply
 from bot.engine.use_case import opens_form, reads, writes
 from bot.features.combat import verbs
 from bot.features.context import Context
@@ -22,6 +22,10 @@ from rules.sheet import Item, Sheet
 _LOOKED_BACK = 40
 _STEPS, _LARGEST_COUNT = 3, 100  # a count, such as shots, is offered at its first steps. A larger range is a measure
 _LONGEST_VALUE = 50  # Discord takes 100 UTF-16 units, and a weapon is found by the start of its name
+
+
+def options_button() -> Button:
+    return Button("Attack options", attack_form())
 
 
 @opens_form()

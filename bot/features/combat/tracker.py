@@ -1,6 +1,7 @@
 """The tracker message, and the taps on it that move the fight."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from bot.engine.blocks import Roster, RosterRow
 from bot.engine.cast import ref
@@ -9,6 +10,7 @@ from bot.engine.finishing import finisher
 from bot.engine.reply import MOST_CHOICES, Button, Menu, Reply, menus
 from bot.engine.use_case import reads, writes
 from bot.features.combat import verbs
+from bot.features.combat.attack_form import options_button
 from bot.features.combat.effects import brief
 from bot.features.combat.turns import advance, round_order
 from bot.features.context import Context
@@ -76,6 +78,8 @@ def _targets(attackers: list[Sheet], fighters: Iterable[Sheet]) -> list[Sheet]:
 
 
 def _offer_targets(reply: Reply, combat: Combat, targets: list[Sheet]) -> None:
+    if targets:
+        reply.buttons.insert(0, options_button())
     if len(targets) > MOST_CHOICES:
         reply.buttons.insert(0, Button("Attack", choose_target(combat.id)))
     elif targets:
@@ -126,9 +130,10 @@ def choose_target(ctx: Context, fight: str) -> Reply:
     if not targets:
         raise Refusal("There is no one else in this combat.")
     title = f"Whom does {attackers[0].name} attack?" if len(attackers) == 1 else "Attack whom?"
+    options = replace(options_button(), row=1)
     if len(targets) > 5:
-        return Reply(title, menus=menus("Target", tap_attack(fight, ""), "target", choices(targets)))
-    return Reply(title, buttons=[Button(sheet.name, tap_attack(fight, ref(sheet))) for sheet in targets])
+        return Reply(title, buttons=[options], menus=menus("Target", tap_attack(fight, ""), "target", choices(targets)))
+    return Reply(title, buttons=[*(Button(sheet.name, tap_attack(fight, ref(sheet))) for sheet in targets), options])
 
 
 @writes("combat.attack")
