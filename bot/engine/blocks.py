@@ -58,10 +58,25 @@ class Amount(Figures):
     """A line that tells dice, such as those of damage."""
 
     faces: list[Face] = field(default_factory=list)
+    before: str = ""  # with `after`, the line around the faces
+    after: str = ""
 
 
-class Dice(Amount):
+class Dice(Figures):
     """Free dice, whose faces are the news."""
+
+    faces: list[Face] = field(default_factory=list)
+
+
+class Note(Figures):
+    """Small print, which a card gives once however often it is said."""
+
+
+class Working(Figures):
+    """A line that would crowd a card. Once folded, it is behind Details."""
+
+    brief: str = ""  # what a card has in its place
+    folded: bool = False
 
 
 class Roll(Block):

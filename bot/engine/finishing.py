@@ -11,6 +11,7 @@ from bot.engine.controls import seal
 from bot.engine.reach import others_touched
 from bot.engine.reply import Reply
 from bot.engine.request import Upload
+from bot.engine.retelling import card_of
 from bot.store import journal
 from rules.markup import plain
 
@@ -51,6 +52,7 @@ def recorded(ctx: Context[Any], reply: Reply) -> Reply:
     detail.options = _plain(call.options)
     detail.facts = _plain(told.facts | told.gm_facts)
     detail.lines, detail.gm_lines = list(told.lines), list(told.gm_lines)
+    detail.card = card_of(told)
     detail.changes = ctx.documents.changes()
     detail.reach = (
         others_touched(venue, detail.changes) if detail.changes and not (ctx.is_gm or record.managing) else []

@@ -2,8 +2,12 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
+from bot.engine.blocks import Note, Working
 from bot.engine.finishing import finisher
 from bot.engine.reply import Button, Reply
+from bot.engine.retelling import retold
 from bot.engine.use_case import reads, writes
 from bot.features.context import Context
 from rules.markup import counted, moment
@@ -26,8 +30,8 @@ def reveal(ctx: Context) -> Reply:
         f"with {counted(count, 'secret roll')} just before it."
     )
     facts = {"secret_before": count, "at": versions[-1].at}
-    reply = Reply(origin.title, [*origin.detail.lines, note], facts)
-    reply.for_gms(*origin.detail.gm_lines)
+    reply = retold(origin.title, origin.detail)
+    reply.say(Note(note, facts=facts))
     return reply
 
 
@@ -35,12 +39,26 @@ def reveal(ctx: Context) -> Reply:
 def gm_details(ctx: Context) -> Reply:
     ctx.require_gm("see an NPC's figures")
     origin = ctx.origin()
-    return Reply(origin.title, origin.detail.gm_lines)
+    told = retold(origin.title, origin.detail)
+    return Reply(told.headline, told.held_back, subject=told.subject)
+
+
+@reads("details")
+def details(ctx: Context) -> Reply:
+    """The whole of a public reply whose card was folded."""
+    origin = ctx.origin()
+    if origin.private:
+        ctx.require_gm("see a private reply")
+    told = retold(origin.title, origin.detail)
+    return Reply(told.headline, told.shown, tone=told.tone, subject=told.subject, private=True)
 
 
 @finisher(20)
 def offer_what_is_held_back(ctx: Context, reply: Reply) -> None:
     if ctx.record.entry.secret:
         reply.buttons.append(Button("Reveal", reveal()))
+    if not (reply.private or reply.journalled) and any(isinstance(part, Working) for part in reply.shown):
+        reply.parts = [replace(part, folded=True) if isinstance(part, Working) else part for part in reply.parts]
+        reply.buttons.append(Button("Details", details()))
     if reply.gm_lines and not reply.private:
         reply.buttons.append(Button("GM details", gm_details()))

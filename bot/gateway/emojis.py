@@ -17,7 +17,8 @@ PAUSE_SECONDS, RETRY_SECONDS = 0.2, 600
 
 
 class Emojis:
-    def __init__(self) -> None:
+    def __init__(self, pause: float = PAUSE_SECONDS) -> None:
+        self._pause = pause  # between uploads
         self.ids: dict[Face, int] = {}
 
     def of(self, faces: Sequence[Face]) -> str:
@@ -43,6 +44,6 @@ class Emojis:
         self.ids = {face: there[name_of(face)] for face in FACES if name_of(face) in there}
         for face in FACES:
             if upload and face not in self.ids:
-                await asyncio.sleep(PAUSE_SECONDS)
+                await asyncio.sleep(self._pause)
                 image = await asyncio.to_thread(png, face)
                 self.ids[face] = (await client.create_application_emoji(name=name_of(face), image=image)).id

@@ -1,7 +1,7 @@
 """How each block looks on a card. Headings, small print and dice are made here alone, around escaped text."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from bot.engine.blocks import (
     Amount,
@@ -9,13 +9,16 @@ from bot.engine.blocks import (
     Cost,
     Dice,
     Event,
+    Figures,
     Harm,
     Meter,
+    Note,
     Part,
     Roll,
     Roster,
     RosterRow,
     Section,
+    Working,
     lines_of,
     stat_words,
 )
@@ -24,7 +27,7 @@ from bot.gateway.markdown import markdown
 from rules.markup import BOLD, block, bold, plain
 
 RULE = ""  # among a card's lines, a divider
-COLUMNS, MOST_PIPS, FEWEST_ALIGNED, MOST_LARGE_DICE = 30, 6, 3, 8
+COLUMNS, MOST_PIPS, FEWEST_ALIGNED, MOST_LARGE_DICE = 26, 6, 3, 8
 PLAYER, NPC = "🔹", "🔺"
 
 
@@ -40,7 +43,11 @@ def small(*texts: str) -> list[str]:
 def drawn(parts: Sequence[Part], emojis: Emojis) -> list[str]:
     """Lines of markdown."""
     lines: list[str] = []
-    for kind, run in groupby(parts, _kind):
+    last = {part.text: at for at, part in enumerate(parts) if isinstance(part, Note)}
+    once = [part for at, part in enumerate(parts) if not isinstance(part, Note) or last[part.text] == at]
+    if any(isinstance(part, Roll) for part in once):
+        once = _upkeep_in_small_print(once)
+    for kind, run in groupby(once, _kind):
         if kind is Meter:  # those with no bar share a line
             lines.append(one_line(" · ".join(lines_of(run))))
         elif kind is Cost:
@@ -50,10 +57,18 @@ def drawn(parts: Sequence[Part], emojis: Emojis) -> list[str]:
     return lines
 
 
+def _upkeep_in_small_print(parts: list[Part]) -> list[Part]:
+    """The figures that end a roll's card, such as ammunition, unless they stress something."""
+    start = len(parts)
+    while start and type(last := parts[start - 1]) in (Figures, Cost, Note) and BOLD not in "".join(lines_of([last])):
+        start -= 1
+    return [*parts[:start], *map(Note, lines_of(parts[start:]))]
+
+
 def _kind(part: Part) -> type | None:
     if isinstance(part, Meter) and not part.bar and not part.bearer:
         return Meter
-    return Cost if isinstance(part, Cost) else None
+    return Cost if isinstance(part, Cost | Note) else None
 
 
 def _part(part: Part, emojis: Emojis) -> list[str]:
@@ -65,7 +80,9 @@ def _part(part: Part, emojis: Emojis) -> list[str]:
         case Harm(meter=Meter() as meter) if meter.bar:
             return [f"{markdown(part.text)} {_gauge(meter)}"]
         case Amount() if faces := emojis.of(part.faces):
-            return [f"{faces} {markdown(part.text)}"]
+            return [markdown(part.before) + faces + markdown(part.after)]
+        case Working(folded=True):
+            return [markdown(part.brief)] if part.brief else []
         case Meter():
             return [one_line(" · ".join(filter(None, [f"{part.label} {_gauge(part)}", part.bearer])))]
         case Section():
@@ -90,8 +107,13 @@ def _roll(roll: Roll, faces: str) -> list[str]:
         result = BOLD + total
     elif BOLD not in result:
         result, _, how = result.partition(" = ")
-    first = " ".join(filter(None, [one_line(f"{roll.lead}:") if roll.lead else "", faces, one_line(result)]))
-    return [first, *small(how, roll.aside, roll.odds)]
+    why = ""
+    if result.endswith(")") and (tail := result.rpartition(BOLD)[2]).count(" (") == 1:
+        why = tail[tail.index(" (") :]
+        result = result.removesuffix(why)
+    arrow = "→ " if result.startswith(BOLD) else ""
+    first = " ".join(filter(None, [one_line(f"{roll.lead}:") if roll.lead else "", faces, one_line(arrow + result)]))
+    return [first, *small(how, why.removeprefix(" (").removesuffix(")"), roll.aside, roll.odds)]
 
 
 def _gauge(meter: Meter) -> str:
@@ -102,25 +124,40 @@ def _gauge(meter: Meter) -> str:
 
 def _section(section: Section) -> list[str]:
     numbers = {
-        name[:1].upper() + name[1:]: str(value)
+        name: str(value)
         for name, value in section.stats.items()
         if type(value) is int and len(f"{name} {value}") <= COLUMNS
     }
     if len(numbers) < FEWEST_ALIGNED:
         return [markdown(line) for line in section.lines()]
-    others = {name: value for name, value in section.stats.items() if name[:1].upper() + name[1:] not in numbers}
+    others = {name: value for name, value in section.stats.items() if name not in numbers}
     words = stat_words(others)
     table = markdown(block("\n".join(_aligned(numbers))))
     return [*small(bold(section.title)), table, *([markdown(words)] if words else [])]
 
 
 def _aligned(numbers: dict[str, str]) -> Iterator[str]:
-    """Two to a line, and then those that need a whole one."""
-    half = COLUMNS // 2 - 1
-    short = {name: value for name, value in numbers.items() if len(name) + len(value) < half}
-    cells = [name + value.rjust(half - len(name)) for name, value in short.items()]
-    yield from ("  ".join(cells[start : start + 2]) for start in range(0, len(cells), 2))
-    yield from (name + value.rjust(COLUMNS - len(name)) for name, value in numbers.items() if name not in short)
+    """Two columns, the shorter names on the left, and then a line each for those too long to pair."""
+
+    def width(names: Sequence[str]) -> int:
+        return max((len(name) + 1 + len(numbers[name]) for name in names), default=0)
+
+    def column(names: Sequence[str], wide: int) -> list[str]:
+        return [_label(name) + numbers[name].rjust(wide - len(name)) for name in sorted(names, key=places.__getitem__)]
+
+    places = {name: place for place, name in enumerate(numbers)}
+    paired, alone = sorted(numbers, key=lambda name: width([name])), []
+    while width(paired[: (half := (len(paired) + 1) // 2)][-1:]) + 2 + width(paired[-1:]) > COLUMNS:
+        alone.append(paired.pop())
+    left = width(paired[:half])
+    right = COLUMNS - left - 2
+    pairs = zip_longest(column(paired[:half], left), column(paired[half:], right), fillvalue="")
+    yield from ("  ".join(pair).rstrip() for pair in pairs)
+    yield from column(alone, COLUMNS)
+
+
+def _label(stat: str) -> str:
+    return stat.upper() if len(stat) <= 2 else stat[0].upper() + stat[1:]
 
 
 def _bullet(entry: str) -> list[str]:
@@ -134,14 +171,15 @@ def roster(fighters: Roster, *, notes: bool = True) -> list[str]:
 
 
 def _fighter(row: RosterRow) -> list[str]:
-    health = row.health if row.health and (row.health.bar or row.health.value) else None
-    notes = [note for note in row.notes if not health or note != health.label]
+    health = row.health
     name = f"▶ {bold(row.name)}" if row.up else row.name
-    first = f"{NPC if row.npc else PLAYER} {name}" + (f" · {health.label} {_gauge(health)}" if health else "")
-    lines = [one_line(first), *small(*notes, bold(row.effects) if row.effects else "")]
-    return [f"> {line}" for line in lines] if row.up else lines
+    first = f"{NPC if row.npc else PLAYER} {name} {_gauge(health) if health else ''}"
+    hurt = [health.label] if health and (health.bar or health.value) else []
+    notes = dict.fromkeys([*hurt, bold(row.effects) if row.effects else "", *row.notes])
+    return [one_line(first), *small(*notes)]
 
 
 def _event(event: Event, emojis: Emojis) -> list[str]:
-    faces = emojis.of(event.faces)
-    return [one_line(event.title), *([faces] if faces else small(event.dice)), *small(event.byline)]
+    if faces := emojis.of(event.faces):
+        return [one_line(event.title), f"-# {faces} {one_line(event.byline)}"]
+    return [one_line(event.title), *small(event.dice), *small(event.byline)]

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import discord
@@ -18,6 +18,8 @@ from rules.markup import plain
 
 MOST_COMPONENTS, MOST_TEXT = 40, 4000
 HEADING, FOOTER, ROW_BUTTONS, MOST_PINGS = 256, 300, 5, 50
+LARGE_HEADING = 22  # so many letters fit on one line of a phone
+PHONE_LINE, BUTTON_MARGIN = 37, 4  # in letters of a button's label
 SPILLED = "spilled"  # starts the custom_id of a menu whose values are the custom_ids of buttons that had no room
 PORTRAIT = "portrait.webp"
 _OVERFLOW_NOTE = "-# … The whole of it is in the file."
@@ -90,7 +92,7 @@ def _card(reply: Reply, emojis: Emojis, mentions: str) -> tuple[ui.LayoutView, l
 
 
 def _head(reply: Reply) -> list[str]:
-    marked = (("-#", reply.subject), ("###", reply.headline))
+    marked = (("-#", reply.subject), ("##" if len(reply.headline) <= LARGE_HEADING else "###", reply.headline))
     return [f"{mark} {_fitted(text, HEADING)}" for mark, text in marked if text.strip()]
 
 
@@ -165,13 +167,29 @@ def _controls(reply: Reply, room: int) -> list[_Item]:
         [_select(f"{SPILLED}{start}", "More…", [(b.label, b.custom_id) for b in spilled[start : start + MOST_CHOICES]])]
         for start in range(0, len(spilled), MOST_CHOICES)
     ]
-    runs = [
-        [item for _, item in run] for _, run in groupby(zip(wanted, buttons, strict=False), lambda pair: pair[0].row)
-    ]
-    if spilled or kept + sum(-(-len(run) // ROW_BUTTONS) for run in runs) > room:
-        runs = [buttons]
-    rows += [run[start : start + ROW_BUTTONS] for run in runs for start in range(0, len(run), ROW_BUTTONS)]
+    sizes = _row_sizes(wanted)
+    if spilled or kept + len(sizes) > room:
+        sizes = [ROW_BUTTONS] * -(-kept // ROW_BUTTONS)
+    waiting = iter(buttons)
+    rows += [list(islice(waiting, size)) for size in sizes]
     return [ui.ActionRow(*row) for row in [*rows, *more]]
+
+
+def _row_sizes(buttons: Sequence[Button]) -> list[int]:
+    """A phone wraps each row by itself, so a row ends where a line would, and no button is left alone for nothing."""
+    sizes: list[int] = []
+    for _, group in groupby(buttons, lambda button: button.row):
+        lines, room = [0], PHONE_LINE
+        for button in group:
+            width = len(button.label) + BUTTON_MARGIN
+            if lines[-1] == ROW_BUTTONS or (lines[-1] and width > room):
+                lines, room = [*lines, 0], PHONE_LINE
+            lines[-1], room = lines[-1] + 1, room - width
+        sizes.append(0)
+        for line in lines:
+            sizes += [0] if sizes[-1] + line > ROW_BUTTONS else []
+            sizes[-1] += line
+    return sizes
 
 
 def _button(button: Button, blue: bool) -> _Item:

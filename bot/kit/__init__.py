@@ -1,7 +1,7 @@
 """What a game is made from. It is all that a game needs to import from `bot`."""
 
 from bot.engine import amend, pictures
-from bot.engine.blocks import Bullets, Condition, Cost, Face, Figure, Figures, Harm, Meter, Roll, Section
+from bot.engine.blocks import Bullets, Condition, Cost, Face, Figure, Figures, Harm, Meter, Roll, Section, Working
 from bot.engine.cast import ref
 from bot.engine.commands import LONGEST_LIST, Completer, Option, Options, command, group
 from bot.engine.play import Play
@@ -9,6 +9,7 @@ from bot.engine.reply import MOST_CHOICES, Button, Choice, Form, Input, Menu, Re
 from bot.engine.use_case import Call, opens_form, reads, writes
 from bot.kit import blows, suggest
 from bot.kit.blows import Blow
+from bot.kit.faces import with_faces
 from bot.kit.fighting import running, ticks_for, turns_of_the_able
 from bot.kit.game import Check, CheckOdds, Game, game_of
 from bot.kit.gathering import gather
@@ -59,6 +60,7 @@ __all__ = [
     "Tone",
     "WeaponInHand",
     "Who",
+    "Working",
     "amend",
     "blows",
     "choices",
@@ -88,5 +90,6 @@ __all__ = [
     "ticks_for",
     "tone_of",
     "turns_of_the_able",
+    "with_faces",
     "writes",
 ]

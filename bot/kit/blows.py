@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from bot.engine.blocks import Note
 from bot.engine.cast import ref
 from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
@@ -39,7 +40,8 @@ def deliver(play: Play[Any], attacker: Sheet | None, target: Sheet, blow: Blow, 
     blow.land(play, deepcopy(target), reply)
     fighters |= untouched
     reply.facts["applied"] = False
-    reply.say(f"Not applied yet: that is for {'a GM' if target.npc else f'the player of {target.name}, or a GM'}.")
+    whose = "a GM" if target.npc else f"the player of {target.name}, or a GM"
+    reply.say(Note(f"Not applied yet: that is for {whose}."))
     earlier = sum(button.call.use_case is apply for button in buttons)
     label = f"Apply to {target.name}" if earlier else "Apply"
     button = Button(label, apply(ref(target), msgspec.to_builtins(blow), earlier), "primary")

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import ColumnElement, and_, or_, select
 
-from bot.store.journal import NO_DICE
+from bot.store.journal import NO_DICE, Card
 from bot.store.schema import journal
 from bot.store.transaction import Transaction
 from rules.dice.source import Draw
@@ -33,6 +33,7 @@ class Told(Struct):
     facts: dict[str, Any] = {}
     lines: list[str] = []
     gm_lines: list[str] = []
+    card: Card | None = None
     manages_server: bool = False
 
 

@@ -32,11 +32,20 @@ class Basis(Struct, omit_defaults=True):
     round: int = 0
 
 
+class Card(Struct, omit_defaults=True):
+    """What its title and lines do not say of how a reply was drawn."""
+
+    subject: int = 0  # how many of the title's characters
+    tone: str = "plain"
+    parts: list[Any] = []
+
+
 class Detail(Struct, omit_defaults=True):
     options: dict[str, Any] = {}
     facts: dict[str, Any] = {}
     lines: list[str] = []
     gm_lines: list[str] = []
+    card: Card | None = None
     changes: list[Change] = []
     offers: dict[int, dict[str, Any]] = {}  # the options of buttons that were too long for a custom_id
     again: dict[str, Any] | None = None  # the options of Roll again

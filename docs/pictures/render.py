@@ -13,10 +13,13 @@ import discord
 import simcord
 from discord.ext import commands
 from playwright.async_api import BrowserType
+from simcord.backend.cdn import CDN_BASE
 
 from bot.console.session import Session
 from bot.engine.reply import Reply
 from bot.gateway import rendering
+from bot.gateway.dice_art import png
+from bot.gateway.emojis import Emojis
 from bot.store.database import open_database
 
 PHONE = {"width": 400, "height": 1400}
@@ -46,13 +49,17 @@ async def shoot(lines: list[str], folder: Path) -> None:
     bot = commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True))
     async with simcord.run(bot) as env:
         guild = env.create_guild()
-        channel, viewer = guild.create_text_channel("table"), guild.add_member(env.create_user("player"))
+        channels = {name: guild.create_text_channel(name) for name in shots}  # a busy one is slow to draw
+        viewer = guild.add_member(env.create_user("player"))
         await env.settle()
         await bot.user.edit(username="Drama Die")
+        emojis = Emojis(pause=0)
+        await emojis.provide(bot, upload=True)
+        assets = {f"{CDN_BASE}/emojis/{key}.png": (f"{key}.png", png(face)) for face, key in emojis.ids.items()}
         for name, reply in shots.items():
-            reply.pings = []
-            sent = await bot.get_channel(channel.id).send(**rendering.message(reply))
-            async with env.preview(channel, viewers=[viewer], display="fixed", **PHONE) as preview:
+            channel, reply.pings = channels[name], []
+            sent = await bot.get_channel(channel.id).send(**rendering.message(reply, emojis))
+            async with env.preview(channel, viewers=[viewer], display="fixed", assets=assets, **PHONE) as preview:
                 await preview.screenshot(folder / f"{name}.png", target=sent.id, allow_incomplete=True)
 
 

@@ -7,7 +7,7 @@ from tests.fake_discord.models import walk
 
 def title(message):
     """The subject and the headline."""
-    found = re.search(r"^(?:-# (.*)\n)?### (.*)", message.text, re.MULTILINE)
+    found = re.search(r"^(?:-# (.*)\n)?###? (.*)", message.text, re.MULTILINE)
     return ": ".join(filter(None, found.groups())) if found else ""
 
 

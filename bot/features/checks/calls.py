@@ -5,9 +5,11 @@ from itertools import islice
 from typing import Annotated
 
 from bot.engine import amend
+from bot.engine.blocks import Part
 from bot.engine.cast import MOST_NAMED
 from bot.engine.commands import Option, command
 from bot.engine.reply import Button, Reply
+from bot.engine.retelling import retold
 from bot.engine.use_case import reads, writes
 from bot.features.context import Context
 from bot.kit import suggest
@@ -85,7 +87,7 @@ def answer(ctx: Context, call_id: int) -> Reply:
         reply = _gathered(call_id, asked, hidden, [f"{name} has rolled." for name in [*map(_who, others), sheet.name]])
         reply.facts = dict.fromkeys(result.facts)
     else:
-        results = [(entry.title, entry.detail.lines) for entry in others] + [(result.title, list(result.lines))]
+        results = [*(retold(entry.title, entry.detail) for entry in others), result]
         reply = _gathered(call_id, asked, hidden, _result_lines(results))
         reply.facts = result.facts
         bases = [*(entry.detail.basis for entry in others), amend.basis(ctx, result)]
@@ -110,7 +112,7 @@ def amend_answer(ctx: Context, call_id: int, choice: str) -> Reply:
 def results(ctx: Context, call_id: int) -> Reply:
     ctx.require_gm("see these results")
     title = ctx.origin(call_id).title
-    rolls = [(entry.title, entry.detail.lines) for entry in reversed(ctx.journal.answers(call_id))]
+    rolls = [retold(entry.title, entry.detail) for entry in reversed(ctx.journal.answers(call_id))]
     return Reply(title, _result_lines(rolls) or ["No one has rolled yet."], {"rolled": len(rolls)})
 
 
@@ -123,12 +125,12 @@ def _who(entry: Entry) -> str:
     return str(entry.detail.facts["who"])
 
 
-def _result_lines(rolls: Sequence[tuple[str, list[str]]]) -> list[str]:
+def _result_lines(rolls: Sequence[Reply]) -> list[Part]:
     detailed = len(rolls) <= MOST_DETAILED
-    return [line for title, lines in rolls for line in (bold(plain(title)), *(lines if detailed else ()))]
+    return [part for roll in rolls for part in (bold(plain(roll.title)), *(roll.shown if detailed else ()))]
 
 
-def _gathered(call_id: int, asked: Check, hidden: bool, lines: list[str]) -> Reply:
+def _gathered(call_id: int, asked: Check, hidden: bool, lines: Sequence[Part]) -> Reply:
     against = f" against {asked.vs}" if asked.vs and not hidden else ""
     reply = Reply(
         shorten(f"The GM calls for {asked.what}{against}", 200), buttons=[Button("Roll", answer(call_id), "primary")]

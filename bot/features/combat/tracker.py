@@ -8,7 +8,7 @@ from bot.engine.cast import ref
 from bot.engine.commands import command
 from bot.engine.finishing import finisher
 from bot.engine.reply import MOST_CHOICES, Button, Menu, Reply, menus
-from bot.engine.use_case import reads, writes
+from bot.engine.use_case import USE_CASES, reads, writes
 from bot.features.combat import verbs
 from bot.features.combat.attack_form import options_button
 from bot.features.combat.effects import brief
@@ -50,7 +50,7 @@ def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
     }
     reply.tracker, reply.footer = True, ctx.campaign.name
     if combat.round:
-        reply.buttons += [*ctx.game.tracker_buttons(ctx, combat), _next_button(combat)]
+        reply.buttons += [*ctx.game.tracker_buttons(ctx, combat), _sheet_button(), _next_button(combat)]
         _offer_targets(reply, combat, _targets(up, order))
     return reply
 
@@ -84,6 +84,11 @@ def _offer_targets(reply: Reply, combat: Combat, targets: list[Sheet]) -> None:
         reply.buttons.insert(0, Button("Attack", choose_target(combat.id)))
     elif targets:
         reply.menus.append(Menu("Attack", tap_attack(combat.id, ""), "target", choices(targets)))
+
+
+def _sheet_button() -> Button:
+    """Shows whoever presses it their own. It is found by name, since the sheets import this feature."""
+    return Button("Sheet", USE_CASES["sheet.show"]())
 
 
 def _next_button(combat: Combat) -> Button:

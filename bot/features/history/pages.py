@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
+from bot.engine.blocks import Dice, Event, Roll
 from bot.engine.commands import Option, command
 from bot.engine.reply import Button, Reply
 from bot.engine.request import MemberId
+from bot.engine.retelling import retold
 from bot.engine.use_case import Call, reads
 from bot.features.context import Context
 from bot.features.history.export import Kind, export
@@ -45,18 +47,21 @@ def show(ctx: Context, player: int | None = None, before: int | None = None, aft
         reply.headline = "No history yet"
         reply.say(f"Rolls and changes are listed here. Try {code('/roll 2d6')}.")
         return reply
-    reply.say(*[line for record in records for line in ("", *_lines(record))][1:])
+    reply.say(*[part for record in records for part in ("", _event(record))][1:])
     reply.buttons += [Button("Newer", show(player, after=records[0].seq))] if before else []
     reply.buttons += [Button("Older", show(player, before=records[-1].seq))] if len(found) > PAGE else []
     reply.buttons += [Button("CSV", export("csv", player)), Button("JSON", export("json", player))]
     return reply
 
 
-def _lines(record: Record) -> list[str]:
-    title = shorten(" ".join(record.title.split()), LONGEST_TITLE)
-    dice = list(filter(None, record.told().lines[:2])) if record.dice != NO_DICE or record.root_id else []
-    return [
+def _event(record: Record) -> Event:
+    title, told = shorten(" ".join(record.title.split()), LONGEST_TITLE), record.told()
+    rolled = record.dice != NO_DICE or record.root_id
+    dice = list(filter(None, told.lines[:2])) if rolled else []
+    rolls = [part for part in retold(title, told).shown if isinstance(part, Roll | Dice)] if rolled else []
+    return Event(
         " ".join([(bold if record.state == "standing" else strike)(title), *(f"({mark})" for mark in marks(record))]),
-        *([shorten(" ".join(plain(" · ".join(dice)).split()), LONGEST_DICE)] if dice else []),
+        shorten(" ".join(plain(" · ".join(dice)).split()), LONGEST_DICE),
+        [face for roll in rolls for face in roll.faces],
         f"{italic(record.user_name)} · {moment(record.at)}",
-    ]
+    )

@@ -1,14 +1,16 @@
 """/roll."""
 
+from itertools import zip_longest
 from typing import Annotated
 
-from bot.engine.blocks import Figures
+from bot.engine.blocks import Dice, Figures
 from bot.engine.commands import Option, command
 from bot.engine.reply import File, Reply, Tone
 from bot.engine.use_case import writes
 from bot.features.context import Context
 from bot.features.rolling import completers
 from bot.features.rolling.reading import Reading, read
+from bot.kit.faces import faces_of
 from bot.kit.options import Secret, modifiers
 from bot.kit.outcome import subject
 from rules.dice import Result, Roll, evaluate, render
@@ -48,7 +50,9 @@ def roll(
 
     guarded = bool(sheet and sheet.npc and reading.from_sheet)
     shown = render(result)
-    reply.parts[:0] = [Figures(line, hidden=guarded) for line in (*shown.lines, *_notes(result))]
+    faces = [] if shown.full or len(result.rolls) > MOST_TITLE_TOTALS else [faces_of(each) for each in result.rolls]
+    rolls = [Dice(line, its or [], hidden=guarded) for line, its in zip_longest(shown.lines, faces)]
+    reply.parts[:0] = [*rolls, *(Figures(line, hidden=guarded) for line in _notes(result))]
     if shown.full and (secret or not guarded):
         reply.files.append(File("roll.txt", shown.full.encode()))
         reply.footer = "Every die is in the file."

@@ -60,6 +60,7 @@ def tell(reply: Reply, sheet: Sheet | None, outcome: Outcome) -> None:
         roll = Roll(
             _faces(rolled), dice_line(rolled) + extra, added + result, test.chance(), stacked=True, instead=result
         )
+        roll.aside = extra
         tell_outcome(reply, sheet, judged, roll, dice=list(rolled.dice), courage=test.courage)
     reply.facts["dramatic"] = outcome.dramatic
 

@@ -19,7 +19,8 @@ def shown(
     dice = ", ".join(bold(face.value) if face.kind == "counted" else strike(face.value) for face in faces)
     added = itemised(d20.bonuses)
     working = (added and f"{added} = {bold(rolled.total)}") + tail
-    return Roll(faces, f"d20{f' with {d20.edge}' if d20.edge else ''} ({dice})", working, chance, lead, instead=instead)
+    edge = f" with {d20.edge}" if d20.edge else ""
+    return Roll(faces, f"d20{edge} ({dice})", working, chance, lead, aside=edge, instead=instead)
 
 
 def _read(play: Play[ModernRules], sheet: Sheet | None, asked: Check) -> tuple[str, list[Bonus], Mods, int | None]:

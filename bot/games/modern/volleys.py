@@ -4,7 +4,7 @@ from bot.games.modern import harm
 from bot.games.modern.acting import actor_of
 from bot.games.modern.checks import shown as shown_d20
 from bot.games.modern.inspiration import Inspiration
-from bot.kit import Blow, Play, Reply, amend, gather
+from bot.kit import Blow, Play, Reply, Working, amend, gather, with_faces
 from rules.markup import bold
 from rules.modern.attacks import Shot
 from rules.modern.checks import D20
@@ -34,7 +34,7 @@ class Volley(Blow, tag="modern.volley"):
         """Each shot meets the defences as the one before left them."""
         victim = actor_of(play, target)
         rules = victim.rules
-        reply.parts += [] if self.alone else [bold(target.name)]
+        reply.parts += [] if self.alone else [Working(bold(target.name))]
         approach, dodge = self._reaction(play, victim, reply)
         reply.about(target, f"Against {target.name}'s {_defence_words(defence(rules, target, approach))}")
         gear = {kind: item for kind in (SHIELD, ARMOUR) if (item := rules.protection(target, kind))}
@@ -50,7 +50,7 @@ class Volley(Blow, tag="modern.volley"):
             if outcome in gear:
                 left[outcome] = wear(rules, gear[outcome], damage)
             burning |= shot.burns and outcome == HEALTH
-            self._tell(shot, outcome, damage, reply)
+            self._tell(target, shot, outcome, damage, reply)
         for kind, hp in left.items():
             harm.tell_wear(target, gear[kind], sum(dealt[kind]), hp, reply)
         if HEALTH in dealt:
@@ -58,18 +58,19 @@ class Volley(Blow, tag="modern.volley"):
         if burning:
             harm.ignite(play, target, reply)
 
-    def _tell(self, shot: Shot, outcome: str, damage: int, reply: Reply) -> None:
+    def _tell(self, target: Sheet, shot: Shot, outcome: str, damage: int, reply: Reply) -> None:
         reply.facts.setdefault("outcomes", []).append(outcome)
         reply.facts.setdefault("damages", []).append(damage)
         words = "natural miss" if shot.fumbled else f"{outcome}, critical" if shot.critical else outcome
         label = shot.label if len(self.shots) > 1 else "Attack"
         line = f"{label}: {bold(shot.roll)} → {words}"
         working = f"{shot.working or shot.rolled} over {shot.squares} squares" if shot.squares > 1 else shot.working
+        told, brief = with_faces(line, ""), f"{target.name}: {words}"
         if outcome in STRUCK:
-            shown = f"{working} = " if working and not self.guarded else ""
-            line += f", {shown}{bold(damage)} damage"
+            shown, dealt = f"{working} = " if working and not self.guarded else "", f"{bold(damage)} damage"
+            told, brief = with_faces(f"{line}, ", shown, dealt), f"{brief}, {dealt}"
             reply.for_gms(f"{label}: {working} = {damage}" if working and self.guarded else "")
-        reply.say(line)
+        reply.say(told if self.alone else Working(told.text, "" if outcome == HEALTH else brief))
 
     def _reaction(self, play: Play[ModernRules], victim: Actor, reply: Reply) -> tuple[Approach, int | None]:
         """Plays the reaction that was chosen, or else offers one. Returns the approach, and the total of a dodge."""

@@ -65,8 +65,11 @@ def dice_words(roll: Roll) -> str:
     if habit := roll.goal.habit:
         return f"No roll: a skill of {habit.number('skill')} passes {habit.id} checks"
     first, *others = roll.dice
-    added = f" · margin {summed(roll.parts)}" if itemised(roll.parts[1:]) else ""
-    return f"d20 {bold(first)}" + "".join(f", then {face}" for face in others) + added
+    return f"d20 {bold(first)}" + "".join(f", then {face}" for face in others) + _margin_words(roll)
+
+
+def _margin_words(roll: Roll) -> str:
+    return f" · margin {summed(roll.parts)}" if itemised(roll.parts[1:]) else ""
 
 
 def _faces(roll: Roll) -> list[Face]:
@@ -79,7 +82,7 @@ def tell(reply: Reply, sheet: Sheet | None, roll: Roll, which: str = "") -> None
     if which:
         reply.say(f"{which}: {verdict(roll)}")
     working, chance = (f"Against {goal_words(roll.goal)}", roll.goal.chance()) if roll.dice else ("", None)
-    shown = RollBlock(_faces(roll), dice_words(roll), working, chance, stacked=True)
+    shown = RollBlock(_faces(roll), dice_words(roll), working, chance, stacked=True, aside=_margin_words(roll))
     reply.about(sheet, shown, dice=list(roll.dice), goal=roll.goal.value)
     if roll.dice and (marked := roll.goal.marked):
         reply.about(sheet, f"It takes a skill of {marked.number('skill')} to pass {marked.id} checks by habit.")

@@ -1,0 +1,50 @@
+"""A reply's blocks in the journal, from which it can be drawn again."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Protocol, cast
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.engine.blocks import Block, Figures, Part
+from bot.engine.reply import Reply, Tone
+from bot.store.journal import Card
+from rules.markup import plain
+
+MOST_PARTS = 200
+
+
+class Told(Protocol):
+    lines: list[str]
+    gm_lines: list[str]
+    card: Card | None
+
+
+def card_of(reply: Reply) -> Card:
+    """Plain lines and facts are in the row already."""
+    drawn = len(reply.parts) <= MOST_PARTS and any(isinstance(part, Block) for part in reply.parts)
+    parts = [part if isinstance(part, str) else replace(part, facts={}) for part in reply.parts] if drawn else []
+    return Card(len(plain(reply.subject)), reply.tone, msgspec.to_builtins(parts))
+
+
+def retold(title: str, told: Told) -> Reply:
+    """From its lines, where the row has no blocks or has some that are no longer known."""
+    card = told.card or Card()
+    subject, headline = title[: card.subject], title[card.subject :].removeprefix(": " if card.subject else "")
+    parts: list[Part] = []
+    with suppress(KeyError, msgspec.ValidationError):
+        parts = _parts(card.parts)
+    parts = parts or [*told.lines, *(Figures(line, hidden=True) for line in told.gm_lines)]
+    return Reply(headline, parts, tone=cast(Tone, card.tone), subject=subject)
+
+
+def _parts(stored: list[Any]) -> list[Part]:
+    kinds = {kind.__name__: kind for kind in _kinds(Block)} if stored else {}
+    return [part if isinstance(part, str) else msgspec.convert(part, kinds[part["type"]]) for part in stored]
+
+
+def _kinds(base: type[Block]) -> Iterator[type[Block]]:
+    for kind in base.__subclasses__():
+        yield kind
+        yield from _kinds(kind)
