@@ -48,7 +48,7 @@ def ailments(book: Rulebook, sheet: Sheet) -> list[Ailment]:
 def lasts(book: Rulebook, condition: Condition) -> str:
     """What ends it, in words."""
     if ailment := next((each for each in treatable(book) if each.condition is condition), None):
-        luck = " or an odd roll" * (condition is Condition.INTERNALS_FATAL)
+        luck = " or an odd roll" if condition is Condition.INTERNALS_FATAL else ""
         return f"until treated ({ailment.skill.capitalize()} {ailment.difficulty}){luck}"
     return _UNTREATED.get(condition, "")
 

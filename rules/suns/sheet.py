@@ -129,7 +129,8 @@ class SunsRules(SheetRules):
         if days := effects.figure(effect, effects.DAYS):
             return f"{counted(days, 'day')} left"
         rounds = effects.figure(effect, effects.ROUNDS_AFTER)
-        return ("this scene" + f" and {counted(rounds, 'round')} more" * bool(rounds)) * (effects.DAYS in effect.data)
+        more = f" and {counted(rounds, 'round')} more" if rounds else ""
+        return f"this scene{more}" if effects.DAYS in effect.data else ""
 
     def score(self, sheet: Sheet, stat_id: str) -> int:
         return effects.score(self, sheet, stat_id)

@@ -19,7 +19,6 @@ from rules.suns.modifiers import ALSO, accepted
 from rules.suns.rounds import Actor
 from rules.suns.sheet import SunsRules
 
-CAPE_PARRY = "cape parry"
 _WHICH = {MESS: "Free attack", SECOND_STRIKE: "First roll"}
 _NOTHING_YET = {"hit": False, "damage": 0, "split": None, "defence": None, "rolled_margin": 0, "parry": 0}
 
@@ -150,7 +149,7 @@ class _Exchange:
         self.reply.say(f"Margin {roll.margin}{itemised(cuts)}, in shares of {bold('/'.join(map(str, shares)))}")
         planned = list(zip(self.targets, shares, strict=True))
         for place, (target, share) in enumerate(planned, 1):
-            self.reply.say(bold(f"Attack {place}, on {target.name}") + ": no margin, a miss" * (not share))
+            self.reply.say(bold(f"Attack {place}, on {target.name}") + ("" if share else ": no margin, a miss"))
             if share:
                 defence = defences[target.id]
                 left = (each - defence for other, each in planned[place:] if other is target and each)
@@ -164,7 +163,7 @@ class _Exchange:
         parts = [*stances.defence_parts(self.rules, target), *changes]
         self.reply.facts["defence"] = defence = stances.defence(self.rules, target, changes)
         if any(amount for name, amount in parts if name != "defence"):
-            floor = f", which stops at {defence}" * (total(parts) < defence)
+            floor = f", which stops at {defence}" if total(parts) < defence else ""
             self.reply.about(target, f"{target.name}'s Defence {defence}: {rolls.summed(parts)}{floor}")
         return defence
 
@@ -174,7 +173,7 @@ class _Exchange:
         parts = [*margin, Bonus("Defence", -defence)]
         left = total(parts)
         if itemised(parts[1:]):
-            self.reply.say(f"Margin {rolls.summed(parts)} = {bold(left)}" + ": a miss" * (left < 0))
+            self.reply.say(f"Margin {rolls.summed(parts)} = {bold(left)}" + (": a miss" if left < 0 else ""))
         elif self.attack.form not in (FAST, DOUBLE, *_WHICH):  # these have said it already
             self.reply.say(f"Margin {bold(left)}")
         if left >= 0:
@@ -183,28 +182,11 @@ class _Exchange:
         return left >= 0
 
     def _parry(self, target: Sheet) -> list[Bonus]:
-        """The Torero's counter, which the defender asks for once the attack is seen."""
-        defender, choice = rolls.acting(self.play, target), f"{CAPE_PARRY} {target.id}"
-        stance = stances.school(self.rules, target)
-        left = int(stance.values.get("parries", 0)) - defender.noted(rounds.PARRIES) if stance else 0
+        """Once for all of this command's hits on them."""
         if target.id in self.parried:
             return []
         self.parried.add(target.id)
-        if not self.play.amended(choice):
-            if left > 0 and not defender.incapacity:
-                amend.offer(
-                    self.reply, "Cape parry" + f" for {target.name}" * (target is not self.foe.sheet), choice, target
-                )
-            return []
-        if left < 1 or self.play.amended(choice) > 1:
-            raise Refusal(f"{target.name} has no cape parry left this round.")
-        defender.require_able()
-        defender.note(rounds.PARRIES, defender.noted(rounds.PARRIES) + 1)
-        goal = rolls.goal_of(self.play, target, ("dexterity", "athletics"))
-        self.reply.facts["parry"] = margin = rolls.answer(
-            self.play, target, goal, self.reply, "parries with the cape"
-        ).margin
-        return [Bonus(CAPE_PARRY, -margin)]
+        return contests.cape_parry(self.play, target, self.reply, named=target is not self.foe.sheet)
 
     def _finish(self) -> str:
         reply, facts, target = self.reply, self.reply.facts, self.foe.sheet
@@ -221,8 +203,8 @@ class _Exchange:
         reply.ping(*self.struck, but=self.play.user.id)
         reply.tone = "bad" if not self.struck else "dramatic" if critical else "good"
         if not self.struck:
-            return f"Misses {target.name}" + ", and fumbles" * fumble
+            return f"Misses {target.name}" + (", and fumbles" if fumble else "")
         names = listed(list(dict.fromkeys(each.name for each in self.struck)), "and")
         harmless = not reply.gm_facts.get("taken", facts["taken"]) and not facts["shock"] and not facts["field_down"]
-        notes = ", critical" * critical + ", to no effect" * harmless
+        notes = (", critical" if critical else "") + (", to no effect" if harmless else "")
         return f"Hits {names} for {' + '.join(map(str, facts['damages']))}{notes}"

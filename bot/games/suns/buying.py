@@ -152,7 +152,7 @@ def _changed(play: Play[SunsRules], sheet: Sheet, stats: dict[str, Value]) -> li
     fields = play.rules.fields
     typed = [fields.typed(name, value) for name, value in stats.items()]
     apply_entries(play.rules, sheet, fields.parse("\n".join(typed), custom_fields(play.rules, sheet)))
-    return [f"On the sheet: {name}" + f" {value}" * (value is not True) for name, value in stats.items()]
+    return [f"On the sheet: {name if value is True else f'{name} {value}'}" for name, value in stats.items()]
 
 
 @command()

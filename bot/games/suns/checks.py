@@ -71,7 +71,7 @@ def odds(play: Play[SunsRules], sheet: Sheet | None, asked: Check) -> CheckOdds:
     results = net_margins(own, other) if other else own.margins()
     winning = frozenset(margin for margin in results if margin > 0)
     chance = sum(results[margin] for margin in winning) if other else own.chance()
-    title = f"Goal {own.value}" + (f" against goal {other.value}" if other else " by habit" * bool(own.habit))
+    title = f"Goal {own.value}" + (f" against goal {other.value}" if other else " by habit" if own.habit else "")
     lines = [rolls.goal_words(own).capitalize()] if len(own.parts) > 1 else []
     lines.append(f"Critical {percent(own.critical_chance())} · fumble {percent(own.fumble_chance())}")
     facts = {"goal": own.value, "critical": own.critical_chance(), "fumble": own.fumble_chance()}

@@ -20,6 +20,7 @@ from rules.suns.sheet import SunsRules
 from rules.suns.weapons import DROPPED, in_hand
 
 UNCONTESTED = {"net": None, "loser": None, "metres": 0, "disarmed": False, "thrown": False, "fell": False}
+CAPE_PARRY = "cape parry"
 GRAPPLE = ("strength", "vigor")
 _FOOTING, _ON_THE_GROUND = "footing", Effect("On the ground", 1)
 
@@ -35,6 +36,29 @@ class Disarmed(Blow, tag="suns.disarmed"):
 
 def diversions(sheet: Sheet) -> list[Bonus]:
     return [Bonus(name, -amount) for name, amount in effects.figures(sheet, "diversion")]
+
+
+def cape_parry(play: Play[SunsRules], target: Sheet, reply: Reply, *, named: bool = False) -> list[Bonus]:
+    """The Torero's counter, which the defender asks for once the attack is seen."""
+    defender, choice = rolls.acting(play, target), f"{CAPE_PARRY} {target.id}"
+    stance = stances.school(play.rules, target)
+    left = int(stance.values.get("parries", 0)) - defender.noted(rounds.PARRIES) if stance else 0
+    if not play.amended(choice):
+        if left > 0 and not defender.incapacity:
+            amend.offer(reply, f"Cape parry for {target.name}" if named else "Cape parry", choice, target)
+        return []
+    if left < 1 or play.amended(choice) > 1:
+        raise Refusal(f"{target.name} has no cape parry left this round.")
+    defender.require_able()
+    defender.note(rounds.PARRIES, defender.noted(rounds.PARRIES) + 1)
+    goal = rolls.goal_of(play, target, ("dexterity", "athletics"))
+    reply.facts["parry"] = margin = rolls.answer(play, target, goal, reply, "parries with the cape").margin
+    return [Bonus(CAPE_PARRY, -margin)]
+
+
+def _past_the_cape(play: Play[SunsRules], attack: Attack, net: int, reply: Reply) -> int:
+    """What is left of a winning margin."""
+    return max(0, net + total(cape_parry(play, attack.target, reply))) if net > 0 else net
 
 
 def _own_goal(attack: Attack, rolled: tuple[str, str]) -> Goal:
@@ -57,6 +81,7 @@ def _contest(play: Play[SunsRules], attack: Attack, own: Goal, theirs: Goal, rep
         reply.say(f"The diversion leaves a margin of {margin}.")
     net = margin - rolls.resistance(play, attack.target, theirs, reply, f"resists with {theirs.label}")
     if attack.form == CAPE:
+        net = _past_the_cape(play, attack, net, reply)
         harm.backfire(play, attack.swing().weapon, roll, reply)
     reply.facts |= {"net": net, "success": net > 0}
     reply.tone = rolls.tone(roll, net > 0)
@@ -151,6 +176,7 @@ def stop_blow(play: Play[SunsRules], stopping: Attack, coming: Attack, reply: Re
     harm.backfire(play, own_swing.weapon, roll, reply)
     harm.backfire(play, other_swing.weapon, answer, reply)
     net = _attack_margin(own, roll) - _attack_margin(other, answer)
+    net = _past_the_cape(play, own, net, reply) if net > 0 else -_past_the_cape(play, other, -net, reply)
     reply.facts |= {"net": net, "success": net > 0, "hit": net > 0}
     for side, won in ((own, net > 0), (other, net < 0)):
         attacks.press_on(side, won)

@@ -111,7 +111,7 @@ def _suffer(play: Play[SunsRules], sheet: Sheet, hit: Hit, reply: Reply) -> int:
         reply.say(f"{sheet.name}'s invisible wall overloads, and is gone.")
     elif passage.surplus and down and down.duration:
         reply.facts["field_down"] = down.duration
-        untimed = f" Outside a combat, {code('/suns scene')} brings it back." * (not play.fighter(sheet))
+        untimed = "" if play.fighter(sheet) else f" Outside a combat, {code('/suns scene')} brings it back."
         reply.say(f"{sheet.name}'s field overloads: down for {bold(counted(down.duration, 'round'))}.{untimed}")
     elif passage.stopped and not passage.surplus:
         reply.say(f"{sheet.name}'s {'invisible wall' if walled else 'field'} stops it.")
@@ -129,5 +129,6 @@ def _suffer(play: Play[SunsRules], sheet: Sheet, hit: Hit, reply: Reply) -> int:
 def _working(hit: Hit, passage: Passage) -> str:
     met = passage.armour if hit.damage > passage.stopped else 0
     layers = itemised([Bonus("field", -passage.stopped), Bonus("armour", -met)])
-    taken = bold(f"{passage.taken}{' stun' * hit.temporary} taken")
-    return f"{hit.damage}{layers} = " * bool(layers) + taken + ", through a weak point" * passage.weak_point
+    taken = bold(f"{passage.taken} stun taken" if hit.temporary else f"{passage.taken} taken")
+    working = f"{hit.damage}{layers} = {taken}" if layers else taken
+    return f"{working}, through a weak point" if passage.weak_point else working

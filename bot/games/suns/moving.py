@@ -61,7 +61,8 @@ def move(
     whole_tiles, penalty = covered // rounds.tile(rules), pace.number("goal")
     nimble = sheet and pace.id == MOVING and stances.is_nimble(stances.in_force(rules, sheet))
     penalty, short = 0 if nimble else penalty, f", short of {wanted}" if covered < wanted else ""
-    reply.headline = f"{subject(play, sheet, '')} moves {counted(whole_tiles, 'tile')} ({covered} movement{short})"
+    reply.subject = subject(play, sheet)
+    reply.headline = f"Moves {counted(whole_tiles, 'tile')} ({covered} movement{short})"
     free = "In the Serpentis stance, that costs nothing." if nimble else "That costs nothing."
     reply.say(f"{pace.name}: attacks this round are at {penalty:+}." if penalty else free)
     reply.facts |= {"success": covered == wanted, "distance": covered, "tiles": whole_tiles, "penalty": penalty}
@@ -88,7 +89,8 @@ def escape(play: Play[SunsRules], mods: CheckMods = None, who: Who = None) -> Re
     reply.facts |= {"success": free, "escaped": free}
     if free:
         effects.drop(sheet, effects.GRIPPED)
-    outcome = "breaks free" if free else "is still gripped"
-    reply.headline = f"{sheet.name} {outcome}, margin {roll.margin} to {effects.figure(grip, 'grip')}"
+    outcome = "Breaks free" if free else "Still gripped"
+    reply.subject = sheet.name
+    reply.headline = f"{outcome}, margin {roll.margin} to {effects.figure(grip, 'grip')}"
     reply.tone = rolls.tone(roll, free)
     return reply

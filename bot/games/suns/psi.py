@@ -230,6 +230,6 @@ def urge(
         after = min(HIGHEST_SCORE, before + gained)
         sheet.stats.update({"urge": after} if gained else {})
         reply.about(sheet, f"Urge {before} → {after}" if gained else f"Urge stays {before}", urge=after)
-    reply.headline = f"{subject(play, sheet, '')} {f'gains {gained} Urge' if gained else 'resists the Urge'}"
+    reply.subject, reply.headline = subject(play, sheet), f"Gains {gained} Urge" if gained else "Resists the Urge"
     reply.tone = rolls.tone(roll)
     return reply

@@ -84,7 +84,8 @@ def treat(
         reply.say(f"Restores {' or '.join(recovery.course(rules, margin, serious=each) for each in (False, True))}.")
     elif roll.success:
         light, heavy = (recovery.dose(rules, row.id, margin, serious=each) for each in (False, True))
-        reply.say(f"Restores {light} vitality" + f", or {heavy} to the seriously injured" * (heavy != light) + ".")
+        otherwise = "" if heavy == light else f", or {heavy} to the seriously injured"
+        reply.say(f"Restores {light} vitality{otherwise}.")
         reply.facts["healed"] = light
     doing = row.name + (f" for {patient.name}" if patient and patient is not healer else "")
     reply.subject, reply.headline, reply.tone = subject(play, healer, doing), rolls.verdict(roll), rolls.tone(roll)

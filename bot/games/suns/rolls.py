@@ -57,7 +57,7 @@ def summed(parts: Sequence[Bonus]) -> str:
 
 def goal_words(goal: Goal) -> str:
     words = summed(goal.parts)
-    capped = ", the most that a goal can be" * (goal.value == HIGHEST_GOAL)
+    capped = ", the most that a goal can be" if goal.value == HIGHEST_GOAL else ""
     return f"goal {goal.value}" + (f" = {words}{capped}" if words != str(goal.value) else "")
 
 

@@ -78,9 +78,10 @@ def survive(
     losses = [sum(each.losses) for each in party]
     npc = next((each.sheet for each in party if each.sheet and each.sheet.npc), None)
     reply.about(npc, losses=losses, goals=first_goals)
-    hurt = [each.name + f" loses {sum(each.losses)}" * (not npc) for each in party if any(each.losses)]
-    outcome = listed(hurt, "and", most=4) + f" suffer{'s' * (len(hurt) == 1)}" * bool(npc) if hurt else "no one is hurt"
-    reply.headline, reply.tone = f"{counted(days, 'day')} at hostility {danger}: {outcome}", "bad" if hurt else "good"
+    hurt = [each.name if npc else f"{each.name} loses {sum(each.losses)}" for each in party if any(each.losses)]
+    suffer = "" if not npc else " suffers" if len(hurt) == 1 else " suffer"
+    reply.subject, reply.tone = f"{counted(days, 'day')} at hostility {danger}", "bad" if hurt else "good"
+    reply.headline = listed(hurt, "and", most=4) + suffer if hurt else "No one is hurt"
     return reply
 
 
