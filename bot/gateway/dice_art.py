@@ -26,13 +26,13 @@ _SHAPES: dict[int, tuple[_Points, float, float]] = {
     12: (_regular(5, 0.5, 0.04), 0.54, 0.62),
     20: (_regular(6, 0.48), 0.5, 0.66),
     TENS: ([(0.03, 0.5), (0.3, 0.1), (0.66, 0.1), (0.97, 0.5), (0.66, 0.9), (0.3, 0.9)], 0.5, 0.66),
-    FUDGE: (_SQUARE, 0.5, 0),
+    FUDGE: (_regular(24, 0.46), 0.5, 0),
 }
 # Fill, edge and ink, which read in both of Discord's themes.
 _PAINTS = {
     "counted": ("#f4f6fb", "#59617a", "#161922"),
     "special": ("#ffc233", "#8a5a00", "#1f1500"),
-    "dropped": (None, "#868c99", "#868c99"),
+    "dropped": (None, "#868c99", "#9096a3"),
 }
 _VALUES = {
     **{sides: range(1, sides + 1) for sides in (6, 20, 8, 4, 12)},
@@ -83,9 +83,10 @@ def png(face: Face) -> bytes:
         font = ImageFont.load_default(side * size * (0.84 if len(numeral) > 1 else 1))
         left, top, right, bottom = font.getbbox(numeral)
         corner = ((side - left - right) / 2, side * middle - (top + bottom) / 2)
-        pen.text(corner, numeral, ink, font, stroke_width=side // (100 if fill is None else 55))
+        pen.text(corner, numeral, ink, font, stroke_width=side // (70 if fill is None else 55))
     if face.kind == "dropped":
-        pen.line(scaled([(0.06, 0.94), (0.94, 0.06)]), edge, side // 24)
+        for stroke in ([(0.03, 0.97), (0.27, 0.73)], [(0.73, 0.27), (0.97, 0.03)]):  # clear of the numeral
+            pen.line(scaled(stroke), edge, side // 14)
     elif face.kind == "special":
         rays = zip(_regular(8, 0.19)[::2], _regular(8, 0.08)[1::2], strict=True)
         star = [(x + 0.31, y - 0.31) for pair in rays for x, y in pair]

@@ -58,10 +58,13 @@ def drawn(parts: Sequence[Part], emojis: Emojis) -> list[str]:
 
 
 def _upkeep_in_small_print(parts: list[Part]) -> list[Part]:
-    """The figures that end a roll's card, such as ammunition, unless they stress something."""
+    """What ends a roll's card, from its ammunition or its cost on, unless it stresses something."""
     start = len(parts)
-    while start and type(last := parts[start - 1]) in (Figures, Cost, Note) and BOLD not in "".join(lines_of([last])):
-        start -= 1
+    for at, part in reversed(list(enumerate(parts))):
+        if type(part) not in (str, Figures, Cost, Note) or BOLD in "".join(lines_of([part])):
+            break
+        if isinstance(part, Cost) or (start == at + 1 and not isinstance(part, str)):
+            start = at
     return [*parts[:start], *map(Note, lines_of(parts[start:]))]
 
 
@@ -149,7 +152,7 @@ def _aligned(numbers: dict[str, str]) -> Iterator[str]:
     paired, alone = sorted(numbers, key=lambda name: width([name])), []
     while width(paired[: (half := (len(paired) + 1) // 2)][-1:]) + 2 + width(paired[-1:]) > COLUMNS:
         alone.append(paired.pop())
-    left = width(paired[:half])
+    left = (COLUMNS - 2 + width(paired[:half]) - width(paired[half:])) // 2
     right = COLUMNS - left - 2
     pairs = zip_longest(column(paired[:half], left), column(paired[half:], right), fillvalue="")
     yield from ("  ".join(pair).rstrip() for pair in pairs)

@@ -10,7 +10,9 @@ from aiohttp import web
 
 from . import wire
 
-CallKind = Literal["callback", "followup", "edit", "delete", "post", "login", "gateway", "sync", "download", "emojis", "emoji"]
+CallKind = Literal[
+    "callback", "followup", "edit", "delete", "post", "login", "gateway", "sync", "download", "emojis", "emoji"
+]
 CALL_KINDS = get_args(CallKind)
 
 _ERRORS = {

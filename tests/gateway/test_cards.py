@@ -54,8 +54,8 @@ async def test_a_roll_is_in_numbers_until_all_its_faces_are_uploaded(table):
 def test_faces_have_names_of_their_own_and_differ_without_colour():
     assert len({name_of(face) for face in FACES}) == len(FACES)
     sample = [face for face in FACES if face.value == 1 or face[:2] == (100, 10)]
-    outlines = {(face.sides or 6, face.kind): Image.open(io.BytesIO(png(face))).getchannel("A") for face in sample}
-    assert len({each.tobytes() for each in outlines.values()}) == 7 * 3
+    outlines = {(face.sides, face.kind): Image.open(io.BytesIO(png(face))).getchannel("A") for face in sample}
+    assert len({each.tobytes() for each in outlines.values()}) == 8 * 3
 
 
 async def test_rolls_keep_their_faces_when_revealed_gathered_or_listed(table):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.features.combat import verbs
 from bot.games.edrpg import actions, arming, checks, fumbles
 from bot.games.edrpg.harm import UNHARMED, Hit, blow_for, with_zone_dice
-from bot.kit import Button, Play, Reply, blows, ref
+from bot.kit import Button, Play, Reply, blows, ref, with_faces
 from rules.edrpg.attacks import Attack, Damage, struck_zone
 from rules.edrpg.checks import Attempt, Outcome
 from rules.edrpg.figures import OneRoll, d10
@@ -152,7 +152,7 @@ def _hit_with_ship(play: Play[EdrpgRules], intended: Attack, outcome: Outcome, r
 def tell_damage(intended: Attack, damage: Damage, reply: Reply, lead: str = "Damage") -> None:
     reply.facts["damage"] = damage.total
     in_all = f" · {bold(damage.total)} in all" if len(damage.steps) > 1 else ""
-    reply.about(intended.attacker, f"{lead}: {' · '.join(damage.steps)}{in_all}")
+    reply.about(intended.attacker, with_faces(f"{lead}: ", " · ".join(damage.steps), in_all))
 
 
 def _offer_follow_up(play: Play[EdrpgRules], intended: Attack, reply: Reply) -> None:

@@ -20,6 +20,7 @@ from bot.kit import (
     ref,
     subject,
     suggest,
+    with_faces,
     writes,
 )
 from rules.dice import check_amount, roll_amount
@@ -104,7 +105,7 @@ def explode(play: Play[EdrpgRules], thrower: Sheet | None, blast: Blast, caught:
     reply.facts |= {"caught": [each.name for each in caught], "damage": damage, "applied": False}
     if rolled:
         reply.say(f"The blast catches {listed([each.name for each in caught], 'and', most=4)}, for {bold(damage)}.")
-        reply.about(thrower, f"Damage: {rolled.shown}")
+        reply.about(thrower, with_faces("Damage: ", rolled.shown))
     harm.deliver_each(play, thrower, [(each, harm.blow_for(each, damage)) for each in caught], reply)
 
 

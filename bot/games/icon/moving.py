@@ -176,7 +176,7 @@ def _rush(
         rolled, working = striking.rolled_harm(play, intended, "stun")
         cover = intended.cover
         reply.facts["stun"] = stun = max(0, rolled - abs(cover.amount))
-        reply.say(f"{working} · {stun} past the {cover.name}" if cover.amount else working)
+        reply.say(f"{working.text} · {stun} past the {cover.name}" if cover.amount else working)
         if victim:
             blows.deliver(play, sheet, victim, harm.Rush(stun), reply)
         else:

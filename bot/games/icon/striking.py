@@ -6,7 +6,7 @@ from bot.games.icon import answering, tests
 from bot.games.icon.harm import UNHARMED
 from bot.games.icon.paying import pay, standing
 from bot.games.icon.telling import tone
-from bot.kit import Play, Reply
+from bot.kit import Figures, Play, Reply, with_faces
 from rules.dice import roll_amount
 from rules.icon.attacks import Attack
 from rules.icon.rounds import Note
@@ -52,9 +52,9 @@ def strike(
     return outcome, reply
 
 
-def rolled_harm(play: Play[IconRules], intended: Attack, purpose: str) -> tuple[int, str]:
+def rolled_harm(play: Play[IconRules], intended: Attack, purpose: str) -> tuple[int, Figures]:
     """The damage or stun of a hit, and its working."""
     parts = [(name, roll_amount(dice, play.dice, purpose)) for name, dice in intended.damage]
     amount = max(0, sum(rolled.total for _, rolled in parts))
     shown = " · ".join(f"{name} {rolled.shown}".strip() for name, rolled in parts)
-    return amount, f"{purpose.capitalize()}: {shown}" + (f" · {bold(amount)} in all" if len(parts) > 1 else "")
+    return amount, with_faces(f"{purpose.capitalize()}: ", shown, f" · {bold(amount)} in all" if len(parts) > 1 else "")
