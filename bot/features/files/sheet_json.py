@@ -3,6 +3,7 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, TypeVar
 
 import msgspec
@@ -31,7 +32,9 @@ def sheet_json(rules: SheetRules, sheet: Sheet, portrait: bytes | None = None) -
     return _encoded(rules, {"name": sheet.name, NPC: sheet.npc} | _plain(rules, sheet, portrait))
 
 
-def party_json(rules: SheetRules, sheets: Sequence[Sheet], portraits: Mapping[str, bytes]) -> bytes:
+def party_json(
+    rules: SheetRules, sheets: Sequence[Sheet], portraits: Mapping[str, bytes] = MappingProxyType({})
+) -> bytes:
     characters = [
         {"name": sheet.name, "player": NPC if sheet.npc else f"<@{sheet.owner}>"}
         | _plain(rules, sheet, portraits.get(sheet.id))
