@@ -51,7 +51,7 @@ def drawn(parts: Sequence[Part], emojis: Emojis) -> list[str]:
         if kind is Meter:  # those with no bar share a line
             lines.append(one_line(" · ".join(lines_of(run))))
         elif kind is Cost:
-            lines += small(*lines_of(run))
+            lines += small(*(line.removesuffix(".") for line in lines_of(run)))
         else:
             lines += [line for part in run for line in _part(part, emojis)]
     return lines
@@ -116,7 +116,7 @@ def _roll(roll: Roll, faces: str) -> list[str]:
         result = result.removesuffix(why)
     arrow = "→ " if result.startswith(BOLD) else ""
     first = " ".join(filter(None, [one_line(f"{roll.lead}:") if roll.lead else "", faces, one_line(arrow + result)]))
-    return [first, *small(how, why.removeprefix(" (").removesuffix(")"), roll.aside, roll.odds)]
+    return [first, *small(how, why.removeprefix(" (").removesuffix(")"), roll.aside, roll.odds.replace(" was", ""))]
 
 
 def _gauge(meter: Meter) -> str:

@@ -19,7 +19,7 @@ from rules.markup import plain
 MOST_COMPONENTS, MOST_TEXT = 40, 4000
 HEADING, FOOTER, ROW_BUTTONS, MOST_PINGS = 256, 300, 5, 50
 LARGE_HEADING = 22  # so many letters fit on one line of a phone
-PHONE_LINE, BUTTON_MARGIN = 37, 4  # in letters of a button's label
+PHONE_LINE, BUTTON_MARGIN = 39, 4  # in letters of a button's label
 SPILLED = "spilled"  # starts the custom_id of a menu whose values are the custom_ids of buttons that had no room
 PORTRAIT = "portrait.webp"
 _OVERFLOW_NOTE = "-# … The whole of it is in the file."

@@ -41,6 +41,7 @@ async def replies_to_shoot(lines: list[str]) -> dict[str, Reply]:
                     shots[line.split()[1]] = last
                 else:
                     last = await session.play(line) or last
+                    assert last is None or last.ok, f"{line} was refused: {last.lines}"
     return shots
 
 
