@@ -4,7 +4,7 @@ import re
 
 from rules import markup
 
-_SPECIAL = re.compile(r"[\\*_~`|]|\[(?=[^\n]*\]\()")
+_SPECIAL, _SPECIAL_NEAR_A_LINK = re.compile(r"[\\*_~`|]"), re.compile(r"[\\*_~`|\[]")
 _LINE_START = re.compile(r"^([ \t]*)(>|#|-(?=[ #]))", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^([ \t]*\d+)\.(?= )", re.MULTILINE)
 _LIVE = re.compile(
@@ -32,7 +32,7 @@ def defused(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    text = _SPECIAL.sub(r"\\\g<0>", defused(markup.plain(text)))
+    text = (_SPECIAL_NEAR_A_LINK if "](" in text else _SPECIAL).sub(r"\\\g<0>", defused(markup.plain(text)))
     return _LIST_NUMBER.sub(r"\1\\.", _LINE_START.sub(r"\1\\\2", text))
 
 

@@ -40,9 +40,9 @@ async def test_a_plain_roll_runs_only_the_prepared_statements(table):
     await table("/sheet new name=Kira", "/macro save name=sword dice=1d8")
     event.listen(Engine, "before_cursor_execute", note)
     try:
-        await table("/test attr=3", "/roll dice=1d20+5")
+        await table("/test attr=3", "/roll dice=1d20+5", "/roll dice=sword")
         assert not statements
-        await table("/roll dice=sword")
+        await table("/history")
         assert statements
     finally:
         event.remove(Engine, "before_cursor_execute", note)
