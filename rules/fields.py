@@ -91,12 +91,15 @@ class Fields:
 
     def typed(self, name: str, value: Value) -> str:
         """The item that `parse` reads back as this name and value."""
-        if name not in self.by_id and (not re.fullmatch(r"[^\W\d]+", name) or self._resembles(name)):
+        if self.is_custom(name) and (not re.fullmatch(r"[^\W\d]+", name) or self._resembles(name)):
             name = f'"{name}"'
         if isinstance(value, bool):
             return name
         plain = isinstance(value, int) or re.fullmatch(r"[\w/+* -]+", value)
         return f"{name}: {value}" if plain else f'{name}: "{value}"'
+
+    def is_custom(self, name: str) -> bool:
+        return name not in self.by_id or bool(self.by_id[name].refusal)
 
     def _resembles(self, name: str) -> bool:
         return bool(self.names.typos(name) or self.names.complete(name))
@@ -104,10 +107,13 @@ class Fields:
     def _entry(self, item: str, own: dict[str, Field]) -> Entry:
         if match := _QUOTED_NAME.fullmatch(item):
             name, value = match[1], match[2]
-            field = self.names.exact(name) or own.get(fold(name))
+            field = self.names.exact(name)
+            if field is None or field.refusal:  # quotes keep a name that the game has dropped
+                field = own.get(fold(name))
         else:
             name, value = self._apart(item, own)
             field = self.names.exact(name) or own.get(fold(name)) or self._shortened(name)
+            field = own.get(fold(name), field) if field and field.refusal else field
         if field is None:
             custom = new_name(re.sub('["“”]', "", name), "stat's name").lower()
             return _read(Field(custom, "any"), value)._replace(new=True)

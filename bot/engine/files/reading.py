@@ -1,28 +1,25 @@
 """The one reader for files as people save them: bytes to text, and text to rows of cells."""
 
-import codecs
 import csv
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
 from bot.engine.files.cells import unguarded
+from bot.engine.files.faults import Faults, placed
 from rules.markup import clean, code, quoted
 from rules.refusal import Refusal
 
 SEPARATORS = "\t;,|"
 MOST_ROWS = 20_000
 _SAMPLED_LINES = 200
-_MARKS = (  # UTF-32's mark starts as UTF-16's does
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Left to choose among all code pages, charset-normalizer misreads short French and Spanish files.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_32_be", "utf_32_le", "cp1252"]
+_MOST_MESS = 0.5  # its default declines a few lines of French, and 0.8 takes Russian for Windows-1252
 _NOT_TEXT = {
-    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook, document or archive. Save it as CSV, and attach that",
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook, document or archive, which this command does not read",
     (b"\x1f\x8b",): f"compressed. If it is a campaign, use {code('/campaign import')}",
     (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "a picture or a PDF. Attach plain text or CSV",
     (b"{\\rtf",): "rich text. Save it as plain text, and attach that",
@@ -59,8 +56,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        cause = str(refusal)
-        raise Refusal(f"{place}: {cause}" if place else cause[:1].upper() + cause[1:]) from None
+        raise Refusal(placed(place, str(refusal))) from None
 
 
 def refuse_date(cell: str, wanted: str) -> None:
@@ -72,43 +68,24 @@ def refuse_date(cell: str, wanted: str) -> None:
 
 
 def decoded(data: bytes) -> str:
-    """With plain line ends, and no control characters."""
+    """With plain line ends, and no control characters. Its library is large, so call it in a worker."""
+    from charset_normalizer import from_bytes
+
     for starts, what in _NOT_TEXT.items():
         if data.startswith(starts):
             raise Refusal(f"That file is {what}.")
-    try:
-        encoding = _wide_encoding(data)
-        text = data.decode(encoding) if encoding else _narrow_text(data)
-    except UnicodeDecodeError:
-        raise Refusal("That file is damaged, or in an encoding that cannot be told. Save it as UTF-8.") from None
+    # It ranks the likeliest first, but can put Windows-1252 above sound UTF-8 that is full of signs such as £ and ½.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
+    if match is None:
+        raise Refusal("That file is not text, or its encoding cannot be told. If it is text, save it as UTF-8.")
+    text = str(match)
     if "\0" in text.rstrip("\0"):
         raise Refusal("That file is not text. Attach CSV, JSON or plain text.")
     text = _FENCE.sub("", clean(text.replace("\ufeff", "")))
     if not text.strip():
         raise Refusal("That file is empty.")
     return text
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    start = data[:200]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if marked or max(even, odd) <= len(start) // 4:
-        return marked
-    return "utf-16-be" if even > odd else "utf-16-le"
-
-
-def _narrow_text(data: bytes) -> str:
-    """Line by line where it is not all UTF-8, since an old editor may have added to a newer file."""
-    with suppress(UnicodeDecodeError):
-        return data.decode()
-    lines = []
-    for line in data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True):
-        try:
-            lines.append(line.decode())
-        except UnicodeDecodeError:
-            lines.append(line.decode("cp1252"))
-    return "".join(lines)
 
 
 def separator_of(text: str) -> str:
@@ -128,12 +105,16 @@ def separator_of(text: str) -> str:
 
 
 def grid(text: str) -> list[Line]:
-    """Without empty rows, comments, ruled lines or the empty columns at the left."""
     separator = separator_of(text)
     if separator in '" ':
         raise Refusal(f"Row 1: cells cannot be separated by {code(repr(separator))}. Use commas, semicolons or tabs.")
     named = _SEPARATOR_LINE.match(text)
     rows = _rows(text[named.end() if named else 0 :], separator)
+    return tidied(Line(number, row) for number, row in rows)
+
+
+def tidied(rows: Iterable[Line]) -> list[Line]:
+    """Without empty rows, comments, ruled lines or the empty columns at the left."""
     lines = _kept(Line(number, [_cell(cell) for cell in row]) for number, row in rows)
     margin = min((line.cells.index(line.filled[0]) for line in lines), default=0)
     return [Line(line.number, line.cells[margin:]) for line in lines]
@@ -178,14 +159,17 @@ def _cell(raw: str) -> str:
     return (formula[1] if formula else unguarded(text)).strip()
 
 
-def under(header: Line, lines: list[Line]) -> list[Line]:
-    """The rows below a header, less its repeats. Every filled cell must have a heading."""
+def under(header: Line, lines: list[Line], faults: Faults) -> list[Line]:
+    """The rows below a header, less its repeats. A cell past the last heading is a fault: its row has slipped."""
     rows = [line for line in lines if line.number > header.number and line.filled != header.filled]
+    width = max(column for column, cell in enumerate(header.cells) if cell) + 1
+    while width < len(header.cells) and 2 * sum(bool(line.cell(width)) for line in rows) > len(rows):
+        width += 1
     for line in rows:
-        for column, cell in enumerate(line.cells):
-            if cell and not header.cell(column):
-                raise Refusal(
-                    f"{line.place}: {quoted(cell)} has no heading in row {header.number}. "
-                    "Name its column, or put quotes round a cell that holds the separator."
-                )
+        if stray := next(filter(None, line.cells[width:]), None):
+            faults.add(
+                line.place,
+                f"{quoted(stray)} has no heading in row {header.number}. "
+                "Name its column, or put quotes round a cell that holds the separator.",
+            )
     return rows

@@ -1,6 +1,5 @@
 """Files on their way in and out."""
 
-import asyncio
 import re
 import unicodedata
 from collections.abc import Callable
@@ -16,7 +15,6 @@ T = TypeVar("T")
 MIB = 2**20
 LARGEST_UPLOAD = MIB
 LARGEST_SENT = 10 * MIB  # Discord's limit
-_SMALL = 4 * 2**10
 _READING_SECONDS, _READING_MEBIBYTES = 60, 768
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 
@@ -28,11 +26,13 @@ async def fetched(upload: Upload, most: int = LARGEST_UPLOAD, advice: str = "") 
 
 
 async def parsed(upload: Upload, read: Callable[..., T], *args: Any) -> T:
-    """`read(data, *args)`. A thread can still hold up the event loop, so only a small file is spared a worker."""
-    data = await fetched(upload)
-    if len(data) <= _SMALL:
-        return await asyncio.to_thread(read, data, *args)
-    return await in_worker(read, data, *args, seconds=_READING_SECONDS, mebibytes=_READING_MEBIBYTES)
+    """`read(data, *args)`."""
+    return await read_apart(read, await fetched(upload), *args)
+
+
+async def read_apart(read: Callable[..., T], *args: Any) -> T:
+    """In a worker, so that no file holds up a roll, and the libraries that read files stay out of the bot's memory."""
+    return await in_worker(read, *args, seconds=_READING_SECONDS, mebibytes=_READING_MEBIBYTES)
 
 
 def file_name(text: str, fallback: str, suffix: str) -> str:

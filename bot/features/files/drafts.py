@@ -1,16 +1,26 @@
 """A character as a file describes it, and making a sheet of that by the rules for typed input."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.engine.files.reading import located
+from bot.engine.files.faults import Faults, placed
 from bot.features.files.checking import check_effects, check_notes
-from bot.features.files.stat_cells import GEAR_HEADING, NAME_HEADINGS, read_cell, read_yes
-from rules.editing import add_item, apply_entries, equip
+from bot.features.files.stat_cells import (
+    GEAR_HEADING,
+    NAME_HEADINGS,
+    is_the_games,
+    name_heading,
+    near_misses,
+    read_cell,
+    read_foreign_cell,
+    read_yes,
+)
+from rules.editing import MOST_STATS, add_item, apply_entries, equip
 from rules.fields import Entry, split_items
 from rules.markup import code, quoted
-from rules.names import fold, new_name
+from rules.names import fold, listed, new_name
 from rules.refusal import Refusal
 from rules.sheet import Effect, Sheet
 from rules.sheet_rules import SheetRules
@@ -19,12 +29,14 @@ from rules.tables import Value
 NPC, NO_STATS = "npc", "none"
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
 _NAME_AND_STATS = re.compile(r"([^(:]+)(?:\((.*)\)|:(.*))")
+_ADVICE_ON_TYPING = re.compile(r" Write [^\n]*")
 
 
 class Cell(NamedTuple):
     place: str
     heading: str
     text: str
+    optional: bool = False  # passed over if the game cannot take it
 
 
 @dataclass
@@ -34,6 +46,7 @@ class Gear:
     stats: str | None = None  # None lets the name be shortened, as in /gear add
     equipped: bool | None = None  # None equips it if it can be
     state: dict[str, Value] = field(default_factory=dict)
+    wording: str = ""  # as a list gave it: the item's name, if the game can make no more of it
 
 
 @dataclass
@@ -45,6 +58,7 @@ class Draft:
     state: dict[str, Value] = field(default_factory=dict)
     whole: bool = False  # it speaks for the effects and the game's notes too
     portrait: bytes | None = None
+    passed_over: list[str] = field(default_factory=list)
 
 
 class Drafted(NamedTuple):
@@ -54,70 +68,107 @@ class Drafted(NamedTuple):
     custom: list[str]
     whole: bool
     portrait: bytes | None
+    passed_over: list[str]
+    doubts: list[str]
 
 
-def drafted(rules: SheetRules, draft: Draft, name: str | None = None) -> Drafted:
-    own, entries, gear = _sorted_out(rules, draft)
-    with located(draft.place):
-        if not (name := name or own.get("name")):
+class _Stat(NamedTuple):
+    entry: Entry
+    left: bool
+    place: str
+
+
+@dataclass
+class _Sorted:
+    own: dict[str, str] = field(default_factory=dict)
+    stats: dict[str, _Stat] = field(default_factory=dict)
+    listed: list[Gear] = field(default_factory=list)
+    numbered: dict[int, Gear] = field(default_factory=dict)
+    passed_over: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def drafted(rules: SheetRules, draft: Draft, faults: Faults, name: str | None = None) -> Drafted:
+    """It is only of use if it added nothing to `faults`."""
+    found = _sorted_out(rules, draft, faults)
+    spare = [key for key, stat in found.stats.items() if stat.entry.new]
+    excess = len(found.stats.keys() - {*map(fold, rules.pools)}) - MOST_STATS
+    found.passed_over += [found.stats.pop(key).entry.field.id for key in spare[::-1][: max(excess, 0)]]
+    stats, sheet = list(found.stats.values()), Sheet("", "", effects=draft.effects, state=draft.state)
+    player: int | str = ""
+    with faults.at(draft.place):
+        if not (name := name or found.own.get("name")):
             raise Refusal(f"the character has no {code('name')}.")
-        sheet = Sheet("", new_name(name), effects=draft.effects, state=draft.state)
+        sheet.name = new_name(name)
+    with faults.at(draft.place):
         check_effects(rules, sheet.effects)
         check_notes(rules, sheet.state)
-        player = _player(own)
-        stats = [entry for entry, _, _ in entries if entry.field.kind != "pool"]
-        apply_entries(rules, sheet, stats, creating=True)
-    for each in gear:
-        with located(each.place):
-            _add_gear(rules, sheet, each)
-    for entry, left, place in entries:  # last, since a maximum may follow from stats and gear
+        player = _player(found.own)
+        apply_entries(rules, sheet, [stat.entry for stat in stats if stat.entry.field.kind != "pool"], creating=True)
+    for each in [*draft.gear, *(found.numbered[key] for key in sorted(found.numbered)), *found.listed]:
+        with faults.at(each.place):
+            found.passed_over += _add_listed_gear(rules, sheet, each)
+    for entry, left, place in stats:  # last, since a maximum may follow from stats and gear
         if entry.field.kind == "pool":
-            with located(place):
+            with faults.at(place):
                 _set_pool(rules, sheet, entry, left)
-    return Drafted(
-        draft.place,
-        sheet,
-        player,
-        [entry.field.id for entry, _, _ in entries if entry.new and entry.value is not None],
-        draft.whole,
-        draft.portrait,
-    )
+    custom = [entry.field.id for entry, _, _ in stats if entry.new and entry.value is not None]
+    passed_over = [*draft.passed_over, *found.passed_over]
+    return Drafted(draft.place, sheet, player, custom, draft.whole, draft.portrait, passed_over, found.doubts)
 
 
-def _sorted_out(rules: SheetRules, draft: Draft) -> tuple[dict[str, str], list[tuple[Entry, bool, str]], list[Gear]]:
-    own: dict[str, str] = {}
-    entries: dict[str, tuple[Entry, bool, str]] = {}
-    listed: list[Gear] = []
-    numbered: dict[int, Gear] = {}
-    # The game comes first, as another game's stats would only be refused one by one.
-    for place, heading, text in sorted(draft.cells, key=lambda cell: fold(cell.heading) != "game"):
-        key, read = "name" if fold(heading) in NAME_HEADINGS else fold(heading), []
-        with located(place):
-            if key == "game" and text and fold(text) != rules.game:
-                raise Refusal(f"that sheet is for {quoted(text)}, and this campaign plays {quoted(rules.game)}.")
-            if not text:
-                continue
-            if key in ("name", "game", "player", NPC):
-                if own.setdefault(key, text) != text:
-                    raise Refusal(f"{quoted(heading)} is given twice, with different values.")
-            elif key in ("gear", "equipment"):
-                listed += [_listed_gear(rules, place, item) for item in split_items(text)]
-            elif match := GEAR_HEADING.fullmatch(key):
-                gear = numbered.setdefault(int(match[1]), Gear(place))
-                if match[2] == "equipped":
-                    gear.equipped = read_yes(text, heading)
-                elif match[2]:
-                    gear.stats, gear.place = "" if fold(text) == NO_STATS else text, place
-                else:
-                    gear.name = text
-            elif key == "stats":
-                read = [(entry, False) for entry in rules.fields.parse(text)]
+def _sorted_out(rules: SheetRules, draft: Draft, faults: Faults) -> _Sorted:
+    found, named = _Sorted(), name_heading([cell.heading for cell in draft.cells])
+    for cell in draft.cells:
+        if fold(cell.heading) == "game" and cell.text and fold(cell.text) != rules.game:
+            # Its stats would only be refused one by one.
+            cause = f"that sheet is for {quoted(cell.text)}, and this campaign plays {quoted(rules.game)}."
+            raise Refusal(placed(cell.place, cause))
+    for index, cell in enumerate(draft.cells):
+        key = "name" if index == named or fold(cell.heading) in NAME_HEADINGS else fold(cell.heading)
+        try:
+            if cell.text:
+                _sort(rules, found, key, cell)
+        except Refusal as refusal:
+            if cell.optional:
+                found.passed_over.append(cell.heading)
             else:
-                read = [read_cell(rules.fields, heading, text)]
-            for entry, left in read:
-                if entries.setdefault(fold(entry.field.id), (entry, left, place))[0] != entry:
-                    raise Refusal(f"{quoted(entry.field.id)} is given twice, with different values.")
-    return own, list(entries.values()), [*draft.gear, *(numbered[key] for key in sorted(numbered)), *listed]
+                typed = key == "stats" or "is a date" in str(refusal)
+                faults.add(cell.place, str(refusal) if typed else _ADVICE_ON_TYPING.sub("", str(refusal)))
+    return found
+
+
+def _sort(rules: SheetRules, found: _Sorted, key: str, cell: Cell) -> None:
+    place, heading, text, _ = cell
+    if key in ("name", "game", "player", NPC):
+        if found.own.setdefault(key, text) != text:
+            raise Refusal(f"{quoted(heading)} is given twice, with different values.")
+    elif key in ("gear", "equipment"):
+        found.listed += [_listed_gear(rules, place, item) for item in split_items(text)]
+    elif match := GEAR_HEADING.fullmatch(key):
+        gear = found.numbered.setdefault(int(match[1]), Gear(place))
+        if match[2] == "equipped":
+            gear.equipped = read_yes(text, heading)
+        elif match[2]:
+            gear.stats, gear.place = "" if fold(text) == NO_STATS else text, place
+        else:
+            gear.name = text
+    elif key == "stats":
+        for entry in rules.fields.parse(text):
+            _add_stat(found, _Stat(entry, False, place))
+    elif is_the_games(rules.fields, heading):
+        _add_stat(found, _Stat(*read_cell(rules.fields, heading, text), place))
+    else:
+        read = read_foreign_cell(rules.fields, heading, text)
+        if not read or found.stats.setdefault(fold(read[0].field.id), _Stat(*read, place)).entry != read[0]:
+            found.passed_over.append(heading)
+        elif read[0].new and (close := near_misses(rules.fields, heading)):
+            found.doubts.append(f"Did you mean {listed(close)} by {quoted(heading)}?")
+
+
+def _add_stat(found: _Sorted, stat: _Stat) -> None:
+    if found.stats.setdefault(fold(stat.entry.field.id), stat).entry != stat.entry:
+        raise Refusal(f"{quoted(stat.entry.field.id)} is given twice, with different values.")
 
 
 def _player(own: dict[str, str]) -> int | str:
@@ -131,7 +182,23 @@ def _player(own: dict[str, str]) -> int | str:
 def _listed_gear(rules: SheetRules, place: str, item: str) -> Gear:
     """`Knife (damage 1d6)`, or a name alone, which in a game's tables may have brackets of its own."""
     match = None if rules.listed_gear.exact(item) else _NAME_AND_STATS.fullmatch(item)
-    return Gear(place, match[1].strip(), match[2] or match[3]) if match else Gear(place, item)
+    if not match:
+        return Gear(place, item, wording=item)
+    stats = match[2] or match[3] or ""
+    meant = any(is_the_games(rules.item_fields, each.split()[0]) for each in split_items(stats))
+    return Gear(place, match[1].strip(), stats or None, wording="" if meant else item)
+
+
+def _add_listed_gear(rules: SheetRules, sheet: Sheet, gear: Gear) -> list[str]:
+    """What had to be passed over."""
+    if not gear.wording:
+        _add_gear(rules, sheet, gear)
+        return []
+    for attempt in (gear, Gear(gear.place, gear.wording, "")):
+        with suppress(Refusal):
+            _add_gear(rules, sheet, attempt)
+            return []
+    return [gear.wording]
 
 
 def _add_gear(rules: SheetRules, sheet: Sheet, gear: Gear) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from bot.engine.files.cells import csv_bytes
-from bot.engine.files.reading import Line, grid, located, under
+from bot.engine.files.faults import Faults
+from bot.engine.files.reading import Line, located, under
 from bot.features.files.drafts import NO_STATS, NPC, Cell, Draft
 from bot.features.files.stat_cells import (
     GEAR_HEADING,
@@ -13,6 +14,8 @@ from bot.features.files.stat_cells import (
     cell_of,
     gear_line,
     heading_of,
+    is_the_games,
+    name_heading,
     own_maximum,
     pool_cell,
     text_of,
@@ -24,6 +27,7 @@ from rules.sheet import Sheet
 from rules.sheet_rules import SheetRules
 
 _STAT_HEADINGS = ("stat", "field", "key", "attribute", "property")
+_TITLE_ROWS = 5
 _SUM_NAMES = ("total", "totals", "sum", "average")
 
 
@@ -65,12 +69,14 @@ def _gear_cells(rules: SheetRules, sheet: Sheet) -> dict[str, str]:
     return cells
 
 
-def read_csv(rules: SheetRules, text: str) -> list[Draft]:
-    lines = grid(text)
+def read_csv(rules: SheetRules, lines: list[Line], faults: Faults) -> list[Draft]:
     for line in takewhile(lambda line: not _heads_a_party(line), lines):
         if columns := _stat_and_value(line):
-            return _down_the_page([Line(row.number, [*map(row.cell, columns)]) for row in under(line, lines)])
+            return _down_the_page([Line(row.number, [*map(row.cell, columns)]) for row in under(line, lines, faults)])
     named = [line for line in lines if any(fold(cell) in NAME_HEADINGS for cell in line.cells)]
+    named = named or [
+        line for line in lines[:_TITLE_ROWS] if len(line.filled) > 1 and name_heading(line.cells) is not None
+    ]
     header = next((line for line in named if len(line.filled) > 1), next(iter(named), None))
     first_column = [line.cells[0] for line in lines if line is not header]
     down, across = _known(rules, first_column), _known(rules, header.cells) - 1 if header else 0
@@ -79,7 +85,7 @@ def read_csv(rules: SheetRules, text: str) -> list[Draft]:
             f"No row of that file has the heading {code('name')}. Start with a row such as {code('name,gear')} "
             f"and then the stats, or see what {code('/sheet export')} writes."
         )
-    if header is None or (down > across and fold(header.cells[0]) in NAME_HEADINGS and "game" not in header.cells):
+    if header is None or (down > across and name_heading(header.cells[:1]) == 0 and "game" not in header.cells):
         start = next(line for line in lines if line is header or _known(rules, line.cells[:1]))
         return _down_the_page([line for line in lines if line.number >= start.number or len(line.filled) > 1])
     with located(header.place):
@@ -88,7 +94,7 @@ def read_csv(rules: SheetRules, text: str) -> list[Draft]:
                 "this could head a party or begin one sheet, as no stat of the game's is named. "
                 f"For one sheet, put the row {code('stat,value')} above it; for a party, add a {code('game')} column."
             )
-    return _a_row_each(header, under(header, lines))
+    return _a_row_each(header, under(header, lines, faults))
 
 
 def _heads_a_party(line: Line) -> bool:
@@ -103,8 +109,9 @@ def _stat_and_value(header: Line) -> tuple[int, int] | None:
 
 
 def _a_row_each(header: Line, rows: list[Line]) -> list[Draft]:
+    headings = [cell or f"column {number}" for number, cell in enumerate(header.cells, 1)]
     drafts = [
-        Draft(line.place, [Cell(line.place, *pair) for pair in zip(header.cells, line.cells, strict=False)])
+        Draft(line.place, [Cell(line.place, *pair) for pair in zip(headings, line.cells, strict=False)])
         for line in rows
     ]
     last = {fold(cell.heading): fold(cell.text) for cell in drafts[-1].cells} if drafts[1:] else {}
@@ -117,7 +124,7 @@ def _a_row_each(header: Line, rows: list[Line]) -> list[Draft]:
 
 def _known(rules: SheetRules, cells: list[str]) -> int:
     return sum(
-        bool(fold(cell) in OWN_HEADINGS or GEAR_HEADING.fullmatch(fold(cell)) or rules.fields.names.exact(cell))
+        bool(fold(cell) in OWN_HEADINGS or GEAR_HEADING.fullmatch(fold(cell)) or is_the_games(rules.fields, cell))
         for cell in cells
     )
 

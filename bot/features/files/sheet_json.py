@@ -25,6 +25,9 @@ from rules.tables import Value
 T = TypeVar("T")
 
 VERSION = 1
+_LISTS = ("characters", "party", "members", "players", "pcs", "npcs", "heroes", "monsters", "creatures")
+_GROUPS = ("abilities", "abilityscores", "attributes", "characteristics", "scores", "skills")
+_LEFT, _MOST = ("value", "current", "score"), ("max", "maximum")
 _PICTURE = "data:image/webp;base64,"
 
 
@@ -68,7 +71,7 @@ def _plain_item(rules: SheetRules, item: Item) -> dict[str, Any]:
 
 
 def read_json(text: str) -> list[Draft]:
-    """One character, a list of them, or an object that lists them as `characters`."""
+    """One character, a list of them, or an object that lists them as `characters`, `party` or the like."""
     try:
         whole = json.loads(text, object_pairs_hook=_object, parse_constant=_no_number)
     except json.JSONDecodeError as error:
@@ -80,14 +83,24 @@ def read_json(text: str) -> list[Draft]:
     if kind not in (None, SHEET_FORMAT):
         advice = f" Use {code('/campaign import')}." if kind == CAMPAIGN_FORMAT else ""
         raise Refusal(f"That file holds {quoted(_text(kind))}, not sheets.{advice}")
-    check_version(whole_number(_text(top.pop("version", VERSION))), VERSION)
-    if "characters" not in top:
-        return [_draft("", top)]
-    characters = _converted(top.pop("characters"), list[Any], "characters")
+    if "results" in top and "formula" in top:
+        raise Refusal(f"That file is a Foundry RollTable, not sheets. Use {code('/homebrew table')}.")
+    version = top.pop("version", VERSION)
+    if kind or isinstance(version, int):
+        check_version(whole_number(_text(version)), VERSION)
+    key = "characters" if "characters" in top else next((key for key in _LISTS if _lists_sheets(top.get(key))), None)
+    if key is None:
+        return [_draft("", top, bool(kind))]
+    characters = _converted(top.pop(key), list[Any], key)
+    shared = {key: value for key, value in top.items() if key != "name"}  # that would be the party's
     return [
-        _draft(f"Character {number}", top | _keyed(each, f"Character {number}"))
+        _draft(f"Character {number}", shared | _keyed(each, f"Character {number}"), bool(kind))
         for number, each in enumerate(characters, 1)
     ]
+
+
+def _lists_sheets(value: Any) -> bool:
+    return bool(value) and isinstance(value, list) and all(isinstance(each, dict) for each in value)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -121,23 +134,48 @@ def _text(value: Any) -> str:
     return clean(text_of(value)).strip()
 
 
-def _draft(place: str, character: dict[str, Any]) -> Draft:
-    draft = Draft(place, whole="effects" in character or "state" in character)
+def _draft(place: str, character: dict[str, Any], exported: bool) -> Draft:
+    """In a file that the bot did not write, what is not shaped as the bot's own is passed over."""
+    draft = Draft(place)
+    for key, shape in () if exported else (("effects", dict[str, Effect]), ("state", dict[str, Value])):
+        try:
+            _converted(character.get(key) or {}, shape, key)
+        except Refusal:
+            draft.passed_over.append(key)
+            del character[key]
+    draft.whole = "effects" in character or "state" in character
     with located(place):
         draft.effects = _converted(character.pop("effects", None) or {}, dict[str, Effect], "effects")
         draft.state = _converted(character.pop("state", None) or {}, dict[str, Value], "state")
-        if str(character.get("portrait")).startswith("data:"):  # any other is a stat of that name
+        if str(character.get("portrait")).startswith(
+            "data:" if exported else _PICTURE
+        ):  # any other is a stat of that name
             draft.portrait = _portrait(character.pop("portrait"))
         groups = [_keyed(character.pop(key), key) for key in ("stats", "pools") if isinstance(character.get(key), dict)]
         gear = character.pop("gear") if isinstance(character.get("gear"), list) else []
+        if not gear and isinstance(character.get("equipment"), list):
+            gear = character.pop("equipment")
     for key, value in (pair for group in (character, *groups) for pair in group.items()):
-        at = ", ".join(filter(None, [place, quoted(key)]))
-        with located(at):
-            draft.cells.append(Cell(at, key, _pool(value) if isinstance(value, dict) else _text(value)))
+        grouped = fold(key) in _GROUPS and isinstance(value, dict)
+        for heading, each in _keyed(value, key).items() if grouped else [(key, value)]:
+            at = ", ".join(filter(None, [place, quoted(heading)]))
+            text = _pool(each) if isinstance(each, dict) else None if isinstance(each, list) else _text(each)
+            if text is not None:
+                draft.cells.append(Cell(at, heading, text, optional=grouped))
+            elif each and exported:
+                raise Refusal(f"{at}: it takes one value, or a pool's whole {code('value')} and {code('max')}.")
+            elif each:
+                draft.passed_over.append(heading)
     for number, item in enumerate(gear, 1):
         at = f"{place}, gear {number}" if place else f"Gear {number}"
         with located(at):
-            draft.gear.append(_gear(at, _keyed(item, "it") if isinstance(item, dict) else {"name": item}))
+            fields = _keyed(item, "it") if isinstance(item, dict) else {"name": item}
+            nested = [key for key in fields if key not in ("stats", "state") and isinstance(fields[key], list | dict)]
+            draft.passed_over += [f"{key} of gear" for key in nested]
+            found = _gear(at, {key: value for key, value in fields.items() if key not in nested})
+            found.wording = "" if exported else found.name
+            draft.gear += [found] if found.name or exported else []
+            draft.passed_over += [] if found.name or exported else ["gear with no name"]
     return draft
 
 
@@ -152,11 +190,13 @@ def _portrait(address: str) -> bytes:
     return image
 
 
-def _pool(figures: dict[str, Any]) -> str:
-    numbers = {fold(key): whole_number(_text(value)) for key, value in figures.items() if value is not None}
-    if None in numbers.values() or numbers.keys() not in ({"value"}, {"value", "max"}):
-        raise Refusal(f"a pool has a whole number for {code('value')}, and may have one for {code('max')}.")
-    return pool_cell(numbers["value"], numbers.get("max"))
+def _pool(figures: dict[str, Any]) -> str | None:
+    given = {fold(key): value for key, value in figures.items() if value is not None}
+    left, most = (next((given[key] for key in keys if key in given), None) for keys in (_LEFT, _MOST))
+    value, maximum = whole_number(str(left)), whole_number(str(most))
+    if value is None or (maximum is None and most is not None):
+        return None
+    return pool_cell(value, maximum) if maximum is not None or given.keys() == {"value"} else str(value)
 
 
 def _gear(place: str, item: dict[str, Any]) -> Gear:

@@ -8,13 +8,17 @@ import msgspec
 
 from bot.engine.cast import MOST_CHARACTERS, PARTY
 from bot.engine.commands import Option, Options, command
-from bot.engine.files.reading import decoded, located
+from bot.engine.files.faults import Faults
+from bot.engine.files.markdown import has_table, read_page
+from bot.engine.files.parts import chosen
+from bot.engine.files.reading import decoded, grid
 from bot.engine.files.uploads import LARGEST_SENT, LARGEST_UPLOAD, MIB, file_name, parsed
+from bot.engine.files.workbooks import is_workbook, workbook_parts
 from bot.engine.reply import File, Reply
 from bot.engine.request import Upload
 from bot.engine.use_case import job
 from bot.features.context import Context, Job
-from bot.features.files.drafts import NPC, Drafted, drafted
+from bot.features.files.drafts import NPC, Draft, Drafted, drafted
 from bot.features.files.sheet_csv import party_csv, read_csv, sheet_csv
 from bot.features.files.sheet_json import party_json, read_json, sheet_json
 from bot.features.sheets import cards
@@ -31,6 +35,8 @@ from rules.rulebook import rulebook
 from rules.sheet import Sheet
 from rules.sheet_rules import SheetRules
 from rules.tables import Value
+
+_MOST_DOUBTS = 4
 
 
 def _exportable(ctx: Context, typed: str, options: Options) -> list[str]:
@@ -111,8 +117,11 @@ async def bring_in(
     name: Annotated[str | None, Option("Another name for a single character")] = None,
     replace: Annotated[bool, Option("Overwrite the characters that have the same names")] = False,
     npc: Annotated[bool, Option("Make them NPCs (GM)")] = False,
+    part: Annotated[
+        str | None, Option("Where the file has several sheets or tables: the name or number of one")
+    ] = None,
 ) -> Reply:
-    """Make characters from a JSON or CSV file: one sheet, or a party with a row each
+    """Make characters from a workbook, CSV or JSON: one sheet, or a party with a row each
 
     /sheet import file=party.csv
     """
@@ -128,26 +137,42 @@ async def bring_in(
         return _imported(ctx, [each._replace(player=NPC) for each in read_in] if npc else read_in, replace)
 
     game, homebrew = await work.read(read)
-    read_in = await parsed(file, _read_upload, game, homebrew, name)
+    read_in = await parsed(file, _read_upload, game, homebrew, name, part or "")
     return await work.write(write)
 
 
-def _read_upload(data: bytes, game: type[SheetRules], homebrew: dict[str, Value], name: str | None) -> list[Drafted]:
-    return read_sheets(game.of(rulebook(game.game, homebrew)), data, name)
+def _read_upload(
+    data: bytes, game: type[SheetRules], homebrew: dict[str, Value], name: str | None, part: str
+) -> list[Drafted]:
+    return read_sheets(game.of(rulebook(game.game, homebrew)), data, name, part)
 
 
-def read_sheets(rules: SheetRules, data: bytes, name: str | None = None) -> list[Drafted]:
-    text = decoded(data)
-    drafts = read_json(text) if text.lstrip().startswith(("{", "[")) else read_csv(rules, text)
+def _drafts(rules: SheetRules, data: bytes, part: str, faults: Faults) -> list[Draft]:
+    if is_workbook(data):
+        parts, noun = workbook_parts(data), "sheet"
+    else:
+        text = decoded(data)
+        if text.lstrip().startswith(("{", "[")):
+            return read_json(text)
+        parts, noun = read_page(text).tables if has_table(text) else [], "table"
+        if not parts:
+            return read_csv(rules, grid(text), faults)
+    titles = [each.title or each.lines[0].filled[0] for each in parts]
+    return read_csv(rules, parts[chosen(titles, part, noun)].lines, faults)
+
+
+def read_sheets(rules: SheetRules, data: bytes, name: str | None = None, part: str = "") -> list[Drafted]:
+    faults = Faults()
+    drafts = _drafts(rules, data, part, faults)
     if not 1 <= len(drafts) <= MOST_CHARACTERS:
         raise Refusal(f"That file has {len(drafts) or 'no'} characters. It may have 1 to {MOST_CHARACTERS:,}.")
     if name and len(drafts) > 1:
         raise Refusal(f"That file has {len(drafts):,} characters, so leave out {code('name')}.")
     by_name: dict[str, Drafted] = {}
-    for each in (drafted(rules, draft, name) for draft in drafts):
-        with located(each.place):
-            if (first := by_name.setdefault(fold(each.sheet.name), each)) is not each:
-                raise Refusal(f"{quoted(each.sheet.name)} is in {first.place.lower() or 'the file'} already.")
+    for each in (drafted(rules, draft, faults, name) for draft in drafts):
+        if each.sheet.name and (first := by_name.setdefault(fold(each.sheet.name), each)) is not each:
+            faults.add(each.place, f"{quoted(each.sheet.name)} is in {first.place.lower() or 'the file'} already.")
+    faults.refuse()
     return list(by_name.values())
 
 
@@ -156,10 +181,11 @@ def _imported(ctx: Context, read_in: Sequence[Drafted], replace: bool) -> Reply:
     keys = [known.get(fold(each.sheet.name)) for each in read_in]
     old = ctx.documents.many(CHARACTER, filter(None, keys))
     ctx.cast.require_room(len(read_in) - len(old))
-    before, sheets = _snapshot(old), []
+    before, sheets, faults = _snapshot(old), [], Faults()
     for each, key in zip(read_in, keys, strict=True):
-        with located(each.place):
+        with faults.at(each.place):
             sheets.append(_replaced(ctx, old[key], each, replace) if key else _added(ctx, each, known))
+    faults.refuse()
     pictured = {sheet.id: Portrait(each.portrait) for sheet, each in zip(sheets, read_in, strict=True) if each.portrait}
     same_portraits = ctx.documents.many(PORTRAIT, pictured) == pictured
     for key, portrait in pictured.items():
@@ -201,6 +227,9 @@ def _told(ctx: Context, sheets: Sequence[Sheet], read_in: Sequence[Drafted]) -> 
     reply.facts["names"] = names
     custom = dict.fromkeys(key for _, each in shown for key in each.custom)
     reply.parts += custom_note([Entry(Field(key), True, new=True) for key in custom])
+    reply.parts += list(dict.fromkeys(doubt for _, each in shown for doubt in each.doubts))[:_MOST_DOUBTS]
+    if passed := [*dict.fromkeys(quoted(heading) for _, each in shown for heading in each.passed_over)]:
+        reply.say(f"Passed over, as a sheet cannot hold it: {listed(passed, 'and')}.")
     if len(shown) < len(sheets):
         reply.for_gms(f"NPCs: {listed([sheet.name for sheet in sheets if sheet.npc], 'and', most=30)}")
     return reply

@@ -1,11 +1,13 @@
 """One stat as a heading and a cell. Cells are read as typed stats are, and written so that they read back the same."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 
 from bot.engine.files.reading import refuse_date
-from rules.fields import Entry, Field, Fields, truth
+from rules.fields import LARGEST, Entry, Field, Fields, truth
 from rules.markup import code, quoted
 from rules.names import fold
 from rules.pools import Gauge
@@ -13,10 +15,21 @@ from rules.refusal import Refusal
 from rules.tables import Value
 
 NAME_HEADINGS = ("name", "character", "charactername")
+_NOT_THE_NAME = ("player", "user", "file", "party", "campaign", "class")
 OWN_HEADINGS = (*NAME_HEADINGS, "game", "player", "npc", "stats", "equipment")
 GEAR_HEADING = re.compile(r"gear(?:(\d{1,3})(stats|equipped)?)?")
 _FRACTION = re.compile(r"([+\-−]?\d+)\s+(?:out )?of\s+([+\-−]?\d+)", re.IGNORECASE)
 _LEFT = re.compile(r"([+\-−]?\d+)\s+left", re.IGNORECASE)
+
+
+def name_heading(headings: Sequence[str]) -> int | None:
+    """Which one heads the character's name: `name`, or else the first such as `Hero Name`."""
+    keys = [fold(heading) for heading in headings]
+    exact = (place for place, key in enumerate(keys) if key in NAME_HEADINGS)
+    loose = (place for place, key in enumerate(keys) if key.endswith("name") and key[:-4] not in _NOT_THE_NAME)
+    return next(
+        chain(exact, loose, (place for place, key in enumerate(keys) if key in ("pc", "hero", "playername"))), None
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -32,6 +45,8 @@ def read_cell(fields: Fields, heading: str, cell: str) -> tuple[Entry, bool]:
     """And whether it is a pool whose maximum is left to the game, as `2 left` is."""
     field, cell = field_named(fields, heading), " ".join(cell.split())
     left = _LEFT.fullmatch(cell) if field.kind in ("pool", "any") else None
+    if field.kind == "number" and (plain := _LEFT.fullmatch(cell)):  # JSON's {"value": 3}
+        cell = plain[1]
     if left:
         field, cell = field if field.kind == "pool" else Field(field.id, "pool"), left[1]
     elif field.kind in ("pool", "pair", "any") and (fraction := _FRACTION.fullmatch(cell)):
@@ -39,7 +54,33 @@ def read_cell(fields: Fields, heading: str, cell: str) -> tuple[Entry, bool]:
     elif field.kind in ("pool", "pair"):
         refuse_date(cell, "12 of 30")
     entry = fields.entry(f'"{field.id}"', cell, [field])
-    return entry._replace(new=field.id not in fields.by_id), bool(left)
+    return entry._replace(new=fields.is_custom(field.id)), bool(left)
+
+
+@lru_cache(maxsize=4096)
+def is_the_games(fields: Fields, heading: str) -> bool:
+    try:
+        field = fields.names.exact(heading.strip('"“”: '))
+    except Refusal:
+        return False
+    return bool(field and not field.refusal)
+
+
+@lru_cache(maxsize=4096)
+def near_misses(fields: Fields, heading: str) -> list[str]:
+    close = [] if heading.startswith('"') else fields.names.typos(heading)
+    return [name for name in close if is_the_games(fields, name)]
+
+
+def read_foreign_cell(fields: Fields, heading: str, cell: str) -> tuple[Entry, bool] | None:
+    """Under a heading that is not the game's: a stat that it shortens, or a custom one, or text, or else nothing."""
+    name, words = (re.sub('["“”]', "", text).strip() for text in (heading, cell))
+    for attempt in ((heading, cell), (f'"{name}"', cell), (f'"{name}"', f'"{words}"')):
+        with suppress(Refusal):
+            entry, left = read_cell(fields, *attempt)
+            if not (entry.new and entry.field.kind == "pool" and int(entry.value or 0) > (entry.maximum or LARGEST)):
+                return entry, left
+    return None
 
 
 def read_yes(cell: str, heading: str) -> bool:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.engine.files.reading import located
+from bot.engine.files.faults import Faults
 from bot.features.homebrew.spans import MOST_DICE, Span, check_cover, dice_in
-from bot.features.tables.layout import row_line
-from bot.features.tables.lookup import DICE_IN_TEXT
+from bot.features.tables.layout import DICE_IN_TEXT, row_line
 from rules.dice import is_amount
 from rules.markup import code, plain, quoted
 from rules.names import LONGEST_NAME, fold, new_name
@@ -38,15 +37,18 @@ def check_table(table: Table, places: Sequence[str]) -> None:
     """`places` says where each row came from."""
     check_size(len(table.rows), len(table.columns))
     seen: dict[str, str] = {}
+    faults = Faults()
     for place, row in zip(places, table, strict=True):
-        with located(place):
+        with faults.at(place):
             _check_row(table, row)
             if not table.dice and seen.setdefault(fold(row.name), place) != place:
                 raise Refusal(
                     f"{quoted(row.name)} is in {seen[fold(row.name)].lower()} too. Each row needs its own name."
                 )
     if table.dice:
-        check_cover([Span(place, *row.roll) for place, row in zip(places, table, strict=True) if row.roll], table.dice)
+        spans = [Span(place, *row.roll) for place, row in zip(places, table, strict=True) if row.roll]
+        check_cover(spans, table.dice, faults)
+    faults.refuse()
 
 
 def _check_row(table: Table, row: Row) -> None:

@@ -2,14 +2,27 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.engine.files.reading import Line, decoded, grid, located, refuse_date, separator_of, text_lines, under
-from bot.features.homebrew.spans import SPAN, Span, is_dice, reach, read_span, settled
+from bot.engine.files.faults import Faults
+from bot.engine.files.parts import Part
+from bot.engine.files.reading import Line, grid, refuse_date, separator_of, text_lines, under
+from bot.features.homebrew.spans import (
+    DIGIT_DICE,
+    ROLLED_LINE,
+    SPAN,
+    Span,
+    dice_named,
+    is_dice,
+    reach,
+    read_span,
+    settled,
+)
 from bot.features.homebrew.table_checks import check_size, check_table
 from rules.fields import whole_number
-from rules.markup import code, quoted
-from rules.names import LONGEST_NAME, fold, new_name
+from rules.markup import code, quoted, shorten
+from rules.names import LONGEST_NAME, fold, listed
 from rules.refusal import Refusal
 from rules.tables import Column, Row, Table, Value
 
@@ -19,15 +32,12 @@ _ROLL_HEADINGS = ("roll", "rolls", "dice", "die", "d%", "dieroll", "diceroll", "
 _BOUND_HEADINGS = (("from", "to"), ("min", "max"), ("low", "high"))
 _NAME_HEADINGS = ("name", "result", "entry", "item", "encounter", "event")
 _TEXT_HEADINGS = ("text", "description")
-_ROLLED_LINE = re.compile(
-    rf"(?P<roll>{SPAN.pattern})(?:[:)]\s*|\.(?!\d)\s*|\s+(?:[-–—=:]\s+)?|$)(?P<rest>.*)", re.IGNORECASE
-)
 _ROW_BREAK = re.compile(r",\s+(?=\d+(?:[-–]\d+)?[:.)]?\s)")
 
 
 class Reading(NamedTuple):
     table: Table
-    passed_over: list[Line]  # what stood above the rows, and was taken for a title or a header
+    notes: list[str]  # on how it was read
 
 
 class _Entry(NamedTuple):
@@ -46,40 +56,69 @@ class _Parts(NamedTuple):
     bare: bool = False  # a list of results, and nothing else
 
 
-def read_file(data: bytes, filename: str, name: str, dice: str) -> Reading:
-    return read_table(name, decoded(data), dice, spreadsheet=filename.lower().endswith((".csv", ".tsv")))
-
-
 def read_table(name: str, text: str, dice: str = "", *, spreadsheet: bool = False) -> Reading:
     """`dice` may be empty, to have them worked out, or NO_DICE."""
-    look_up = fold(dice) == NO_DICE
+    return from_part(name, Part("", lines_of(text, spreadsheet)), dice)
+
+
+def lines_of(text: str, spreadsheet: bool = False) -> list[Line]:
     if "\n" not in text.strip() and not spreadsheet:
         text = "\n".join(_split_line(text.strip()))
-    lines = _columns(text, spreadsheet)
-    if lines and any(len(line.filled) > 1 for line in lines):
-        parts = _from_columns(lines, look_up)
+    return _columns(text, spreadsheet) or text_lines(text)
+
+
+def from_part(name: str, part: Part, dice: str) -> Reading:
+    look_up, faults, titled = fold(dice) == NO_DICE, Faults(), dice_named(part.title)
+    if any(len(line.filled) > 1 for line in part.lines):
+        parts = _from_columns(part.lines, look_up, bool(titled), faults)
     else:
-        lines = [Line(line.number, line.filled) for line in lines] if lines else text_lines(text)
-        parts = _from_lines(name, lines, look_up)
-    entries = parts.entries
-    check_size(len(entries), len(parts.columns))
-    dice = "" if look_up else dice or parts.dice
-    spans = [entry.span for entry in entries if entry.span]
+        parts = _from_lines(name, [Line(line.number, line.filled) for line in part.lines], look_up, faults)
+    check_size(len(parts.entries), len(parts.columns))
+    faults.refuse()
+    hints = [titled, *(dice_named(cell) for line in parts.above for cell in line.filled[:1])]
+    fitting = next((hint for hint in hints if hint and _fits(hint, parts)), "")
+    above = [quoted(", ".join(line.filled)) for line in parts.above]
+    notes = [f"Read as a title or header: {listed(above, 'and', most=3)}."] if above else []
+    return Reading(_table(name, parts, dice or parts.dice or fitting), notes)
+
+
+def from_rolls(name: str, rows: list[tuple[Span, str]], dice: str) -> Reading:
+    entries = [_Entry(span.place, span, *_name_and_text(words)) for span, words in rows]
+    return Reading(_table(name, _Parts(entries, []), dice), [])
+
+
+def _fits(dice: str, parts: _Parts) -> bool:
+    """Dice in a title may be about something else, so they count only where the rows bear them out."""
+    spans = [entry.span for entry in parts.entries if entry.span]
+    low, high = reach(dice)
+    if not spans:
+        return not parts.columns and len(_results(dice, len(parts.entries))[1]) == len(parts.entries)
+    ends = min(span.low for span in spans), max(span.high for span in spans)
+    return ends == (low, high) or (any(span.open_end for span in spans) and low <= ends[0] and ends[1] <= high)
+
+
+def _table(name: str, parts: _Parts, dice: str) -> Table:
+    entries, look_up = parts.entries, fold(dice) == NO_DICE
+    dice = "" if look_up else dice
+    spans = [] if look_up else [entry.span for entry in entries if entry.span]
     if not spans and not look_up and (dice or parts.bare):
-        spans = _numbered(entries, dice)
+        dice, spans = _numbered(entries, dice)
     if spans:
         spans, dice = settled(spans, dice)
     rows = tuple(_row(entry, spans[index] if spans else None) for index, entry in enumerate(entries))
     table = Table(fold(name), name, rows, dice=dice, columns={key: Column(label=key) for key in parts.columns})
     check_table(table, [entry.place for entry in entries])
-    return Reading(table, parts.above)
+    return table
 
 
 def _split_line(line: str) -> list[str]:
     """A command's option cannot hold line ends."""
     if separator := next((each for each in ";|" if each in line), None):
         return line.split(separator)
-    return _ROW_BREAK.split(line) if _ROLLED_LINE.fullmatch(line) else line.split(",")
+    if ROLLED_LINE.fullmatch(line):
+        return _ROW_BREAK.split(line)
+    pieces = line.split(",")
+    return [line] if ": " in pieces[0] and not all(": " in piece for piece in pieces) else pieces
 
 
 def _columns(text: str, spreadsheet: bool) -> list[Line] | None:
@@ -94,8 +133,8 @@ def _columns(text: str, spreadsheet: bool) -> list[Line] | None:
     return grid(text) if spreadsheet and not split and '"' in text else None
 
 
-def _from_lines(name: str, lines: list[Line], look_up: bool) -> _Parts:
-    matches = [None if look_up else _ROLLED_LINE.fullmatch(line.cells[0]) for line in lines]
+def _from_lines(name: str, lines: list[Line], look_up: bool, faults: Faults) -> _Parts:
+    matches = [None if look_up else ROLLED_LINE.fullmatch(line.cells[0]) for line in lines]
     start = next((index for index, match in enumerate(matches) if match), 0)
     rolled = 2 * sum(map(bool, matches)) > len(lines) - min(start, 3) and any(matches)
     if not rolled:
@@ -105,22 +144,26 @@ def _from_lines(name: str, lines: list[Line], look_up: bool) -> _Parts:
         )
     entries = []
     for line, match in zip(lines[start:], matches[start:], strict=True):
-        span = _span(line, match["roll"] if match else line.cells[0]) if rolled else None
+        span = _span(line, match["roll"] if match else line.cells[0], faults) if rolled else None
         words = match["rest"] if match and rolled else re.sub(r"^[-*•]\s+", "", line.cells[0])
-        row_name, text = [*re.split(r":\s+", words, maxsplit=1), ""][:2]
-        entries.append(_Entry(line.place, span, row_name, text))
+        entries.append(_Entry(line.place, span, *_name_and_text(words)))
     dice = _dice_among([word for line in lines[:start] for word in (line.cells[0], *line.cells[0].split())])
-    return _Parts(entries, lines[:start], dice, bare=not any(entry.text for entry in entries))
+    return _Parts(entries, lines[:start], dice, bare=2 * sum(bool(entry.text) for entry in entries) < len(entries))
+
+
+def _name_and_text(words: str) -> tuple[str, str]:
+    name, text = [*re.split(r":\s+", words, maxsplit=1), ""][:2]
+    return name, text
 
 
 def _dice_among(cells: list[str]) -> str:
     return next((cell.strip("():") for cell in cells if is_dice(cell.strip("():"))), "") if cells else ""
 
 
-def _span(line: Line, text: str) -> Span:
+def _span(line: Line, text: str, faults: Faults) -> Span | None:
     span = read_span(line.place, text)
     if span is None:
-        with located(line.place):
+        with faults.at(line.place):
             refuse_date(text, "1 to 3")
             fault = f"{quoted(text)} is not a roll" if text else "it has no roll"
             raise Refusal(f"{fault}. Each row needs one, such as {code('4')} or {code('1-3')}.")
@@ -131,21 +174,25 @@ def _is_roll_heading(cell: str) -> bool:
     return fold(cell) in _ROLL_HEADINGS or is_dice(cell)
 
 
-def _header(lines: list[Line]) -> tuple[Line | None, list[Line]]:
+def _hints_at_rolls(cell: str) -> bool:
+    return bool(dice_named(cell) or re.search(r"\b(?:roll|dice|die)\b|^(?:no|nr|number|%)\.?$", cell, re.IGNORECASE))
+
+
+def _header(lines: list[Line], faults: Faults) -> tuple[Line | None, list[Line]]:
     """And the rows. A title is told from the header by having fewer cells than the rows do."""
     usual = Counter(len(line.filled) for line in lines if len(line.filled) > 1).most_common(1)[0][0]
     for index, line in enumerate(lines):
         known = any(_is_roll_heading(cell) or fold(cell) in _NAME_HEADINGS for cell in line.filled[:2])
-        if SPAN.fullmatch(line.cells[0]):
+        if read_span("", line.cells[0]):
             return None, lines[index:]
         if len(line.filled) >= usual or (known and len(line.filled) > 1):
             if known or all(whole_number(cell) is None for cell in line.cells):
-                return line, under(line, lines)
+                return line, under(line, lines, faults)
             return None, lines[index:]
     return None, lines
 
 
-def _roll_columns(header: Line | None, rows: list[Line]) -> list[int]:
+def _roll_columns(header: Line | None, rows: list[Line], titled: bool) -> list[int]:
     headings = [fold(cell) for cell in header.cells] if header else []
     if headings[:2] == ["name", "text"]:  # an exported look-up table, whatever its other columns are called
         return []
@@ -159,6 +206,7 @@ def _roll_columns(header: Line | None, rows: list[Line]) -> list[int]:
         # Under a heading such as Level or Dice, single numbers are just values.
         rolled = (
             not header
+            or (column == 0 and (titled or not headings[0] or _hints_at_rolls(header.cells[0])))
             or (column in named and headings[column] != "dice")
             or any(span.low != span.high for span in spans)
         )
@@ -183,12 +231,17 @@ def _name_column(headings: dict[int, str], columns: list[int], rows: list[Line],
     return min(columns, key=rank, default=None)
 
 
-def _from_columns(lines: list[Line], look_up: bool) -> _Parts:
-    header, rows = _header(lines)
+def _from_columns(lines: list[Line], look_up: bool, titled: bool, faults: Faults) -> _Parts:
+    header, rows = _header(lines, faults)
     check_size(len(rows), len(header.filled) - _OWN_COLUMNS if header else 0)
-    rolls = [] if look_up else _roll_columns(header, rows)
+    rolls = [] if look_up else _roll_columns(header, rows, titled)
+    rows = [_with_roll_apart(line) for line in rows] if rolls == [0] else rows
     width = max(len(line.cells) for line in lines)
-    others = [column for column in range(width) if column not in rolls and (not header or header.cell(column))]
+    others = [
+        column
+        for column in range(width)
+        if column not in rolls and (not header or header.cell(column) or any(line.cell(column) for line in rows))
+    ]
     headings = {column: fold(header.cell(column)) for column in others} if header else {}
     named = _name_column(headings, others, rows, bool(rolls))
     others = [column for column in others if column != named]
@@ -197,9 +250,8 @@ def _from_columns(lines: list[Line], look_up: bool) -> _Parts:
     labels = _labels(header, valued) if header else {}
     entries = []
     for line in rows:
-        for column in rolls:
-            _span(line, line.cell(column) or line.cell(rolls[0]))
-        span = _span(line, " to ".join(filter(None, map(line.cell, rolls)))) if rolls else None
+        readable = rolls and all(_span(line, line.cell(column) or line.cell(rolls[0]), faults) for column in rolls)
+        span = _span(line, " to ".join(filter(None, map(line.cell, rolls))), faults) if readable else None
         values = tuple((label, _value(line.cell(column))) for column, label in labels.items() if line.cell(column))
         entries.append(
             _Entry(
@@ -215,12 +267,20 @@ def _from_columns(lines: list[Line], look_up: bool) -> _Parts:
     return _Parts(entries, above, _dice_among([heading, *heading.split()]), tuple(labels.values()))
 
 
+def _with_roll_apart(line: Line) -> Line:
+    """For a row that has a space where the others have a separator."""
+    found = None if read_span("", line.cells[0]) else ROLLED_LINE.fullmatch(line.cells[0])
+    return Line(line.number, [found["roll"], found["rest"]]) if found and len(line.filled) == 1 else line
+
+
 def _labels(header: Line, columns: list[int]) -> dict[int, str]:
-    with located(header.place):
-        labels = {column: new_name(header.cell(column), "heading").lower() for column in columns}
-        for key, count in Counter(map(fold, labels.values())).items():
-            if count > 1:
-                raise Refusal(f"two columns are called {quoted(key)}.")
+    """A heading that is missing or repeated gets its column's number."""
+    labels: dict[int, str] = {}
+    for column in columns:
+        label = shorten(" ".join(header.cell(column).lower().split()), LONGEST_NAME)
+        if not fold(label) or fold(label) in map(fold, labels.values()):
+            label = f"{label[: LONGEST_NAME - 8] if fold(label) else 'column'} ({column + 1})"
+        labels[column] = label
     return dict(sorted(labels.items(), key=lambda pair: pair[1]))  # as the store keeps them
 
 
@@ -229,14 +289,22 @@ def _value(cell: str) -> Value:
     return " ".join(cell.split()) if number is None else number
 
 
-def _numbered(entries: list[_Entry], dice: str) -> list[Span]:
-    low, high = reach(dice) if dice else (1, len(entries))
-    if high - low + 1 != len(entries):
+def _results(dice: str, rows: int) -> tuple[str, Sequence[int]]:
+    digits = DIGIT_DICE.get(dice.lower().removeprefix("1"))
+    if digits and len(digits[1]) == rows:
+        return digits
+    low, high = reach(dice) if dice else (1, rows)
+    return dice, range(low, high + 1)
+
+
+def _numbered(entries: list[_Entry], dice: str) -> tuple[str, list[Span]]:
+    dice, results = _results(dice, len(entries))
+    if len(results) != len(entries):
         raise Refusal(
-            f"{dice} has {high - low + 1:,} results, for {len(entries):,} rows. "
+            f"{dice} has {len(results):,} results, for {len(entries):,} rows. "
             f"Start each row with its roll, as in {code('1-3 Rain')}."
         )
-    return [Span(entry.place, roll, roll) for roll, entry in enumerate(entries, low)]
+    return dice, [Span(entry.place, roll, roll) for roll, entry in zip(results, entries, strict=True)]
 
 
 def _row(entry: _Entry, span: Span | None) -> Row:

@@ -1,12 +1,13 @@
-"""A table as CSV or as text, which `read_table` reads back."""
+"""A table as CSV or as text, which `read_text` reads back."""
 
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from bot.engine.files.cells import csv_bytes, guarded, joined
+from bot.engine.files.markdown import is_markdown
 from bot.features.homebrew.spans import written
-from bot.features.homebrew.table_reading import read_table
+from bot.features.homebrew.table_files import read_text
 from rules.refusal import Refusal
 from rules.tables import RemappedTable, Row, Table, Value
 
@@ -19,9 +20,9 @@ def as_text(table: Table) -> str:
     """The plainest form that loses nothing."""
     table = _as_played(table)
     lines = "\n".join(map(_line, table))
-    for text in (lines, f"{table.dice}\n{lines}"):
+    for text in () if is_markdown(lines) else (lines, f"{table.dice}\n{lines}"):
         with suppress(Refusal):
-            read = read_table(table.name, text).table
+            read = read_text(text, table.name).table
             if (read.dice, list(map(_content, read))) == (table.dice, list(map(_content, table))):
                 return text
     return "\n".join(joined(row, " | ").rstrip() for row in _cells(table))

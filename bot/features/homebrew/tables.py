@@ -4,19 +4,22 @@ import asyncio
 from typing import Annotated, Literal
 
 from bot.engine.commands import Option, Options, command
-from bot.engine.files.uploads import file_name, parsed
-from bot.engine.reply import Button, File, Form, Input, Reply
+from bot.engine.files.markdown import is_markdown
+from bot.engine.files.parts import SeveralParts
+from bot.engine.files.uploads import file_name, parsed, read_apart
+from bot.engine.reply import Button, Choice, File, Form, Input, Menu, Reply
 from bot.engine.request import Upload
 from bot.engine.use_case import job, opens_form, writes
 from bot.features.context import Context, Job
 from bot.features.homebrew.table_checks import MOST_TABLES, table_name
-from bot.features.homebrew.table_reading import NO_DICE, Reading, read_file, read_table
+from bot.features.homebrew.table_files import read_file, read_or_refusal
+from bot.features.homebrew.table_reading import NO_DICE, Reading
 from bot.features.homebrew.table_writing import as_csv, as_text
 from bot.features.tables import layout, lookup, shelf
 from bot.kit import suggest
 from bot.store.kinds import TABLE, OwnTable
-from rules.markup import code, counted, italic, plain, quoted, shorten
-from rules.names import Names, fold, listed
+from rules.markup import code, counted, italic, plain, shorten
+from rules.names import Names, fold
 from rules.refusal import Refusal
 
 FORM_UNITS = 4000
@@ -49,11 +52,12 @@ async def put(
     rows: Annotated[
         str | None, Option("Rows with semicolons between, such as: 1-3 Clear; 4-6 Rain", longest=2**20)
     ] = None,
-    file: Annotated[Upload | None, Option("A CSV or text file of rows")] = None,
+    file: Annotated[Upload | None, Option("Text, Markdown, CSV, a workbook, or a Foundry RollTable")] = None,
     dice: Annotated[
         str | None, Option("What it rolls, if the rows do not make that plain; none makes a look-up table", _dice)
     ] = None,
     shared: Annotated[bool | None, Option("Let players see it, or hide it again")] = None,
+    part: Annotated[str | None, Option("Where the file has several tables: the name or number of one")] = None,
 ) -> Reply:
     """Add or change a look-up or random table, from text, a file or a form (GM)
 
@@ -67,15 +71,23 @@ async def put(
         raise Refusal(f"Give {code('rows')} or a {code('file')}, not both.")
     if file or rows:
         reading = await (
-            parsed(file, read_file, file.filename, name, dice or "")
+            parsed(file, read_file, file.filename, name, dice or "", part or "")
             if file
-            else asyncio.to_thread(read_table, name, rows or "", dice or "")
+            else _typed(rows or "", name, dice or "", part or "")
         )
+        if isinstance(reading, Refusal):
+            raise reading
         return await work.write(lambda ctx: _stored(ctx, reading, shared))
     if old and shared is not None and not dice:
         return await work.write(lambda ctx: _share(ctx, name, shared))
     text = await asyncio.to_thread(as_text, old.table) if old else ""
     return await work.write(lambda ctx: ctx.run(edit(old.name if old else name, text, dice or "", shared)))
+
+
+async def _typed(rows: str, name: str, dice: str, part: str) -> Reading | Refusal:
+    if len(rows) > FORM_UNITS or is_markdown(rows):
+        return await read_apart(read_or_refusal, rows, name, dice, part)
+    return await asyncio.to_thread(read_or_refusal, rows, name, dice, part)
 
 
 def _existing(ctx: Context, name: str) -> OwnTable | None:
@@ -99,15 +111,30 @@ def edit(ctx: Context, name: str, rows: str, dice: str, shared: bool | None) -> 
     return Reply(f"Edit the table {name}", form=Form(shorten(name, 45), save(name, ctx.campaign.id, shared), inputs))
 
 
-@writes("homebrew.save_table", private=True)
-def save(ctx: Context, name: str, campaign: int, shared: bool | None, rows: str = "", dice: str = "") -> Reply:
+@job("homebrew.save_table", private=True)
+async def save(
+    work: Job, name: str, campaign: int, shared: bool | None, rows: str = "", dice: str = "", part: str = ""
+) -> Reply:
     """A refusal keeps what was typed, which takes a journal row."""
-    _require_same(ctx, campaign)
-    try:
-        return _stored(ctx, read_table(name, rows, dice), shared)
-    except Refusal as refusal:
-        button = Button("Fix it", edit(name, rows, dice, shared), "primary")
-        return Reply(f"{name} is not saved", [str(refusal)], tone="refused", buttons=[button])
+
+    def write(ctx: Context) -> Reply:
+        _require_same(ctx, campaign)
+        try:
+            if isinstance(reading, Refusal):
+                raise reading
+            return _stored(ctx, reading, shared)
+        except Refusal as refusal:
+            reply = Reply(f"{name} is not saved", str(refusal).split("\n"), tone="refused")
+            reply.buttons.append(Button("Fix it", edit(name, rows, dice, shared), "primary"))
+            if isinstance(refusal, SeveralParts):
+                choices = [Choice(label, str(number)) for number, label in enumerate(refusal.labels, 1)]
+                reply.parts[:] = ["That has several tables. Pick one."]
+                reply.menus.append(Menu("Which table?", save(name, campaign, shared, rows, dice), "part", choices))
+            return reply
+
+    await work.read(lambda ctx: _require_same(ctx, campaign))
+    reading = await _typed(rows, name, dice, part)
+    return await work.write(write)
 
 
 def _require_same(ctx: Context, campaign: int) -> None:
@@ -126,9 +153,7 @@ def _stored(ctx: Context, reading: Reading, shared: bool | None) -> Reply:
     more = len(table.rows) - PREVIEWED
     preview = [shorten(plain(layout.row_line(table, row)), 200) for row in table.rows[:PREVIEWED]]
     reply.parts[:0] = [*preview, *([f"… and {more:,} more"] if more > 0 else [])]
-    if reading.passed_over:
-        above = [quoted(", ".join(line.filled)) for line in reading.passed_over]
-        reply.say(italic(f"Read as a title or header: {listed(above, 'and', most=3)}."))
+    reply.parts += map(italic, reading.notes)
     if any(table.id in map(fold, printed.names) for printed in ctx.book.tables.values()):
         reply.say(
             f"The game has a table of this name, which its rolls still use: {code('/homebrew set')} changes that."

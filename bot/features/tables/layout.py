@@ -1,10 +1,13 @@
 """Tables as lines that read on a phone: one row a line, never columns."""
 
+import re
+
 from rules.markup import bold
 from rules.tables import Column, Row, Table, Value
 
 PAGE_CHARACTERS = 1800
 PAGE_ROWS = 25
+DICE_IN_TEXT = re.compile(r"(?<![\w.])\d*[dD](?:\d+|%)(?:[+\-*]\d+(?:[dD]\d+)?)*(?![\w.]\w)")
 
 
 def cell(column: Column, value: Value) -> str:

@@ -10,7 +10,7 @@ from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply
 from bot.engine.use_case import Call, job, writes
 from bot.features.context import Context, Job
 from bot.features.tables import shelf
-from bot.features.tables.layout import pages, row_line
+from bot.features.tables.layout import DICE_IN_TEXT, pages, row_line
 from bot.features.tables.shelf import Shelved
 from bot.kit import suggest
 from rules.dice import is_amount, roll_amount
@@ -21,7 +21,6 @@ from rules.refusal import Refusal
 from rules.tables import Row, Table
 
 MOST_HITS = 12
-DICE_IN_TEXT = re.compile(r"(?<![\w.])\d*[dD](?:\d+|%)(?:[+\-*]\d+(?:[dD]\d+)?)*(?![\w.]\w)")
 
 
 def _tables(ctx: Context, typed: str, options: Options) -> list[str]:

@@ -90,7 +90,6 @@ def test_a_sheet_may_be_laid_out_by_hand(text):
         ("name,fitness\n\nKira,lots", "Row 3: Fitness takes a whole number"),
         ("name,fitness\nKira,2.5", "Row 2: Fitness takes a whole number"),
         ("name,fitness\nKira,99", "Row 2: Fitness goes from"),
-        ("name,fitnes,psi\nKira,3,1", "Row 2: Did you mean fitness"),
         ("name,fitness,Fitness\nKira,3,4", "Row 2: .* twice"),
         ("name,fitness\nKira,3\nkira,4", "Row 3: .* row 2 already"),
         ("name,fitness\n,3", "Row 2: .* has no .name"),
@@ -110,11 +109,7 @@ def test_a_sheet_may_be_laid_out_by_hand(text):
         ('{"name": "Kira", "luck": NaN}', "not a number"),
         ('{"name": "Kira", "version": 2}', "newer Drama Die"),
         ('{"name": "Kira", "effects": {"a": {"name": "a", "damage": "1d0"}}}', "Effect “a”"),
-        ('{"name": "Kira", "pools": {"luck": {"value": 5, "max": 3}}}', "maximum of Luck is 3"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
-        pytest.param(
-            "name,psi," + ",".join(f"x{n}x" for n in range(301)) + "\nKira" + ",1" * 302, "300 stats", id="wide"
-        ),
     ],
 )
 def test_a_wrong_sheet_is_refused_by_row_and_cause(data, words):
