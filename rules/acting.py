@@ -8,6 +8,8 @@ from rules.sheet import Sheet
 from rules.sheet_rules import SheetRules
 from rules.tables import Value
 
+EXTRA = "extra actions"  # a note, for the round: those that a GM has granted
+
 
 class _Actor(Protocol):
     @property

@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 from rules.tables import Value
 
 MOST_FIGHTERS = 100
+PARTY, FOES = "party", "foes"  # the sides of a player's character and of an NPC, unless a GM gives another
 
 
 class Fighter(Struct, forbid_unknown_fields=True):
@@ -15,6 +16,10 @@ class Fighter(Struct, forbid_unknown_fields=True):
     initiative: list[int] = []  # compared in order, highest first, unless the game orders turns itself
     ticked: int = 0  # the last round in which its effects ticked
     state: dict[str, Value] = {}  # the game's own notes, gone with the combat
+    # These stay UNSET until they are used, since undo compares whole fighters.
+    side: str | UnsetType = UNSET
+    hidden: bool | UnsetType = UNSET
+    done: int | UnsetType = UNSET  # the last shared turn that it finished with
 
 
 class Turn(NamedTuple):
@@ -40,6 +45,9 @@ class Combat(Struct, forbid_unknown_fields=True):
     def everyone(self) -> list[Fighter]:
         """With the absent, for whom a new round begins too."""
         return [*self.fighters.values(), *(self.absent or {}).values()]
+
+    def hides(self, sheet_id: str) -> bool:
+        return sheet_id in self.fighters and bool(self.fighters[sheet_id].hidden)
 
     def admit(self, sheet_id: str) -> Fighter:
         """Whoever comes back has their place in the order, and all that they had spent and carried."""

@@ -1,5 +1,6 @@
 """The values in a game's tables that a campaign may change, and what each accepts."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -53,7 +54,8 @@ class Cell:
 
     def set_in(self, table: Table, value: Value) -> Table:
         row = table[self.row.id]
-        changed = replace(row, values=row.values | {self.column_id: value})
+        text = row.text if value == self.printed else _reworded(row.text, self.column_id, value)
+        changed = replace(row, text=text, values=row.values | {self.column_id: value})
         return replace(table, rows=tuple(changed if each is row else each for each in table))
 
     @property
@@ -153,6 +155,12 @@ class ResultCell(Cell):
     def set_in(self, table: Table, value: Value) -> Table:
         remapped = RemappedTable(**asdict(table))
         return replace(remapped, moved=remapped.moved | {int(self.column_id): str(value)})
+
+
+def _reworded(text: str, column: str, value: Value) -> str:
+    """A changed figure is not the base game's any more, and what it counts agrees with it."""
+    counting = rf"(\{{{re.escape(column)}\}} (?:bonus )?(?:action|reaction|round|turn|tile|step))s?\b(?! point)"
+    return re.sub(counting, r"\1" if value == 1 else r"\1s", re.sub(r" \((?:5e SRD|base game)\)", "", text))
 
 
 def _can_be_multiplied(dice: str) -> bool:

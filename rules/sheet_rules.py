@@ -124,6 +124,9 @@ class SheetRules(ABC):
         stats, others = self.numbers(sheet), Names.of("stat", figures)
         key = others.exact(name) or stats.get(name) or others.get(name)
         if key is None:
+            if worded := Names.of("stat", sheet.stats).exact(name):
+                example = code(f"/sheet set {worded} 10")
+                raise Refusal(f"{quoted(worded)} is on the sheet, but not as a number. Give it one: {example}.")
             raise stats.unknown(name)
         return figures[key] if key in figures else self.number(sheet, key)
 

@@ -72,6 +72,10 @@ class Note(Figures):
     """Small print, which a card gives once however often it is said."""
 
 
+class Unseen(Figures):
+    """What befell a hidden fighter. Not even a GM details button tells of it."""
+
+
 class Working(Figures):
     """A line that would crowd a card. Once folded, it is behind Details."""
 

@@ -4,24 +4,40 @@ import hashlib
 import re
 from base64 import b32encode
 from collections.abc import Container, Iterator
+from typing import Literal
 
 from bot.engine.venue import Venue
 from bot.store.documents import Documents, Listing
 from bot.store.kinds import CHARACTER, MET, SEAT
+from rules.combat import FOES
+from rules.combat import PARTY as PARTY
 from rules.fields import split_items
 from rules.markup import code, quoted
-from rules.names import Names, fold, new_name
+from rules.names import Names, fold, listed, new_name
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.sheet_rules import SheetRules
 
 MOST_CHARACTERS, MOST_A_PLAYER, MOST_NAMED = 2000, 100, 200
-PARTY, SCENE, CAMPAIGN = "party", "scene", "campaign"
+SCENE, CAMPAIGN = "scene", "campaign"
+# What a group is wanted for. The fallen are left out of the last two, and those who join are not in the combat yet.
+Purpose = Literal["any", "target", "join"]
 
 
 def ref(sheet: Sheet) -> str:
     """Stands for the character wherever a name is taken, and survives renaming: for buttons."""
     return f"#{sheet.id}"
+
+
+def numbering(name: str) -> tuple[str, int]:
+    """ "Thug 2" is the second of the group "Thug". A name with no number has 0."""
+    stem, _, number = name.rpartition(" ")
+    return (stem, int(number)) if stem and number.isdecimal() else (name, 0)
+
+
+def mentions(text: str, name: str) -> bool:
+    """ "Thug 12" mentions neither Thug 1 nor Thug."""
+    return name in text and bool(re.search(rf"{re.escape(name)}(?! ?\d)", text))
 
 
 class Cast:
@@ -38,31 +54,53 @@ class Cast:
     def _user_id(self) -> int:
         return self._venue.caller.user.id
 
+    def in_view(self, sheet_id: str) -> bool:
+        """Whether the whole table may know of this fighter. Everything that hides one asks here."""
+        combat = self._venue.combat
+        return not (combat and combat.hides(sheet_id))
+
+    def may_see(self, sheet_id: str) -> bool:
+        """For what the caller alone reads."""
+        return self._venue.is_gm or self.in_view(sheet_id)
+
+    def unseen(self) -> list[Sheet]:
+        """Those out of view whom this command is about, so that its reply is not for the table."""
+        keys = sorted(key for key in self._venue.addressed if not self.in_view(key))
+        return list(self._documents.many(CHARACTER, keys).values())
+
     def find(self, name: str) -> Sheet:
         """Anyone that the caller may know of, or names in full. That gives no right to see or change it."""
         if name.startswith("#"):
-            return self.by_id(name[1:])
-        starting = self.known(name, most=9, or_exactly=True) if fold(name) else []
-        if not starting:
-            raise Names.of(f"character in {self._venue.campaign.name}", (each.name for each in self.known())).unknown(
-                name
-            )
-        return self.by_id(Names("character", (([each.name], each.key) for each in starting)).find(name))
+            key = name[1:] if self.may_see(name[1:]) else ""
+        elif starting := self.known(name, most=9, or_exactly=True) if fold(name) else []:
+            key = Names("character", (([each.name], each.key) for each in starting)).find(name)
+        else:
+            raise self._unknown(name)
+        self._venue.addressed.add(key)
+        return self.by_id(key)
+
+    def _unknown(self, name: str) -> Refusal:
+        """In a fight, a slip most likely meant a foe."""
+        near = sorted(self.seen_fighters().values(), key=lambda sheet: self.side(sheet) == PARTY)
+        names = dict.fromkeys([*(sheet.name for sheet in near), *(each.name for each in self.known())])
+        return Names.of(f"character in {self._venue.campaign.name}", names).unknown(name)
 
     def known(self, prefix: str = "", *, most: int | None = None, or_exactly: bool = False) -> list[Listing]:
         """Those that the caller may know of: for a player, the players' characters and the NPCs that they have met."""
         if self._venue.is_gm:
             return self._documents.listing(CHARACTER, prefix, most=most)
-        met = {*self._documents.implied(MET).ids, *(self._venue.combat.fighters if self._venue.combat else ())}
-        everyone = self._documents.listing(CHARACTER, prefix)
+        fighters = self._venue.combat.fighters if self._venue.combat else {}
+        met = {*self._documents.implied(MET).ids, *fighters}
+        hidden = {key for key in fighters if not self.in_view(key)}
+        everyone = [each for each in self._documents.listing(CHARACTER, prefix) if each.key not in hidden]
         exact = everyone[0] if or_exactly and everyone and fold(everyone[0].name) == fold(prefix) else None
         return [each for each in everyone if each.owner or each.key in met or each is exact][:most]
 
     def note_met(self, public_text: str) -> None:
         """Of the NPCs that this command touched, players now know those in the fight and those that it named."""
         fighters = self._venue.combat.fighters if self._venue.combat else {}
-        npcs = (sheet for sheet in self._documents.loaded(CHARACTER) if sheet.npc)
-        if seen := {sheet.id for sheet in npcs if sheet.id in fighters or sheet.name in public_text}:
+        npcs = (sheet for sheet in self._documents.loaded(CHARACTER) if sheet.npc and self.in_view(sheet.id))
+        if seen := {sheet.id for sheet in npcs if sheet.id in fighters or mentions(public_text, sheet.name)}:
             met = self._documents.implied(MET)
             met.ids += sorted(seen.difference(met.ids))
             if len(met.ids) > 2 * MOST_CHARACTERS:
@@ -84,16 +122,67 @@ class Cast:
             raise Refusal(f"That character is not in {self._venue.campaign.name} any more.")
         return sheet
 
-    def several(self, names: str) -> list[Sheet]:
-        """A list of names with commas between, where `party` is every player's character. A name may hold a comma."""
+    def several(self, names: str, purpose: Purpose = "any", *, stems: bool = True) -> list[Sheet]:
+        """Names and groups with commas between. A name may hold a comma.
+
+        Without `stems`, Thug is the start of one name, and only Thugs is the group.
+        """
         items, found = split_items(names), dict[str, Sheet]()
         if len(items) > MOST_NAMED:
             raise Refusal(f"One command names at most {MOST_NAMED} characters.")
         for name in {fold(name): name for name in self._rejoined(names, items)}.values():
-            found |= {sheet.id: sheet for sheet in (self.party() if fold(name) == PARTY else [self.find(name)])}
+            group = self.party() if fold(name) == PARTY else self._group(name, purpose, stems)
+            found |= {sheet.id: sheet for sheet in ([self.find(name)] if group is None else group)}
+            if len(found) > MOST_NAMED:
+                raise Refusal(f"One command names at most {MOST_NAMED} characters.")
         if not found:
-            raise Refusal(f"No one answers to {quoted(names)} in {self._venue.campaign.name}.")
+            standing = "" if purpose == "any" else " still standing"
+            raise Refusal(f"No one{standing} answers to {quoted(names)} in {self._venue.campaign.name}.")
+        self._venue.addressed |= found.keys()
         return list(found.values())
+
+    def _group(self, name: str, purpose: Purpose, stems: bool) -> list[Sheet] | None:
+        """`foes`, a side, or those who are numbered alike. A character of that very name comes first."""
+        key = fold(name)
+        if name.startswith("#") or not key:
+            return None
+        alike = self.known(key.removesuffix("s") or key, or_exactly=True)
+        if any(fold(each.name) == key for each in alike):
+            return None
+        fighters = {} if purpose == "join" else self.seen_fighters()
+        if key == FOES and self._venue.combat and purpose != "join":
+            sheets = [sheet for sheet in fighters.values() if self.side(sheet) != PARTY]
+        elif key == FOES:
+            sheets = self.standing_npcs()
+        elif not (sheets := [sheet for sheet in fighters.values() if fold(self.side(sheet)) == key]):
+            called = (key.removesuffix("s"), key) if stems else (key[:-1],) if key.endswith("s") else ()
+            alike = [each for each in alike if fold(numbering(each.name)[0]) in called]
+            if not alike:
+                return None
+            alike = [each for each in alike if each.key in fighters] or alike
+            keys = [each.key for each in sorted(alike, key=lambda each: numbering(each.name)[1])]
+            sheets = list(self._documents.many(CHARACTER, keys[: MOST_NAMED + 1]).values())
+        return sheets if purpose == "any" else [sheet for sheet in sheets if not self._fallen(sheet)]
+
+    def standing_npcs(self) -> list[Sheet]:
+        """Those that are not in this combat, and have not fallen in an earlier one. It stops once it has too many."""
+        fighters = self._venue.combat.fighters if self._venue.combat else {}
+        keys = [each.key for each in self.known() if each.owner is None and each.key not in fighters]
+        standing: list[Sheet] = []
+        for start in range(0, len(keys), MOST_NAMED + 1):
+            sheets = self._documents.many(CHARACTER, keys[start : start + MOST_NAMED + 1]).values()
+            standing += [sheet for sheet in sheets if not self._fallen(sheet)]
+            if len(standing) > MOST_NAMED:
+                break
+        return standing
+
+    def _fallen(self, sheet: Sheet) -> bool:
+        kind = self._venue.game.rules
+        return kind.of(self._venue.book_of(kind)).is_out(sheet)
+
+    def side(self, sheet: Sheet) -> str:
+        fighter = self._venue.combat.fighters.get(sheet.id) if self._venue.combat else None
+        return (fighter.side if fighter else None) or (FOES if sheet.npc else PARTY)
 
     def _rejoined(self, text: str, items: list[str]) -> Iterator[str]:
         """The items, with each run of them that spells one character's name put together again."""
@@ -113,15 +202,43 @@ class Cast:
         return list(self._documents.many(CHARACTER, keys).values())
 
     def fighters(self) -> dict[str, Sheet]:
-        """The sheets of this channel's combat, by id, in the order of joining."""
+        """The sheets of this channel's combat, by id, in the order of joining. For rules: it has the hidden too."""
         fighters = self._venue.combat.fighters if self._venue.combat else {}
         return self._documents.many(CHARACTER, sorted(fighters, key=lambda key: fighters[key].joined))
 
-    def active(self) -> Sheet | None:
+    def seen_fighters(self) -> dict[str, Sheet]:
+        """For what the caller alone reads."""
+        return {key: sheet for key, sheet in self.fighters().items() if self.may_see(key)}
+
+    def fighters_in_view(self) -> dict[str, Sheet]:
+        """For what the whole table reads."""
+        return {key: sheet for key, sheet in self.fighters().items() if self.in_view(key)}
+
+    def active(self, *, or_up: bool = True) -> Sheet | None:
+        """Whom a command with no `who` is for: the caller's active character, or for a GM the NPC who is up."""
         if self._venue.active_id is None:
-            self._venue.active_id = self._documents.implied(SEAT, str(self._user_id)).active
+            seated = self._documents.implied(SEAT, str(self._user_id)).active
+            self._venue.active_id = (or_up and self._standing_in(seated)) or seated
         sheet = self._documents.get(CHARACTER, self._venue.active_id) if self._venue.active_id else None
-        return sheet if sheet and self.may_change(sheet) and (not self._game or self._venue.plays(self._game)) else None
+        if sheet and self.may_change(sheet) and (not self._game or self._venue.plays(self._game)):
+            self._venue.addressed.add(sheet.id)
+            return sheet
+        return None
+
+    def _standing_in(self, seated: str) -> str:
+        """A GM who has a character of their own in the fight goes on playing that."""
+        combat, up = self._venue.combat, self.npcs_up()
+        if not combat or len(up) != 1:
+            return ""
+        own = self._documents.get(CHARACTER, seated) if seated in combat.fighters else None
+        return "" if own and not own.npc else up[0].id
+
+    def npcs_up(self) -> list[Sheet]:
+        """For a GM. One who is hidden counts only where no other is up."""
+        combat = self._venue.combat if self._venue.is_gm else None
+        keys = [key for key in combat.up if key in combat.fighters] if combat else []
+        up = [sheet for sheet in self._documents.many(CHARACTER, keys).values() if sheet.npc]
+        return [sheet for sheet in up if self.in_view(sheet.id)] or up
 
     def activate(self, sheet: Sheet, user_id: int, *, unless_playing: bool = False) -> bool:
         seat = self._documents.implied(SEAT, str(user_id))
@@ -149,11 +266,11 @@ class Cast:
             self.require_control(sheet)
         return sheet
 
-    def controlled(self, who: str | None) -> list[Sheet]:
+    def controlled(self, who: str | None, purpose: Purpose = "any") -> list[Sheet]:
         """Those named, else the active one, all of which the caller must be allowed to change."""
         if self._game:
             self._venue.require_game(self._game)
-        sheets = self.several(who) if who else [self.actor(None)]
+        sheets = self.several(who, purpose) if who else [self.actor(None)]
         for sheet in sheets:
             self.require_control(sheet)
         return sheets
@@ -205,6 +322,8 @@ class Cast:
     def _required_active(self) -> Sheet:
         if sheet := self.active():
             return sheet
+        if len(up := [sheet.name for sheet in self.npcs_up()]) > 1:
+            raise Refusal(f"{listed(up, 'and')} are up. Say which with {code('who')}.")
         start = f"You have no active character in {self._venue.campaign.name}."
         if own := self._documents.listing(CHARACTER, owner=self._user_id, most=1):
             raise Refusal(f"{start} Pick one: {code(f'/sheet use {own[0].name}')}.")

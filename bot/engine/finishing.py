@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from bot.engine import amend
+from bot.engine.blocks import Note
 from bot.engine.context import Context
 from bot.engine.controls import seal
 from bot.engine.reach import others_touched
@@ -14,6 +15,7 @@ from bot.engine.request import Upload
 from bot.engine.retelling import card_of
 from bot.store import journal
 from rules.markup import plain
+from rules.names import listed
 
 Finisher = Callable[[Context[Any], Reply], None]
 _FINISHERS: dict[int, Finisher] = {}
@@ -45,6 +47,9 @@ def recorded(ctx: Context[Any], reply: Reply) -> Reply:
     call, entry = record.call, record.entry
     assert call is not None
     told = reply.journalled or reply
+    if unseen := [] if reply.tracker or reply.private or call.private else ctx.cast.unseen():
+        reply.private = told.private = True
+        reply.say(Note(f"Only you see this. Hidden: {listed([sheet.name for sheet in unseen], 'and')}."))
     if entry.detail.repeat:
         told.headline += f" (repeat {entry.detail.repeat})"
         told.facts["repeat"] = entry.detail.repeat

@@ -41,6 +41,7 @@ class Venue:
         self.journal = Journal(self.transaction, campaign.id)
         self.active_id: str | None = None  # of the caller's character, once it has been asked for
         self.sheets_made = 0
+        self.addressed: set[str] = set()  # the characters that the caller named, or meant by naming none
 
     @property
     def default_campaign(self) -> Campaign:

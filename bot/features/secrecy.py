@@ -4,12 +4,13 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.engine.blocks import Note, Working
+from bot.engine.blocks import Note, Unseen, Working, lines_of
 from bot.engine.finishing import finisher
 from bot.engine.reply import Button, Reply
 from bot.engine.retelling import retold
 from bot.engine.use_case import reads, writes
 from bot.features.context import Context
+from bot.kit.fighting import unveil
 from rules.markup import counted, moment
 from rules.refusal import Refusal
 
@@ -22,8 +23,8 @@ def reveal(ctx: Context) -> Reply:
     origin = ctx.claim("reveal", "That roll has been revealed already.")
     versions = ctx.journal.versions(origin)
     count = ctx.journal.secret_rolls_before(versions[-1])
-    with suppress(Refusal):  # so that an NPC who rolled it counts as met
-        ctx.cast.find(origin.detail.options.get("who") or f"#{origin.detail.active}")
+    with suppress(Refusal):  # so that an NPC who rolled it counts as met, and hides no longer
+        unveil(ctx, ctx.cast.find(origin.detail.options.get("who") or f"#{origin.detail.active}"))
     ctx.journal.publish(versions)
     note = (
         f"{origin.user_name} rolled this in secret at {moment(versions[-1].at)}, "
@@ -60,5 +61,5 @@ def offer_what_is_held_back(ctx: Context, reply: Reply) -> None:
     if not (reply.private or reply.journalled) and any(isinstance(part, Working) for part in reply.shown):
         reply.parts = [replace(part, folded=True) if isinstance(part, Working) else part for part in reply.parts]
         reply.buttons.append(Button("Details", details()))
-    if reply.gm_lines and not reply.private:
+    if not reply.private and lines_of(part for part in reply.held_back if not isinstance(part, Unseen)):
         reply.buttons.append(Button("GM details", gm_details()))

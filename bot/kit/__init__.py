@@ -19,6 +19,7 @@ from bot.kit.options import Attacker, CheckMods, Label, Private, Secret, Several
 from bot.kit.outcome import subject, tell_outcome, tone_of
 from bot.kit.spending import spend
 from bot.kit.tapping import choices, deeds, for_whom, others, out_of_turn, own_fighters
+from bot.kit.together import for_each
 from bot.store.journal import Entry
 
 __all__ = [
@@ -66,6 +67,7 @@ __all__ = [
     "choices",
     "command",
     "deeds",
+    "for_each",
     "for_whom",
     "game_of",
     "gather",

@@ -10,6 +10,7 @@ from bot.engine.cast import ref
 from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import writes
+from bot.kit.fighting import unveil
 from rules.sheet import Sheet
 
 
@@ -29,6 +30,7 @@ def may_harm(play: Play[Any], attacker: Sheet | None, target: Sheet) -> bool:
 
 def deliver(play: Play[Any], attacker: Sheet | None, target: Sheet, blow: Blow, reply: Reply) -> None:
     """Lands the blow, or shows what it would do and offers Apply. Gives the fact `applied`."""
+    reply.say(*(unveil(play, attacker) if play.cast.in_view(target.id) else ()))
     if may_harm(play, attacker, target):
         reply.facts["applied"] = True
         blow.land(play, target, reply)

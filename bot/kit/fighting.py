@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec import UNSET
+
 from bot.engine.play import Play
 from rules.combat import Combat, Turn
 from rules.markup import code
 from rules.refusal import Refusal
 from rules.sheet import Sheet
+
+_GRANTED, _GRANTED_IN = "granted", "granted in"
 
 
 def running(play: Play[Any], combat_id: str | None = None) -> Combat:
@@ -18,6 +22,27 @@ def running(play: Play[Any], combat_id: str | None = None) -> Combat:
     if combat is None:
         raise Refusal(f"There is no combat in this channel. A GM starts one with {code('/combat start')}.")
     return combat
+
+
+def unveil(play: Play[Any], sheet: Sheet | None) -> list[str]:
+    """Brings a hidden fighter into view. Returns the line that says so, if it was hidden."""
+    fighter = play.fighter(sheet)
+    if not (sheet and fighter and fighter.hidden):
+        return []
+    fighter.hidden = UNSET
+    return [f"{sheet.name} comes out of hiding."]
+
+
+def granted_actions(play: Play[Any], sheet: Sheet) -> int:
+    """Those of this round, in a game that counts no actions of its own."""
+    fighter = play.fighter(sheet)
+    current = fighter and fighter.state.get(_GRANTED_IN) == running(play).round
+    return int(fighter.state.get(_GRANTED, 0)) if fighter and current else 0
+
+
+def tally_granted(play: Play[Any], sheet: Sheet, change: int) -> None:
+    combat = running(play)
+    combat.fighters[sheet.id].state |= {_GRANTED: granted_actions(play, sheet) + change, _GRANTED_IN: combat.round}
 
 
 def ticks_for(play: Play[Any], sheet: Sheet) -> bool:

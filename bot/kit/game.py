@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 from bot.engine.blocks import Figure
 from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
-from bot.kit.fighting import ticks_for, turns_of_the_able
+from bot.kit.fighting import granted_actions, tally_granted, ticks_for, turns_of_the_able
 from bot.kit.harm import harm_to, tell_condition
 from bot.store.journal import Entry
 from rules.acting import why_out
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
-from rules.markup import bold, code
+from rules.markup import bold, code, counted
 from rules.modifiers import Bonus, Mods, ModSet, total
 from rules.pools import Gauge
 from rules.refusal import Refusal
@@ -58,6 +58,7 @@ class Game(ABC, Generic[R]):
     guide: ClassVar[tuple[str, ...]] = ()  # how to play, in a few lines, for /help
     initiative: ClassVar[str] = "1d20"  # for the default `join`
     blasts_catch_attacker: ClassVar[bool] = False  # whether `attack` may find the attacker among several targets
+    cover_hint: ClassVar[str] = "To make it count, put a number in the attack's mods."  # for an effect called cover
 
     @property
     def id(self) -> str:
@@ -96,6 +97,10 @@ class Game(ABC, Generic[R]):
     ) -> Reply:
         """Whatever reaches a target goes through `blows.deliver`."""
         raise Refusal(f"{self.name} has no attack roll. Use {code('/check')}, then {code('/damage')}.")
+
+    def hits_several(self, play: Play[R], attacker: Sheet, weapon: str | None) -> bool:
+        """Whether a target such as Thug means the whole group, where otherwise it is asked which one."""
+        return False
 
     def damage(self, play: Play[R], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool) -> None:
         """Through the target's protections, unless `direct`. Gives the fact `taken`."""
@@ -137,7 +142,19 @@ class Game(ABC, Generic[R]):
 
     def may_act(self, play: Play[R], combat: Combat, sheet: Sheet) -> bool:
         """Whether acting now is in turn."""
-        return sheet.id in combat.up
+        return sheet.id in combat.up or bool(granted_actions(play, sheet))
+
+    def shares_turn(self, play: Play[R], combat: Combat) -> bool:
+        """Whether this turn waits until each of those who are up has tapped Done."""
+        return sum(map(play.cast.in_view, combat.up)) > 1
+
+    def grant_action(self, play: Play[R], sheet: Sheet, fighter: Fighter) -> None:
+        """One more action, until the round ends. Where actions are not counted, it is one attack out of turn."""
+        tally_granted(play, sheet, 1)
+
+    def actions_left(self, play: Play[R], sheet: Sheet, fighter: Fighter) -> str:
+        """What they can still do this round, for the GM's screen."""
+        return counted(count, "extra action") if (count := granted_actions(play, sheet)) else ""
 
     def start_round(self, play: Play[R], combat: Combat, reply: Reply) -> None:
         """`combat.round` is the new round. What lasts a round is cleared for `combat.everyone()`."""

@@ -26,6 +26,7 @@ def tell_condition(
 ) -> None:
     """Gives the fact `condition`. Where it is as `before`, it is said only after the words `unchanged`."""
     now = rules.condition(sheet)
+    unchanged = "is still" if unchanged and rules.is_out(sheet) else unchanged
     same = f"{sheet.name} {unchanged} {now}." if unchanged else ""
     text = changed.format(name=sheet.name, now=bold(now)) if now != before else same
     facts: dict[str, Any] = {"condition": now}

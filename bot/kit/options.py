@@ -17,7 +17,7 @@ Attacker = Annotated[str | None, Option("The attacker; by default your active ch
 Several = Annotated[
     str | None,
     Option(
-        "Characters with commas between, or party; by default your active one",
+        "Names with commas between, party, foes or a group; by default your active character",
         suggest.own_characters,
         longest=LONGEST_LIST,
     ),

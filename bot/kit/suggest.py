@@ -1,13 +1,15 @@
 """The completers that commands share. Each offers only what the caller may see."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from bot.engine.cast import PARTY
+from bot.engine.cast import PARTY, numbering
 from bot.engine.commands import Completer, Options
 from bot.engine.play import Play
 from bot.engine.reply import MOST_CHOICES
 from bot.kit.game import game_of
+from rules.combat import FOES
 from rules.names import Names, fold
 from rules.sheet import Sheet
 
@@ -23,7 +25,7 @@ def or_new(typed: str, known: Sequence[str]) -> list[str]:
 
 def subject(play: Play[Any], options: Options) -> Sheet | None:
     """The character that the command is for, as far as it has been typed."""
-    return play.cast.optional_actor(options.get("who"))
+    return play.cast.controlled(options["who"])[0] if options.get("who") else play.cast.active()
 
 
 def listing(completer: Completer) -> Completer:
@@ -44,7 +46,7 @@ def own_character(play: Play[Any], typed: str, options: Options) -> list[str]:
 
 def any_character(play: Play[Any], typed: str, options: Options) -> list[str]:
     """Fighters first. Players hear of an NPC only once they have met it."""
-    fighters = among([sheet.name for sheet in play.cast.fighters().values()], typed)
+    fighters = among([sheet.name for sheet in play.cast.seen_fighters().values()], typed)
     return [*fighters, *(each.name for each in play.cast.known(typed, most=MOST_CHOICES))]
 
 
@@ -61,7 +63,19 @@ def own_character_or(*words: str) -> Completer:
     return complete
 
 
-own_characters = listing(own_character_or(PARTY))
+def groups(play: Play[Any], typed: str, options: Options) -> list[str]:
+    """For a GM: party, foes, the sides and those numbered alike."""
+    fighters = play.cast.fighters().values() if play.is_gm else ()
+    stems = Counter(numbering(sheet.name)[0] for sheet in fighters)
+    words = [PARTY, FOES, *map(play.cast.side, fighters), *(stem for stem, count in stems.items() if count > 1)]
+    return among(words, typed) if play.is_gm else []
+
+
+def with_groups(completer: Completer) -> Completer:
+    return listing(lambda play, typed, options: [*groups(play, typed, options), *completer(play, typed, options)])
+
+
+own_characters = with_groups(own_character)
 
 
 def mods(roll: str) -> Completer:

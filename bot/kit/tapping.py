@@ -32,7 +32,10 @@ def tappers(play: Play[Any], combat: Combat) -> list[Sheet]:
     def up(among: Iterable[Sheet]) -> list[Sheet]:
         return [sheet for sheet in among if sheet.id in combat.up]
 
-    return up(able) or up(own) or able or (up(sheets) if play.is_gm else []) or own_fighters(play)
+    found = up(able) or up(own) or able or (up(sheets) if play.is_gm else []) or own_fighters(play)
+    if not any(play.cast.in_view(sheet.id) for sheet in found):  # so that a stray tap asks before it gives one away
+        return [*found, *up(play.cast.fighters_in_view().values())]
+    return found
 
 
 def _plays(play: Play[Any], sheet: Sheet) -> bool:
@@ -44,7 +47,7 @@ def choices(sheets: Iterable[Sheet]) -> list[Choice]:
 
 
 def others(play: Play[Any], sheet: Sheet) -> list[Choice]:
-    return choices(each for each in play.cast.fighters().values() if each is not sheet)
+    return choices(each for each in play.cast.seen_fighters().values() if each is not sheet)
 
 
 def for_whom(sheets: Iterable[Sheet], call: Call) -> Reply:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.acting import Acting
+from rules.acting import EXTRA, Acting
 from rules.combat import Fighter
 from rules.edrpg.conditions import Condition
 from rules.edrpg.modifiers import SEVERAL_ATTACKS, TWO_ATTACKS, TWO_WEAPONS
@@ -37,8 +37,16 @@ class Actor(Acting):
         return bool(self.fighter and Condition.LUNG.notes(self.sheet).get(FAILURES))
 
     @property
+    def _allowed(self) -> int:
+        return self.rules.setting("actions a round") + self.count(EXTRA)
+
+    @property
+    def actions_left(self) -> int:
+        return max(0, self._allowed - self.count(_ACTIONS))
+
+    @property
     def has_action(self) -> bool:
-        return self.count(_ACTIONS) < self.rules.setting("actions a round")
+        return self.actions_left > 0
 
     def require_able(self) -> None:
         self.require_awake()
@@ -57,7 +65,7 @@ class Actor(Acting):
         return next((way for way in (TWO_ATTACKS, TWO_WEAPONS) if self.count(way)), None)
 
     def may_fire(self, weapon: str) -> bool:
-        return self.count(_fired(weapon)) + self.count(_AIMED) < self.rules.setting("actions a round")
+        return self.count(_fired(weapon)) + self.count(_AIMED) < self._allowed
 
     def use_shot(self, weapon: str) -> None:
         """A ship's, to fire the weapon or to reload it."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.acting import Acting
+from rules.acting import EXTRA, Acting
 from rules.combat import Fighter
 from rules.markup import code
 from rules.modern.sheet import ModernRules
@@ -35,7 +35,8 @@ class Actor(Acting):
     @property
     def left(self) -> Cost:
         allowed = (self.rules.book.number("modern turns", f"{part}s a turn") for part in PARTS)
-        return Cost(*(max(0, most - self.number(part)) for most, part in zip(allowed, PARTS, strict=True)))
+        usual = Cost(*(max(0, most - self.number(part)) for most, part in zip(allowed, PARTS, strict=True)))
+        return usual._replace(actions=usual.actions + self.number(EXTRA))
 
     def usual_cost(self, doing: str) -> Cost:
         return read_time(self.rules.book, self.rules.book["modern turns"][doing].words()).cost
@@ -68,9 +69,10 @@ class Actor(Acting):
                     f"{doing} takes {cost}, and {self.sheet.name} has {f'only {left}' if left else f'no {part}'} "
                     "left until their next turn."
                 )
-        self.notes.update(
-            {part: self.number(part) + needed for part, needed in zip(PARTS, cost, strict=True) if needed}
-        )
+        if granted := min(cost.actions, self.number(EXTRA)):
+            self.tally(EXTRA, -granted)
+        own = cost._replace(actions=cost.actions - granted)
+        self.notes.update({part: self.number(part) + needed for part, needed in zip(PARTS, own, strict=True) if needed})
         if cost.reactions:
             self.notes.pop(READY, None)
         return cost

@@ -8,7 +8,7 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.suns import goals, stances
 from rules.suns.powers import powers
-from rules.suns.sheet import HIGHEST_SCORE, KNOWN_PSYCHIC, PATHS, SunsRules
+from rules.suns.sheet import HIGHEST_SCORE, KNOWN_PSYCHIC, KNOWS, PATHS, SunsRules
 from rules.suns.weapons import in_hand
 from rules.tables import Row, Value
 
@@ -137,4 +137,9 @@ def _tie(rules: SunsRules, sheet: Sheet | None, row: Row, order: Order) -> Purch
     if order.psychic or (order.psychic is None and sheet and sheet.stats.get(KNOWN_PSYCHIC)):
         multiplier = rules.book.number("experience", KNOWN_PSYCHIC, "multiplier")
         cost, working = cost * multiplier, f"{working}, x {multiplier} for a known psychic"
-    return Purchase(what, cost, working, {stat: rules.number(sheet, stat) + 1} if sheet else {})
+    stats: dict[str, Value] = {stat: rules.number(sheet, stat) + 1} if sheet else {}
+    if order.name:
+        name = new_name(order.name)
+        what = f"{name} as {what.lower()}"
+        stats |= {KNOWS: ", ".join(filter(None, [str(sheet.stats.get(KNOWS, "")), name]))} if sheet else {}
+    return Purchase(what, cost, working, stats)

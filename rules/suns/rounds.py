@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.acting import Acting
+from rules.acting import EXTRA, Acting
 from rules.combat import Combat, Fighter
 from rules.markup import code, counted
 from rules.modifiers import Bonus, Mods
@@ -48,12 +48,20 @@ class Actor(Acting):
                 return f"{self.sheet.name} is {state}, and cannot act. {code(f'/effect remove {name}')} ends it."
         return ""
 
+    @property
+    def actions_left(self) -> int:
+        return MOST_ACTIONS - self.noted(ACTIONS) + self.noted(EXTRA)
+
     def act(self, mods: Mods, count: int = 1) -> None:
         """Uses up actions, and puts their penalty among the modifiers, unless a heavier one was named."""
-        used = self.noted(ACTIONS) + count
-        if used > MOST_ACTIONS:
-            left = counted(MOST_ACTIONS - used + count, "action")
+        if count > self.actions_left:
+            left = counted(self.actions_left, "action")
             raise Refusal(f"{self.sheet.name} has {left} left this round, and that takes {count}.")
+        if granted := min(count, self.noted(EXTRA)):  # these go first, and bring no penalty
+            self.note(EXTRA, self.noted(EXTRA) - granted)
+        if granted and granted == count:
+            return
+        used = self.noted(ACTIONS) + count - granted
         named = mods.of_group("action")
         claimed = LATER_ACTIONS.index(named.modifier.id) + 2 if named else 1
         self.note(ACTIONS, max(used, claimed))

@@ -18,6 +18,7 @@ PATHS = ("invisible hand", "soma")
 KNOWN_PSYCHIC, DARK_DOUBLE = "known psychic", "dark double"
 HIGHEST_SCORE = 100
 _FIELD = Field("field", "pair", ("energy shield", "power field", "shield"), limits=(0, 100), group="Combat")
+KNOWS = "named ties"  # the contacts and allies that were bought by name
 
 
 class SunsRules(SheetRules):
@@ -50,6 +51,7 @@ class SunsRules(SheetRules):
         yield Field("house", "text", ("family",), group="Ties")
         yield Field("enemies", "text", group="Ties")
         yield Field("contacts", limits=(0, 1000), group="Ties")
+        yield Field(KNOWS, "text", group="Ties")
         yield Field("allies", aliases=("ally",), limits=(0, 1000), group="Ties")
 
     def pool_rules(self) -> Iterator[PoolRule]:

@@ -5,7 +5,11 @@ from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.features.context import Context
 from bot.kit.game import Check
-from bot.kit.options import CheckMods, Difficulty, Label, Secret, What, Who
+from bot.kit.options import CheckMods, Difficulty, Label, Secret, Several, What
+from bot.kit.together import for_each
+from rules.refusal import Refusal
+
+MOST_CHECKED = 20
 
 
 @command()
@@ -15,7 +19,7 @@ def check(
     what: What,
     vs: Difficulty = None,
     mods: CheckMods = None,
-    who: Who = None,
+    who: Several = None,
     label: Label = None,
     secret: Secret = False,
 ) -> Reply:
@@ -23,6 +27,14 @@ def check(
 
     /check what=athletics vs=8
     """
-    if sheet := ctx.cast.optional_actor(who):
+    asked = Check(what, vs, mods, label)
+    sheets = ctx.cast.controlled(who) if who or ctx.cast.active() else []
+    if len(sheets) > MOST_CHECKED:
+        raise Refusal(f"At most {MOST_CHECKED} characters make a check together.")
+    for sheet in sheets:
         ctx.game.require_able(ctx, sheet)
-    return ctx.game.check(ctx, sheet, Check(what, vs, mods, label))
+        if len(sheets) > 1:
+            ctx.game.odds(ctx, sheet, asked)  # it refuses as the check would, before anyone has rolled
+    if not sheets:
+        return ctx.game.check(ctx, None, asked)
+    return for_each(sheets, lambda sheet: ctx.game.check(ctx, sheet, asked))

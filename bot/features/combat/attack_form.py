@@ -73,7 +73,7 @@ def _target(ctx: Context, attacker: Sheet, last: str) -> Input:
     with suppress(Refusal):
         earlier = ctx.cast.find(last) if last else None
     if ctx.fighter(attacker):
-        around = list(ctx.cast.fighters().values())
+        around = list(ctx.cast.seen_fighters().values())
     else:
         known = sorted(
             ctx.cast.known(),
@@ -82,7 +82,11 @@ def _target(ctx: Context, attacker: Sheet, last: str) -> Input:
         around = list(ctx.documents.many(CHARACTER, [each.key for each in known[: MOST_CHOICES + 2]]).values())
     targets = sorted(
         (sheet for sheet in around if sheet is not attacker),
-        key=lambda sheet: (ctx.rules.is_out(sheet), sheet is not earlier, sheet.npc == attacker.npc),
+        key=lambda sheet: (
+            ctx.rules.is_out(sheet),
+            sheet is not earlier,
+            ctx.cast.side(sheet) == ctx.cast.side(attacker),
+        ),
     )
     if not targets:
         raise Refusal(f"There is no one for {attacker.name} to attack. A GM adds foes with {code('/npc add')}.")

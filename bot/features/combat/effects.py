@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated
 
-from bot.engine.cast import PARTY, SCENE
+from bot.engine.cast import SCENE
 from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
@@ -51,7 +51,7 @@ def standing_modifiers(ctx: Context) -> ModSet:
     return ModSet(each for accepted in sets for each in accepted.by_id.values() if not each.spends)
 
 
-_bearer_names = suggest.own_character_or(SCENE, PARTY)
+_bearer_names = suggest.with_groups(suggest.own_character_or(SCENE))
 
 
 def _new_effects(ctx: Context, typed: str, options: Options) -> list[str]:
@@ -73,7 +73,9 @@ def add(
     who: Annotated[
         str | None,
         Option(
-            "By default your active character. scene applies it to everyone here", _bearer_names, longest=LONGEST_LIST
+            "Names, party, foes or a group; by default your active character. scene is everyone here",
+            _bearer_names,
+            longest=LONGEST_LIST,
         ),
     ] = None,
     duration: Annotated[int | None, Option("How many turns (rounds, for the scene); by default until removed")] = None,
@@ -105,6 +107,8 @@ def add(
         effects[fold(name)] = effect
     reply.headline = shorten(f"{', '.join(bearer for bearer, _ in targets)}: {name}", 200)
     reply.parts.insert(0, described(effect).capitalize() + ".")
+    if "cover" in name.casefold().split() and not (named or modifier):
+        reply.say(f"This changes no roll. {ctx.game.cover_hint}")
     return reply
 
 
@@ -148,7 +152,9 @@ def remove(
     if who is None and fold(name) in ctx.scene.effects:
         who = SCENE
     reply = Reply()
-    for bearer, effects in bearers(ctx, who):
+    named = bearers(ctx, who)
+    affected = [each for each in named if Names.of("effect", (effect.name for effect in each[1].values())).get(name)]
+    for bearer, effects in affected or named:
         if not effects:
             raise Refusal(f"{bearer} has no effects. Name someone else with {code('who')}.")
         effect = effects.pop(

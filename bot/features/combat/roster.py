@@ -1,24 +1,29 @@
 """Starting and ending a combat, and who is in it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated
 
-from bot.engine.commands import LONGEST_LIST, Option, command
+from msgspec import UNSET
+
+from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Button, Choice, Reply, menus
 from bot.engine.use_case import reads, writes
-from bot.features.combat.tracker import board, next_turn
+from bot.features.combat.tracker import board, next_turn, screen_button
 from bot.features.context import Context
 from bot.kit import suggest
 from bot.kit.fighting import running
 from bot.kit.options import modifiers
-from bot.store.kinds import CHARACTER, COMBAT
-from rules.combat import MOST_FIGHTERS, Combat
-from rules.markup import code, counted
-from rules.names import listed
+from bot.kit.tapping import choices
+from bot.store.kinds import COMBAT
+from rules.combat import FOES, MOST_FIGHTERS, PARTY, Combat
+from rules.markup import code
+from rules.names import fold, listed, new_name
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 _EVERY_NPC = "#all"
+LONGEST_SIDE = 24
 
 
 @command()
@@ -52,6 +57,7 @@ def tracker_with_joining(ctx: Context, combat: Combat, events: Reply | None = No
         reply.buttons += [
             *ctx.game.tracker_buttons(ctx, combat),
             *_joining_buttons(),
+            screen_button(),
             Button("Next turn", next_turn(combat.id, combat.turn)),
         ]
     return reply
@@ -62,21 +68,28 @@ def _joining_buttons() -> list[Button]:
 
 
 @reads("combat.npcs")
-def choose_npcs(ctx: Context) -> Reply:
+def choose_npcs(ctx: Context, hidden: bool = False) -> Reply:
     ctx.require_gm("add NPCs")
-    waiting = _waiting_npcs(ctx)
-    choices = [Choice(f"All {len(waiting)}", _EVERY_NPC)] * (len(waiting) > 1) + waiting
-    return Reply("Who joins the combat?", menus=menus("NPC", join(), "who", choices))
+    waiting = choices(_waiting_npcs(ctx))
+    offered = [Choice(f"All {len(waiting)}", _EVERY_NPC), *waiting] if len(waiting) > 1 else waiting
+    reply = Reply("Who joins the combat, hidden?" if hidden else "Who joins the combat?")
+    reply.menus = menus("NPC", join(hidden=hidden or None), "who", offered)
+    reply.buttons = [] if hidden else [Button("Join hidden", choose_npcs(hidden=True))]
+    return reply
 
 
-def _waiting_npcs(ctx: Context) -> list[Choice]:
-    fighters = running(ctx).fighters
-    npcs = [each for each in ctx.documents.listing(CHARACTER) if each.owner is None and each.key not in fighters]
-    if not npcs:
+def _waiting_npcs(ctx: Context) -> list[Sheet]:
+    running(ctx)
+    if not (npcs := ctx.cast.standing_npcs()):
         raise Refusal(
             f"No NPC is left to add. Make one with {code('/npc add')}, where {code('like')} offers ready-made foes."
         )
-    return [Choice(each.name, f"#{each.key}") for each in npcs]
+    return npcs
+
+
+def _sides(ctx: Context, typed: str, options: Options) -> list[str]:
+    sides = [PARTY, FOES, *map(ctx.cast.side, ctx.cast.seen_fighters().values())]
+    return suggest.or_new(typed, suggest.among(sides, typed))
 
 
 @command()
@@ -86,28 +99,78 @@ def join(
     who: Annotated[
         str | None,
         Option(
-            "By default your active character. A list with commas, or party, adds several",
+            "By default your active character. A list with commas, party, foes or a group adds several",
             suggest.own_characters,
             longest=LONGEST_LIST,
         ),
     ] = None,
     mods: Annotated[str | None, modifiers("initiative")] = None,
+    side: Annotated[str | None, Option("Party, foes or any other name; also for those already in (GM)", _sides)] = None,
+    hidden: Annotated[bool | None, Option("Keep NPCs from the players; False reveals them (GM)")] = None,
 ) -> Reply:
     """Join the combat and take initiative
 
     /combat join who=Guard
     """
-    combat = running(ctx)
-    if who == _EVERY_NPC and ctx.is_gm:
-        who = ", ".join(choice.value for choice in _waiting_npcs(ctx))
-    sheets = ctx.cast.controlled(who)
+    combat, placing = running(ctx), side is not None or hidden is not None
+    if placing:
+        ctx.require_gm("hide fighters or choose their side")
+    sheets = _waiting_npcs(ctx) if who == _EVERY_NPC and ctx.is_gm else _named(ctx, who, revealing=hidden is False)
+    if hidden and (players := [sheet.name for sheet in sheets if not sheet.npc]):
+        raise Refusal(f"Only NPCs can be hidden, and so not {listed(players)}.")
+    side = _side_named(ctx, side) if side is not None else None
     joining = [sheet for sheet in sheets if sheet.id not in combat.fighters]
-    if not joining:
+    if not joining and not placing:
         raise Refusal(f"Already in this combat: {listed([sheet.name for sheet in sheets], 'and')}.")
-    reply = enlist(ctx, combat, joining, mods)
+    present = [sheet for sheet in sheets if sheet.id in combat.fighters]
+    reply = enlist(ctx, combat, joining, mods) if joining else Reply()
+    news = [*_hide(combat, present, hidden), *_take_side(combat, sheets, side)]
+    _hide(combat, joining, bool(hidden))
+    if not (joining or news):
+        raise Refusal(f"{'Hidden' if hidden else 'In view'} already: {names_of(sheets)}.")
+    reply.headline = reply.headline or news.pop(0)
+    reply.say(*news)
+    reply.private |= any(combat.hides(sheet.id) for sheet in sheets)
     if not combat.round:
         reply.buttons += _joining_buttons()
     return reply
+
+
+def _named(ctx: Context, who: str | None, *, revealing: bool) -> list[Sheet]:
+    """A group means those who have yet to join, except to reveal it, or where all of it is in."""
+    if not who:
+        return [ctx.cast.active(or_up=False) or ctx.cast.actor(None)]
+    if not revealing:
+        with suppress(Refusal):
+            return ctx.cast.controlled(who, "join")
+    return ctx.cast.controlled(who, "target")
+
+
+def _side_named(ctx: Context, text: str) -> str:
+    name = new_name(text, "side")
+    if len(name) > LONGEST_SIDE:
+        raise Refusal(f"A side's name holds at most {LONGEST_SIDE} characters.")
+    sides = (PARTY, FOES, *map(ctx.cast.side, ctx.cast.fighters().values()))
+    return next((side for side in sides if fold(side) == fold(name)), name)
+
+
+def _hide(combat: Combat, sheets: Sequence[Sheet], hidden: bool | None) -> list[str]:
+    moved = [sheet for sheet in sheets if hidden is not None and combat.hides(sheet.id) != hidden]
+    for sheet in moved:
+        combat.fighters[sheet.id].hidden = hidden or UNSET
+    return [f"{'Hidden' if hidden else 'Revealed'}: {names_of(moved)}"] if moved else []
+
+
+def _take_side(combat: Combat, sheets: Sequence[Sheet], side: str | None) -> list[str]:
+    if side is None:
+        return []
+    for sheet in sheets:
+        combat.fighters[sheet.id].side = UNSET if side == (FOES if sheet.npc else PARTY) else side
+    return [f"On the side of {side}: {names_of(sheets)}"]
+
+
+def names_of(sheets: Sequence[Sheet]) -> str:
+    return listed([sheet.name for sheet in sheets], "and")
 
 
 def enlist(ctx: Context, combat: Combat, sheets: Sequence[Sheet], mods: str | None = None) -> Reply:
@@ -124,35 +187,22 @@ def enlist(ctx: Context, combat: Combat, sheets: Sequence[Sheet], mods: str | No
 
 @command()
 @writes("combat.remove")
-def remove(ctx: Context, who: Annotated[str, Option("Who leaves", suggest.own_character)]) -> Reply:
-    """Take a fighter out of the combat
+def remove(
+    ctx: Context,
+    who: Annotated[str, Option("Who leaves: names, foes or a group", suggest.own_characters, longest=LONGEST_LIST)],
+) -> Reply:
+    """Take fighters out of the combat
 
     /combat remove who=Guard
     """
-    combat, sheet = running(ctx), ctx.cast.actor(who)
-    if sheet.id not in combat.fighters:
-        raise Refusal(f"{sheet.name} is not in this combat.")
-    ctx.game.leave(ctx, sheet)
-    combat.excuse(sheet.id)
-    return Reply(f"{sheet.name} leaves the combat", facts={"fighters": len(combat.fighters)})
-
-
-@command()
-@writes("combat.end")
-def end(ctx: Context) -> Reply:
-    """End the combat, and its timed effects with it (GM)"""
-    combat = running(ctx)
-    ctx.require_gm("end a combat")
-    reply = Reply(
-        f"The combat ends after {counted(combat.round, 'round')}", facts={"round": combat.round}, tracker=True
-    )
-    sheets = ctx.cast.fighters().values()
+    combat, named = running(ctx), ctx.cast.controlled(who)
+    sheets = [sheet for sheet in named if sheet.id in combat.fighters]
+    if not sheets:
+        raise Refusal(f"{names_of(named)} {'is' if len(named) == 1 else 'are'} not in this combat.")
+    reply = Reply(f"{names_of(sheets)} {'leaves' if len(sheets) == 1 else 'leave'} the combat")
+    reply.private = any(combat.hides(sheet.id) for sheet in sheets)
     for sheet in sheets:
         ctx.game.leave(ctx, sheet)
-    for effects in (*(sheet.effects for sheet in sheets), ctx.scene.effects):
-        for key in [key for key, effect in effects.items() if effect.duration is not None]:
-            del effects[key]  # nothing would count it down any more
-    if lasting := [sheet.name for sheet in sheets if sheet.effects]:
-        reply.say(f"Timed effects end with it. Lasting ones stay on {listed(lasting, 'and')}.")
-    ctx.documents.put(COMBAT, str(ctx.place.channel_id), None)
+        combat.excuse(sheet.id)
+    reply.facts["fighters"] = sum(map(ctx.cast.in_view, combat.fighters))
     return reply

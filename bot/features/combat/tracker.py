@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.engine.blocks import Roster, RosterRow
-from bot.engine.cast import ref
+from bot.engine.cast import PARTY, ref
 from bot.engine.commands import command
 from bot.engine.finishing import finisher
 from bot.engine.reply import MOST_CHOICES, Button, Menu, Reply, menus
@@ -28,11 +28,10 @@ ROSTER_LINES = 20
 def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
     """The tracker as it stands, under what has just happened."""
     reply = events or Reply()
-    sheets = ctx.cast.fighters()
+    sheets = ctx.cast.fighters_in_view()
     up = [sheets[actor] for actor in combat.up if actor in sheets]
-    ranked = [actor for turn in round_order(ctx, combat) for actor in turn.actors if actor in sheets]
-    order = [sheets[key] for key in dict.fromkeys([*ranked, *sheets])]
-    names = listed([sheet.name for sheet in up], "and", most=3)
+    order = in_order(ctx, combat, sheets)
+    names = listed([sheet.name for sheet in up if not _is_done(combat, sheet)], "and", most=3)
     whose = ": ".join(filter(None, [combat.label, names])) if combat.label or not up else f"{names} is up"
     reply.headline = (
         " · ".join(filter(None, [f"Round {combat.round}", whose])) if combat.round else "Combat: take initiative"
@@ -50,9 +49,19 @@ def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
     }
     reply.tracker, reply.footer = True, ctx.campaign.name
     if combat.round:
-        reply.buttons += [*ctx.game.tracker_buttons(ctx, combat), _sheet_button(), _next_button(combat)]
-        _offer_targets(reply, combat, _targets(up, order))
+        own = ctx.game.tracker_buttons(ctx, combat)
+        reply.buttons += [*own, _sheet_button(), screen_button(), *_done_button(ctx, combat), _next_button(combat)]
+        _offer_targets(reply, combat, _targets(ctx, up, order))
     return reply
+
+
+def in_order(ctx: Context, combat: Combat, sheets: dict[str, Sheet]) -> list[Sheet]:
+    ranked = [actor for turn in round_order(ctx, combat) for actor in turn.actors if actor in sheets]
+    return [sheets[key] for key in dict.fromkeys([*ranked, *sheets])]
+
+
+def side_note(ctx: Context, sheet: Sheet) -> str:
+    return f"side: {ctx.cast.side(sheet)}" if (fighter := ctx.fighter(sheet)) and fighter.side else ""
 
 
 def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> Roster:
@@ -61,8 +70,12 @@ def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> Roster:
     rows = [
         RosterRow.of(
             sheet,
-            sheet.id in combat.up,
-            ctx.game.tracker_notes(ctx, sheet, combat.fighters[sheet.id]),
+            sheet.id in combat.up and not _is_done(combat, sheet),
+            [
+                *ctx.game.tracker_notes(ctx, sheet, combat.fighters[sheet.id]),
+                side_note(ctx, sheet),
+                "done" if _is_done(combat, sheet) else "",
+            ],
             brief(sheet.effects),
             ctx.rules.health(sheet),
         )
@@ -71,10 +84,11 @@ def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> Roster:
     return Roster(rows, len(order) - len(rows))
 
 
-def _targets(attackers: list[Sheet], fighters: Iterable[Sheet]) -> list[Sheet]:
+def _targets(ctx: Context, attackers: list[Sheet], fighters: Iterable[Sheet]) -> list[Sheet]:
     """The other side comes first, where a thumb lands."""
-    npcs_attack = bool(attackers) and all(sheet.npc for sheet in attackers)
-    return sorted((sheet for sheet in fighters if attackers != [sheet]), key=lambda sheet: sheet.npc == npcs_attack)
+    sides = {ctx.cast.side(sheet) for sheet in attackers}
+    own = sides.pop() if len(sides) == 1 else PARTY
+    return sorted((sheet for sheet in fighters if attackers != [sheet]), key=lambda sheet: ctx.cast.side(sheet) == own)
 
 
 def _offer_targets(reply: Reply, combat: Combat, targets: list[Sheet]) -> None:
@@ -91,6 +105,19 @@ def _sheet_button() -> Button:
     return Button("Sheet", USE_CASES["sheet.show"]())
 
 
+def screen_button() -> Button:
+    return Button("GM", USE_CASES["gm.screen"](tracker=True))
+
+
+def _is_done(combat: Combat, sheet: Sheet) -> bool:
+    return combat.fighters[sheet.id].done == combat.turn
+
+
+def _done_button(ctx: Context, combat: Combat) -> list[Button]:
+    shared = combat.round and ctx.game.shares_turn(ctx, combat)
+    return [Button("Done", done(combat.id, combat.turn), "primary")] if shared else []
+
+
 def _next_button(combat: Combat) -> Button:
     return Button("Next turn", next_turn(combat.id, combat.turn), "primary")
 
@@ -99,7 +126,8 @@ def _next_button(combat: Combat) -> Button:
 def offer_controls(ctx: Context, reply: Reply) -> None:
     """Every public reply in a fight carries these, so the tracker's controls are always at the foot of the channel."""
     combat = ctx.combat
-    if combat and combat.fighters and not reply.private and not reply.tracker:
+    if combat and not reply.private and not reply.tracker and any(map(ctx.cast.in_view, combat.fighters)):
+        reply.buttons += _done_button(ctx, combat)
         reply.buttons += [Button("Attack", choose_target(combat.id))] if combat.round else []
         reply.buttons.append(_next_button(combat))
 
@@ -108,15 +136,45 @@ def offer_controls(ctx: Context, reply: Reply) -> None:
 @writes("combat.next")
 def next_turn(ctx: Context, fight: str | None = None, turn: int | None = None) -> Reply:
     """End this turn and start the next; the first time, begin round 1"""
+    combat = _at_turn(ctx, fight, turn)
+    sheets = ctx.cast.seen_fighters()
+    if not sheets:
+        raise Refusal(f"No one has joined yet. Use {code('/combat join')}.")
+    if ctx.is_gm:
+        return next_board(ctx, combat)
+    if not any(sheets[actor].owner == ctx.user.id for actor in combat.up if actor in sheets):
+        raise Refusal("Only whoever is up, or a GM, ends a turn." if combat.round else "A GM begins the first round.")
+    return ctx.run(done(combat.id, combat.turn)) if ctx.game.shares_turn(ctx, combat) else next_board(ctx, combat)
+
+
+def _at_turn(ctx: Context, fight: str | None, turn: int | None) -> Combat:
     combat = running(ctx, fight)
     if turn is not None and turn != combat.turn:
         raise Refusal("That turn has ended already. Use the newest tracker.")
-    sheets = ctx.cast.fighters()
-    if not sheets:
-        raise Refusal(f"No one has joined yet. Use {code('/combat join')}.")
-    if not ctx.is_gm and not any(sheets[actor].owner == ctx.user.id for actor in combat.up if actor in sheets):
-        raise Refusal("Only whoever is up, or a GM, ends a turn." if combat.round else "A GM begins the first round.")
-    return next_board(ctx, combat)
+    return combat
+
+
+@writes("combat.done")
+def done(ctx: Context, fight: str, turn: int) -> Reply:
+    """A GM's is for the NPCs. The turn does not wait for the hidden, the fallen, or an NPC with nothing left."""
+    combat = _at_turn(ctx, fight, turn)
+    up = [sheet for key, sheet in ctx.cast.fighters_in_view().items() if key in combat.up]
+    own = [sheet for sheet in up if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
+    if not own:
+        raise Refusal("You have no one up in this turn." + (" Next turn moves it on." if ctx.is_gm else ""))
+    waiting = [
+        sheet
+        for sheet in up
+        if not (sheet in own or _is_done(combat, sheet) or ctx.rules.is_out(sheet))
+        and (not sheet.npc or ctx.game.may_act(ctx, combat, sheet))
+    ]
+    if not waiting:
+        return next_board(ctx, combat)
+    if all(_is_done(combat, sheet) for sheet in own):
+        raise Refusal(f"You are done already. The turn waits for {listed([each.name for each in waiting], 'and')}.")
+    for sheet in own:
+        combat.fighters[sheet.id].done = combat.turn
+    return board(ctx, combat)
 
 
 def next_board(ctx: Context, combat: Combat) -> Reply:
@@ -131,7 +189,7 @@ def next_board(ctx: Context, combat: Combat) -> Reply:
 @reads("combat.targets")
 def choose_target(ctx: Context, fight: str) -> Reply:
     attackers = tappers(ctx, running(ctx, fight))
-    targets = _targets(attackers, ctx.cast.fighters().values())
+    targets = _targets(ctx, attackers, ctx.cast.seen_fighters().values())
     if not targets:
         raise Refusal("There is no one else in this combat.")
     title = f"Whom does {attackers[0].name} attack?" if len(attackers) == 1 else "Attack whom?"

@@ -1,15 +1,18 @@
 """Moving a combat on by one turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
+from bot.engine.blocks import Part, Unseen, lines_of
+from bot.engine.cast import mentions
 from bot.engine.reply import Reply
 from bot.features.context import Context
 from rules.combat import Combat, Turn
 from rules.dice import parse, roll_amount
 from rules.dice.source import MOST_DICE
 from rules.dice.tree import Dice, Number, walk
-from rules.markup import code
+from rules.markup import code, plain
 from rules.modifiers import Mods
 from rules.names import listed
 from rules.refusal import Refusal
@@ -26,20 +29,61 @@ def round_order(ctx: Context, combat: Combat) -> list[Turn]:
     return sorted(turns, key=lambda turn: turn.rank, reverse=True)
 
 
+def _stops(ctx: Context, turns: list[Turn]) -> list[Turn]:
+    """The hidden share the next turn that is in view, or else the last, since a stop of their own would show."""
+    stops: list[Turn] = []
+    waiting: list[Turn] = []
+    for turn in sorted(turns, key=lambda turn: (turn.rank, _unseen(ctx, turn)), reverse=True):
+        if _unseen(ctx, turn):
+            waiting.append(turn)
+        else:
+            stops.append(_shared(turn, waiting))
+            waiting = []
+    if stops and waiting:  # one who is then revealed must not come up again. A named turn's rank is its game's
+        last = _shared(stops.pop(), waiting)
+        stops.append(last if last.label else last._replace(rank=waiting[-1].rank))
+    return stops
+
+
+def _unseen(ctx: Context, turn: Turn) -> bool:
+    return bool(turn.actors) and not any(map(ctx.cast.in_view, turn.actors))
+
+
+def _shared(turn: Turn, others: list[Turn]) -> Turn:
+    return turn._replace(actors=tuple(dict.fromkeys(actor for each in (turn, *others) for actor in each.actors)))
+
+
+@contextmanager
+def _telling(ctx: Context, sheet: Sheet, events: Reply) -> Iterator[Reply]:
+    """Where to say what befalls this fighter."""
+    told = events if ctx.cast.in_view(sheet.id) else Reply()
+    yield told
+    if told is not events:
+        events.say(*(Unseen(line, hidden=True) for line in (*told.lines, *told.gm_lines)))
+
+
+def _veiled(part: Part, hidden: list[str]) -> Part:
+    text = plain(" ".join(lines_of([part])))
+    return Unseen(text, hidden=True) if any(mentions(text, name) for name in hidden) else part
+
+
 def advance(ctx: Context, combat: Combat) -> Reply:
     """Ends the turn in progress and starts the next. The reply has what happened in between."""
     events = Reply()
     sheets = ctx.cast.fighters()
     ending = [sheets[actor] for actor in combat.up if actor in sheets]
     for sheet in ending:
-        ctx.game.end_turn(ctx, sheet, events)
-    later = [turn for turn in round_order(ctx, combat) if turn.rank < combat.rank] if combat.round else []
+        with _telling(ctx, sheet, events) as told:
+            ctx.game.end_turn(ctx, sheet, told)
+    later = _stops(ctx, [turn for turn in round_order(ctx, combat) if turn.rank < combat.rank] if combat.round else [])
     for sheet in ending:
         if not any(sheet.id in turn.actors for turn in later):
-            _expire(sheet.effects, sheet.name, events)
+            with _telling(ctx, sheet, events) as told:
+                _expire(sheet.effects, sheet.name, told)
     if not later:
         _new_round(ctx, combat, events)
-        later = round_order(ctx, combat)
+        order = round_order(ctx, combat)
+        later = _stops(ctx, order) or [_shared(last, order) for last in order[-1:]]
     if not later:
         raise Refusal("No one in this combat can take a turn. Add someone, or end it.")
     combat.rank, combat.up, combat.label = later[0]
@@ -48,10 +92,11 @@ def advance(ctx: Context, combat: Combat) -> Reply:
     _require_rollable(ctx, [sheet for sheet in starting if combat.fighters[sheet.id].ticked < combat.round])
     for sheet in starting:
         fighter = combat.fighters[sheet.id]
-        if fighter.ticked < combat.round:
-            fighter.ticked = combat.round
-            _tick(ctx, sheet, events)
-        ctx.game.start_turn(ctx, sheet, events)
+        with _telling(ctx, sheet, events) as told:
+            if fighter.ticked < combat.round:
+                fighter.ticked = combat.round
+                _tick(ctx, sheet, told)
+            ctx.game.start_turn(ctx, sheet, told)
     return events
 
 
@@ -66,19 +111,25 @@ def _new_round(ctx: Context, combat: Combat, events: Reply) -> None:
         _expire(effects, name, events)
     combat.round += 1
     ctx.game.start_round(ctx, combat, events)
+    if hidden := [sheet.name for key, sheet in ctx.cast.fighters().items() if not ctx.cast.in_view(key)]:
+        events.parts = [_veiled(part, hidden) for part in events.parts]
 
 
 def _require_rollable(ctx: Context, sheets: list[Sheet]) -> None:
     """Names the effects that take a turn past its limits, so that the GM can remove them."""
     scene = ctx.scene.effects.values()
     ticks = [(each, sheet) for sheet in sheets for each in (*sheet.effects.values(), *scene) if each.damage]
-    _require_within(ticks, lambda amount: len(amount) + _TICK_LENGTH, LONGEST_TICKING, "what the bot works out at once")
-    _require_within(ticks, _dice_in, MOST_DICE, f"{MOST_DICE:,} dice")
+    _require_within(
+        ctx, ticks, lambda amount: len(amount) + _TICK_LENGTH, LONGEST_TICKING, "what the bot works out at once"
+    )
+    _require_within(ctx, ticks, _dice_in, MOST_DICE, f"{MOST_DICE:,} dice")
 
 
-def _require_within(ticks: list[tuple[Effect, Sheet]], cost: Callable[[str], int], most: int, limit: str) -> None:
+def _require_within(
+    ctx: Context, ticks: list[tuple[Effect, Sheet]], cost: Callable[[str], int], most: int, limit: str
+) -> None:
     if sum(cost(effect.damage) for effect, _ in ticks) > most:
-        raise _too_much(sorted(ticks, key=lambda tick: -cost(tick[0].damage)), f"One turn would pass {limit}.")
+        raise _too_much(ctx, sorted(ticks, key=lambda tick: -cost(tick[0].damage)), f"One turn would pass {limit}.")
 
 
 @lru_cache(maxsize=256)
@@ -87,8 +138,9 @@ def _dice_in(amount: str) -> int:
     return sum(term.count.value for term in terms if isinstance(term.count, Number))
 
 
-def _too_much(ticks: list[tuple[Effect, Sheet]], cause: str) -> Refusal:
-    names = listed([f"{effect.name} on {sheet.name}" for effect, sheet in ticks], "and", most=4)
+def _too_much(ctx: Context, ticks: list[tuple[Effect, Sheet]], cause: str) -> Refusal:
+    seen = [f"{effect.name} on {sheet.name}" for effect, sheet in ticks if ctx.cast.may_see(sheet.id)]
+    names = listed(seen, "and", most=4) or "An effect"
     return Refusal(f"{names} cannot be rolled. {cause} Use {code('/effect remove')}.")
 
 
@@ -101,7 +153,7 @@ def _tick(ctx: Context, sheet: Sheet, events: Reply) -> None:
             try:
                 rolled = roll_amount(effect.damage, ctx.dice, f"{effect.name} on {sheet.id}")
             except Refusal as refusal:  # explosions cannot be counted beforehand
-                raise _too_much([(effect, sheet)], str(refusal)) from None
+                raise _too_much(ctx, [(effect, sheet)], str(refusal)) from None
             harm = Reply(f"{effect.name} hurts {sheet.name}: {rolled.shown}")
             ctx.game.damage(ctx, sheet, max(0, rolled.total), Mods(), harm, direct=True)
             events.absorb(harm)

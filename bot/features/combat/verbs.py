@@ -1,19 +1,27 @@
 """/attack, /damage and /heal, which each game answers in its own way."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
+from bot.engine.cast import PARTY, ref
 from bot.engine.commands import LONGEST_LIST, Option, command
+from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.features.context import Context
-from bot.kit import suggest
+from bot.kit import blows, suggest
+from bot.kit.fighting import granted_actions, running, tally_granted, unveil
+from bot.kit.game import game_of
 from bot.kit.options import Attacker, modifiers
 from bot.kit.tapping import out_of_turn
+from bot.kit.together import for_each
 from rules.dice import amount_bounds, check_amount, is_flat, roll_amount
 from rules.fields import LARGEST
 from rules.markup import code
-from rules.modifiers import itemised, total
+from rules.modifiers import Mods, itemised, total
 from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+MOST_OFFERS = 20
 
 _Amount = Annotated[str, Option("A number or dice")]
 
@@ -31,12 +39,19 @@ def attack(
 
     /attack target=Guard
     """
-    attacker, victims = ctx.cast.actor(who), ctx.cast.several(target)
+    attacker = ctx.cast.actor(who)
+    victims = ctx.cast.several(target, "target", stems=ctx.game.hits_several(ctx, attacker, weapon))
+    if not who and victims == [attacker] and len(up := ctx.cast.npcs_up()) == 1 and up[0] is not attacker:
+        return ctx.become(attack(target, weapon, mods, ref(up[0])))
     if attacker in victims and (len(victims) == 1 or not ctx.game.blasts_catch_attacker):
         raise Refusal(f"{attacker.name} is both attacker and target. Name the attacker with {code('who')}.")
     ctx.game.require_able(ctx, attacker)
     note = out_of_turn(ctx, attacker)
+    if granted_actions(ctx, attacker) and attacker.id not in running(ctx).up:
+        tally_granted(ctx, attacker, -1)
+    emerging = unveil(ctx, attacker) if all(ctx.cast.in_view(victim.id) for victim in victims) else []
     reply = ctx.game.attack(ctx, attacker, victims, weapon, mods)
+    reply.parts[:0] = emerging
     reply.facts.setdefault("applied", False)
     reply.parts += [line for line in note if line not in reply.parts]
     return reply
@@ -46,7 +61,9 @@ def attack(
 @writes("damage")
 def damage(
     ctx: Context,
-    who: Annotated[str, Option("Who takes it", suggest.own_character)],
+    who: Annotated[
+        str, Option("Who takes it: names, party, foes or a group", suggest.own_characters, longest=LONGEST_LIST)
+    ],
     amount: _Amount,
     mods: Annotated[str | None, modifiers("damage")] = None,
     direct: Annotated[bool, Option("Skip armour, shields and all other protection")] = False,
@@ -55,30 +72,92 @@ def damage(
 
     /damage who=Guard amount=2d6
     """
-    target = ctx.cast.actor(who)
+    targets = ctx.cast.controlled(who)
     chosen = ctx.game.modifiers(ctx.book, "damage").parse(mods)
-    reply = Reply(tone="bad")
-    rolled = _amount(ctx, amount, "damage", reply)
+    rolled, working = _amount(ctx, amount, "damage")
     dealt = max(0, rolled + total(chosen.bonuses))
     if chosen.bonuses:
-        reply.say(f"{rolled}{itemised(chosen.bonuses)} = {dealt}")
-    reply.headline, reply.facts["damage"] = f"{target.name} is hit for {dealt}{' direct' * direct} damage", dealt
-    ctx.game.damage(ctx, target, dealt, chosen, reply, direct=direct)
+        working.append(f"{rolled}{itemised(chosen.bonuses)} = {dealt}")
+    reply = for_each(targets, lambda target: _hurt(ctx, target, dealt, chosen, direct=direct))
+    if len(targets) > 1:
+        reply.subject, reply.headline = reply.headline, f"Hit for {dealt} damage"
+    reply.parts[:0] = working
+    reply.facts["damage"] = dealt
     return reply
+
+
+def _hurt(ctx: Context, target: Sheet, dealt: int, mods: Mods, *, direct: bool) -> Reply:
+    """What reached an NPC would give its protection away, so its headline may have only what was dealt."""
+    reply, kind = Reply(tone="bad", facts={"damage": dealt}), "direct damage" if direct else "damage"
+    fallen = ctx.rules.condition(target) if ctx.rules.is_out(target) else None
+    ctx.game.damage(ctx, target, dealt, mods, reply, direct=direct)
+    if fallen == ctx.rules.condition(target):
+        reply.headline = f"{target.name} was {ctx.rules.condition(target).lower()} already"
+    elif not (reply.facts | reply.gm_facts).get("taken"):
+        reply.headline, reply.tone = f"{target.name} takes no harm", "plain"
+    elif "taken" in reply.gm_facts:
+        reply.headline = f"{target.name} is hit for {dealt} {kind}"
+    else:
+        reply.headline = f"{target.name} takes {reply.facts['taken']} {kind}"
+    return reply
+
+
+class Healing(blows.Blow, tag="heal"):
+    amount: int
+
+    def land(self, play: Play[Any], target: Sheet, reply: Reply) -> None:
+        """A game may give a headline of its own."""
+        reply.headline, reply.tone = "", "good"
+        game_of(play).heal(play, target, self.amount, reply)
+        healed = (reply.facts | reply.gm_facts).get("healed")
+        if reply.headline:
+            return
+        if healed:
+            reply.headline = f"{target.name} is healed" + ("" if target.npc else f" for {healed}")
+        else:
+            whole = self.amount and not play.rules.is_out(target)
+            reply.headline = f"{target.name} {'has nothing to heal' if whole else 'regains nothing'}"
+            reply.tone = "plain"
 
 
 @command()
 @writes("heal")
-def heal(ctx: Context, who: Annotated[str, Option("Who is healed", suggest.own_character)], amount: _Amount) -> Reply:
-    """Heal damage
+def heal(
+    ctx: Context,
+    who: Annotated[
+        str,
+        Option(
+            "Who is healed: names, party or a group", suggest.with_groups(suggest.any_character), longest=LONGEST_LIST
+        ),
+    ],
+    amount: _Amount,
+) -> Reply:
+    """Heal damage. A friend is offered Apply
 
     /heal who=Guard amount=3
     """
-    target = ctx.cast.actor(who)
-    reply = Reply(tone="good")
-    rolled = _amount(ctx, amount, "healing", reply)
-    reply.headline, reply.facts["amount"] = f"{target.name} is healed for {rolled}", rolled
-    ctx.game.heal(ctx, target, rolled, reply)
+    targets = ctx.cast.several(who)
+    friends = [target for target in targets if not ctx.cast.may_change(target)]
+    for friend in friends:
+        if (friend.npc and ctx.cast.side(friend) != PARTY) or not ctx.cast.active():
+            ctx.cast.require_control(friend)
+    if len(friends) > MOST_OFFERS:
+        raise Refusal(f"One command offers healing to at most {MOST_OFFERS} friends.")
+    rolled, working = _amount(ctx, amount, "healing")
+
+    def mend(target: Sheet) -> Reply:
+        reply = Reply()
+        blows.deliver(ctx, None, target, Healing(rolled), reply)
+        if not reply.facts["applied"]:
+            reply.headline = f"{target.name} is offered {rolled} healing"
+            reply.ping(target, but=ctx.user.id)
+        return reply
+
+    reply = for_each(targets, mend)
+    if len(targets) > 1:
+        reply.subject, reply.headline = reply.headline, f"Healing of up to {rolled}"
+    reply.parts[:0] = working
+    reply.facts["amount"] = rolled
     return reply
 
 
@@ -92,8 +171,7 @@ def checked_amount(text: str) -> str:
     return text
 
 
-def _amount(ctx: Context, text: str, purpose: str, reply: Reply) -> int:
+def _amount(ctx: Context, text: str, purpose: str) -> tuple[int, list[str]]:
+    """One roll for all whom it reaches, and the line that shows its dice."""
     rolled = roll_amount(checked_amount(text), ctx.dice, purpose)
-    if not is_flat(text):
-        reply.say(rolled.shown)
-    return max(0, rolled.total)
+    return max(0, rolled.total), [] if is_flat(text) else [rolled.shown]

@@ -160,7 +160,9 @@ def _check_combat(rules: SheetRules, combat: Combat) -> None:
         checking.check_key(key)
     for key, fighter in (combat.fighters | absent).items():
         require(key == fighter.id, "a fighter is filed under another id.")
-        checking.check_figures([fighter.joined, fighter.ticked])
+        checking.check_figures([fighter.joined, fighter.ticked, fighter.done or 0])
+        if fighter.side:
+            checking.check_name(fighter.side)
         checking.check_notes(rules, fighter.state)
     for order in (combat.rank, *(fighter.initiative for fighter in combat.everyone())):
         require(len(order) <= MOST_FIGHTERS, "an initiative is far too long.")

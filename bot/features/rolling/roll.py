@@ -38,7 +38,7 @@ def roll(
 
     /roll dice="1d20+5 vs 15"
     """
-    reading, sheet = read(ctx, dice), ctx.cast.active()
+    reading, sheet = read(ctx, dice), ctx.cast.active(or_up=False)  # free dice are the GM's own
     accepted = ctx.game.modifiers(ctx.book, "roll")
     reply = Reply(again={"mods": accepted.without_spends(mods)} if mods else {})
     # Effects are left out: free dice are as often damage or a random table as a check.

@@ -150,7 +150,7 @@ def list_sheets(ctx: Context, npcs: bool = False, page: int = 1) -> Reply:
     listing = [each for each in ctx.documents.listing(CHARACTER) if (each.owner is None) == npcs]
     listing.sort(key=lambda each: each.owner != ctx.user.id)
     sheets = ctx.documents.many(CHARACTER, [each.key for each in listing[(page - 1) * PAGE : page * PAGE]]).values()
-    active = ctx.cast.active()
+    active = ctx.cast.active(or_up=False)
     reply = Reply(
         f"{'NPCs' if npcs else 'Characters'} of {ctx.campaign.name}", facts={"names": [each.name for each in listing]}
     )

@@ -10,7 +10,8 @@ from bot.engine.request import Member
 from bot.engine.use_case import Call, reads, writes
 from bot.features.context import Context
 from bot.kit import suggest
-from bot.kit.options import Who
+from bot.kit.options import Several, Who
+from bot.kit.together import for_each
 from bot.store.kinds import CHARACTER, COMBAT, PORTRAIT
 from rules.editing import apply_entries, custom_fields
 from rules.fields import Entry, Fields
@@ -38,13 +39,16 @@ def set_stats(
     stats: Annotated[
         str, Option("Stats with commas between, such as: fitness 3, athletics 2", stat_names, longest=LONGEST_LIST)
     ],
-    who: Who = None,
+    who: Several = None,
 ) -> Reply:
     """Change stats. The value none removes one
 
     /sheet set stats="athletics 3, luck 2/5"
     """
-    sheet = ctx.cast.actor(who)
+    return for_each(ctx.cast.controlled(who), lambda sheet: _set(ctx, sheet, stats))
+
+
+def _set(ctx: Context, sheet: Sheet, stats: str) -> Reply:
     entries = ctx.rules.fields.parse(stats, custom_fields(ctx.rules, sheet))
     if not entries:
         raise Refusal(f"Name a stat and its value: {code(f'/sheet set {ctx.game.sample_stats}')}.")

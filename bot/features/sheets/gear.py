@@ -10,7 +10,8 @@ from bot.engine.use_case import writes
 from bot.features.context import Context
 from bot.features.sheets.changing import custom_note, field_names
 from bot.kit import suggest
-from bot.kit.options import Who
+from bot.kit.options import Several, Who
+from bot.kit.together import for_each
 from rules import editing
 from rules.fields import Entry
 from rules.names import fold, listed
@@ -38,13 +39,16 @@ def add(
     stats: Annotated[
         str | None, Option("Stats with commas between, such as: damage 2d6", _item_stats, longest=LONGEST_LIST)
     ] = None,
-    who: Who = None,
+    who: Several = None,
 ) -> Reply:
     """Add an item, and equip it if it can be
 
     /gear add name=Blaster stats="damage 2d6"
     """
-    sheet = ctx.cast.actor(who)
+    return for_each(ctx.cast.controlled(who), lambda sheet: _add(ctx, sheet, name, stats))
+
+
+def _add(ctx: Context, sheet: Sheet, name: str, stats: str | None) -> Reply:
     item, entries = editing.add_item(ctx.rules, sheet, name, stats or "")
     reply = _told(ctx, sheet, item, f"{sheet.name} gains {item.name}", entries, _equipped_if_possible(ctx, sheet, item))
     ctx.game.item_changed(ctx, sheet, item, {}, reply)

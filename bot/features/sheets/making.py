@@ -5,6 +5,7 @@ from typing import Annotated
 
 import msgspec
 
+from bot.engine.cast import numbering
 from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
@@ -94,7 +95,14 @@ def make_npcs(
     if not 1 <= count <= MOST_FIGHTERS:
         raise Refusal(f"Add 1 to {MOST_FIGHTERS} NPCs at a time.")
     ctx.cast.require_room(count)
-    names = [ctx.cast.free_name(name)] if count == 1 else numbered(ctx, new_name(name), count)
+    name = new_name(name)
+    alike = (each for each in ctx.documents.listing(CHARACTER, name) if each.owner is None)
+    if count > 1:
+        names = numbered(ctx, name, count)
+    elif any(fold(numbering(each.name)[0]) == fold(name) for each in alike):
+        names = numbered(ctx, name, 1, first=2)
+    else:
+        names = [ctx.cast.free_name(name)]
     sheets = [ctx.cast.create(each, None) for each in names]
     entries, model = _fill(ctx, sheets[0], stats, like), msgspec.json.encode(sheets[0])
     for sheet in sheets[1:]:
@@ -105,8 +113,10 @@ def make_npcs(
 
 def numbered(ctx: Context, stem: str, count: int, first: int = 1) -> list[str]:
     """Reinforcements carry on from the numbers in use."""
-    taken = {fold(each.name) for each in ctx.documents.listing(CHARACTER, stem)}
-    free = (f"{stem} {number}" for number in counting(first) if fold(f"{stem} {number}") not in taken)
+    names = [each.name for each in ctx.documents.listing(CHARACTER, stem)]
+    used = (number for start, number in map(numbering, names) if fold(start) == fold(stem))
+    taken, numbers = set(map(fold, names)), counting(max(first, max(used, default=0) + 1))
+    free = (f"{stem} {number}" for number in numbers if fold(f"{stem} {number}") not in taken)
     return [ctx.cast.free_name(next(free), taken) for _ in range(count)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from bot.engine.blocks import Meter
-from bot.engine.cast import CAMPAIGN, PARTY
+from bot.engine.cast import CAMPAIGN, PARTY, ref
 from bot.engine.commands import Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import reads, writes
@@ -13,7 +13,7 @@ from bot.kit import suggest
 from rules.editing import MOST_STATS
 from rules.fields import LARGEST
 from rules.markup import code, quoted
-from rules.names import Names, fold, new_name
+from rules.names import Names, fold, listed, new_name
 from rules.pools import Gauge, PoolRule
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -44,7 +44,9 @@ def _holders(ctx: Context, who: str | None, pool: str | None, purpose: _Holder) 
         return ctx.cast.several(PARTY)
     if not who and pool and not ctx.cast.active() and pool_names(ctx, None).get(pool):
         return [_commons(ctx)]
-    return [ctx.cast.actor(who) if purpose == "change" else ctx.cast.visible(who)]
+    if purpose == "change":
+        return ctx.cast.controlled(who)
+    return [ctx.cast.visible(ref(sheet)) for sheet in ctx.cast.several(who)] if who else [ctx.cast.visible(None)]
 
 
 def _gauges(ctx: Context, sheets: list[Sheet], pool: str | None) -> list[Gauge]:
@@ -68,7 +70,7 @@ def _facts(gauges: list[Gauge]) -> dict[str, object]:
     return single | {"values": [gauge.value for gauge in gauges]}
 
 
-_pool_holders = suggest.own_character_or(PARTY, CAMPAIGN)
+_pool_holders = suggest.with_groups(suggest.own_character_or(CAMPAIGN))
 
 
 def _pools(ctx: Context, typed: str, options: Options) -> list[str]:
@@ -79,7 +81,7 @@ def _pools(ctx: Context, typed: str, options: Options) -> list[str]:
 
 _AnyPool = Annotated[str | None, Option("By default all of them", _pools)]
 _Holders = Annotated[
-    str | None, Option("By default your active character. A GM may give party or campaign", _pool_holders)
+    str | None, Option("By default your active character. A GM may give a list, party, foes or campaign", _pool_holders)
 ]
 _Pool = Annotated[str, Option("Courage, ap, inspiration, health or any other pool or counter", _pools)]
 _Points = Annotated[int, Option("How many; by default 1")]
@@ -95,7 +97,11 @@ def show(ctx: Context, pool: _AnyPool = None, who: _Holders = None) -> Reply:
     sheets = _holders(ctx, who, pool, "look")
     gauges = _gauges(ctx, sheets, pool)
     several = len(sheets) > 1
-    title = f"{gauges[0].sheet.name}: {gauges[0]}" if len(gauges) == 1 else "The party" if several else sheets[0].name
+    title = (
+        f"{gauges[0].sheet.name}: {gauges[0]}"
+        if len(gauges) == 1
+        else listed([each.name for each in sheets], "and", most=3)
+    )
     lines = [Meter.of(gauge, gauge.sheet.name if several else "") for gauge in gauges]
     return Reply(
         title,

@@ -2,6 +2,7 @@
 
 from bot.games.edrpg import actions, attacks, checks, divide, harm, taps, turns
 from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group
+from rules.acting import EXTRA
 from rules.combat import Combat, Fighter, Turn
 from rules.edrpg.modifiers import accepted
 from rules.edrpg.sheet import DROPPED, EdrpgRules
@@ -74,6 +75,12 @@ class Edrpg(Game[EdrpgRules]):
 
     def turns(self, play: Play[EdrpgRules], combat: Combat) -> list[Turn]:
         return turns.turns(play, combat)
+
+    def grant_action(self, play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> None:
+        actions.acting(play, sheet).add(EXTRA)
+
+    def actions_left(self, play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> str:
+        return taps.left_words(actions.acting(play, sheet))
 
     def start_round(self, play: Play[EdrpgRules], combat: Combat, reply: Reply) -> None:
         turns.start_round(combat)

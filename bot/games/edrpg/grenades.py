@@ -122,7 +122,7 @@ def _go_off(
     reply.say(f"It reaches {blast.radius} m.")
     explode(play, thrower, blast, list(caught.values()), reply)
     if thrower and len(caught) < MOST_CAUGHT:
-        present = play.cast.fighters().values() or [*aimed_at, *play.cast.party(MOST_CHOICES)]
+        present = play.cast.fighters_in_view().values() or [*aimed_at, *play.cast.party(MOST_CHOICES)]
         spared = {each.id: each.name for each in present if each.id not in caught and not is_ship(each)}
         offered = [Choice(f"Also catches {name}", _CAUGHT + key) for key, name in spared.items()][:MOST_CHOICES]
         reply.menus += [Menu("It also catches…", amend.amend("", ref(thrower)), "choice", offered)] if offered else []

@@ -4,9 +4,11 @@ from bot.features.combat import verbs
 from bot.games.edrpg import actions, treating
 from bot.kit import Button, Figure, Play, Reply, choices, deeds, more_menu, ref
 from rules.combat import Combat, Fighter
+from rules.edrpg.actions import Actor
 from rules.edrpg.sheet import DROPPED, JAMMED, RANGES, SHIELDS, EdrpgRules, is_ship, noted
 from rules.edrpg.treatment import ailments
 from rules.edrpg.weapons import part_spent
+from rules.markup import counted
 from rules.sheet import Sheet
 from rules.sheet_rules import UNHURT
 
@@ -27,10 +29,19 @@ def tracker_notes(play: Play[EdrpgRules], sheet: Sheet, fighter: Fighter) -> lis
     ]
 
 
+def left_words(actor: Actor) -> str:
+    if is_ship(actor.sheet):
+        weapons = (item for item in actor.sheet.items.values() if item.kind == "weapon")
+        return f"{counted(sum(actor.may_fire(item.name) for item in weapons), 'weapon')} to fire"
+    count = 0 if actor.in_agony else actor.actions_left
+    action = f"{count} actions" if count > 1 else "an action" if count else "no action"
+    return f"{action} and {0 if actor.held_back_by else actor.metres_left} m left"
+
+
 def tracker_buttons(play: Play[EdrpgRules], combat: Combat) -> list[Button]:
     if not combat.round:
         return []
-    up = [sheet for key, sheet in play.cast.fighters().items() if key in combat.up]
+    up = [sheet for key, sheet in play.cast.fighters_in_view().items() if key in combat.up]
     awake = (sheet for sheet in up if not play.rules.is_out(sheet))
     return [*(button for sheet in awake for button in actions.remedies(play, sheet)), Button("More", more())]
 
@@ -39,7 +50,7 @@ def tracker_buttons(play: Play[EdrpgRules], combat: Combat) -> list[Button]:
 def more(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     rules, actor, who = play.rules, actions.acting(play, sheet), ref(sheet)
     actor.require_awake()
-    living = [each for each in play.cast.fighters().values() if not rules.is_dead(each)]
+    living = [each for each in play.cast.seen_fighters().values() if not rules.is_dead(each)]
     targets = choices(each for each in living if each is not sheet)
     reply.buttons.append(Button("Aim", actions.aim(who)))
     reply.buttons += [actions.remedy("Reload", actions.reload, sheet, item) for item in part_spent(rules, sheet)[:1]]
@@ -47,8 +58,7 @@ def more(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
         shot = verbs.attack("", mods=reach, who=who)
         reply.menus += deeds(f"{reach.capitalize()} range shot at", shot, "target", targets)
     if not is_ship(sheet):
-        action = "An action" if actor.has_action and not actor.in_agony else "No action"
-        reply.parts = [f"{action} and {0 if actor.held_back_by else actor.metres_left} m left"]
+        reply.parts = [left_words(actor).capitalize()]
         reply.buttons += [Button("Move", actions.move(who=who)), Button("Other action", actions.act(who=who))]
         reply.menus += deeds("Two punches at", verbs.attack("", "fists", "twice", who), "target", targets)
         patients = choices(each for each in living if ailments(play.book, each))

@@ -7,6 +7,7 @@ from rules.combat import Combat, Fighter, Turn
 from rules.icon.damage import cover_rating
 from rules.icon.difficulty import named_difficulties
 from rules.icon.modifiers import STUN, accepted
+from rules.icon.rounds import phase_of
 from rules.icon.sheet import IconRules
 from rules.icon.traits import joined_traits
 from rules.markup import code
@@ -26,12 +27,13 @@ class Icon(Game[IconRules]):
     name = "ICON"
     sample_stats = "fitness 3, vitality +1, athletics 2"
     sample_check = Check("3+2", "moderate")
+    cover_hint = f"To make it count, give the attack {code('mods:half cover')} or {code('through solid wooden door')}."
     guide = (
         f"{code('/test attr:3 edge:1 skill:4 diff:moderate')} rolls attribute + edge dice, and adds the skill to the "
         "highest. The first die is the Drama Die.",
         f"With a sheet, {code('/check what:athletics vs:moderate')} does the same. Courage is a button on the result.",
         "In a combat, each initiative die that you keep is one action, and each action costs action points (AP). "
-        "The tracker has Attack, Dodge and More.",
+        "The tracker has Attack, Dodge, More and Done.",
         f"{code('/attack target:Guard mods:medium range, all-out attack')} pays, rolls and wounds in one go.",
     )
 
@@ -93,6 +95,12 @@ class Icon(Game[IconRules]):
 
     def may_act(self, play: Play[IconRules], combat: Combat, sheet: Sheet) -> bool:
         return standing(play, sheet).ready
+
+    def shares_turn(self, play: Play[IconRules], combat: Combat) -> bool:
+        return phase_of(combat) is not None and any(map(play.cast.in_view, combat.up))
+
+    def grant_action(self, play: Play[IconRules], sheet: Sheet, fighter: Fighter) -> None:
+        initiative.grant_action(standing(play, sheet))
 
     def start_round(self, play: Play[IconRules], combat: Combat, reply: Reply) -> None:
         initiative.start_round(play, combat, reply)

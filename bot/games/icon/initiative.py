@@ -137,11 +137,20 @@ def end_turn(play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
         reply.say(f"Initiative rolled for {sheet.name}: {initiative_roll(actor).dice}")
 
 
+def grant_action(actor: Standing) -> None:
+    """It can be used from this phase on, and costs its AP as any other does."""
+    if actor.unrolled:
+        raise Refusal(f"{actor.sheet.name} has yet to roll initiative for this round.")
+    actor.unused[:] = sorted([*actor.unused, max(actor.current_phase, 0)], reverse=True)
+
+
 def turns(play: Play[IconRules], combat: Combat) -> list[Turn]:
     """Someone with no action to take still needs a turn, if an effect on them has yet to tick."""
     everyone = [standing(play, sheet) for sheet in play.cast.fighters().values()]
     able = [each for each in everyone if not each.rules.is_out(each.sheet)]
-    order = phases(play.book, able)
+    order = phases(play.book, [each for each in able if play.cast.in_view(each.sheet.id)])
+    hidden = (each for each in able if not play.cast.in_view(each.sheet.id))  # they must not shape the phases
+    order += [Turn((phase,), (each.sheet.id,)) for each in hidden for phase in set(each.unused)]
     coming = {actor for turn in order if not combat.round or turn.rank < combat.rank for actor in turn.actors}
     overlooked = tuple(
         each.sheet.id

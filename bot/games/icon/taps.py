@@ -51,7 +51,7 @@ def tracker_notes(actor: Standing) -> list[str | Figure]:
 
 
 def tracker_buttons(play: Play[IconRules], combat: Combat) -> list[Button]:
-    if not combat.fighters:
+    if not play.cast.fighters_in_view():
         return []
     total = [Button("Total defence", tap(combat.id, defence.TOTAL))] if declaring(play.book, combat) else []
     if not combat.round:

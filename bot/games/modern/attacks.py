@@ -220,7 +220,7 @@ def _offer_more(
         elif burst.weapon.has("cycle") and actor.fighter and actor.left.bonus_actions:
             reply.buttons.append(Button("Cycle", handling.cycle(burst.weapon.name, ref(sheet))))
     if all(burst.weapon.has("area") or burst.weapon.spreads for burst in bursts) and len(targets) < MOST_TARGETS:
-        near = [each for each in play.cast.fighters().values() if each is not sheet and each not in targets]
+        near = [each for each in play.cast.fighters_in_view().values() if each is not sheet and each not in targets]
         if actor.fighter and sheet not in targets and _is_blast([burst.weapon for burst in bursts]):
             near.append(sheet)
         if choices := [Choice(each.name, ref(each)) for each in near[:MOST_CHOICES]]:

@@ -1,13 +1,15 @@
 """Modern d20 behind the shared verbs."""
 
 from bot.games.modern import attacks, checks, handling, harm, initiative, inspiration, taps
-from bot.games.modern.acting import actor_of
+from bot.games.modern.acting import actor_of, left_words
 from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group
+from rules.acting import EXTRA
 from rules.combat import Combat, Fighter
 from rules.markup import code
 from rules.modern.modifiers import accepted
 from rules.modern.sheet import ModernRules
 from rules.modern.turns import READY
+from rules.modern.weapons import choose
 from rules.modifiers import Bonus, Mods, ModSet
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
@@ -26,6 +28,7 @@ class Modern(Game[ModernRules]):
     name = "Modern d20"
     sample_stats = "dexterity 16, stealth, hp 24"
     sample_check = Check("3", "12")
+    cover_hint = f"Cover is a minimum hit roll: add an effect such as {code('mhr 12')}."
     guide = (
         f"{code('/check what:stealth vs:15')} rolls d20 + the skill. Inspiration is a button on the result.",
         f"{code('/gear add name:patrol rifle')} arms you, and {code('/gear add name:long rounds')} feeds it.",
@@ -62,6 +65,10 @@ class Modern(Game[ModernRules]):
     ) -> Reply:
         return attacks.attack(play, attacker, targets, weapon, mods)
 
+    def hits_several(self, play: Play[ModernRules], attacker: Sheet, weapon: str | None) -> bool:
+        used = choose(play.rules, attacker, weapon)
+        return used.has("area") or used.spreads
+
     def damage(
         self, play: Play[ModernRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
     ) -> None:
@@ -77,7 +84,14 @@ class Modern(Game[ModernRules]):
         return initiative.join(play, sheet, fighter, mods)
 
     def may_act(self, play: Play[ModernRules], combat: Combat, sheet: Sheet) -> bool:
-        return sheet.id in combat.up or READY in actor_of(play, sheet).notes
+        actor = actor_of(play, sheet)
+        return sheet.id in combat.up or READY in actor.notes or actor.number(EXTRA) > 0
+
+    def grant_action(self, play: Play[ModernRules], sheet: Sheet, fighter: Fighter) -> None:
+        actor_of(play, sheet).tally(EXTRA)
+
+    def actions_left(self, play: Play[ModernRules], sheet: Sheet, fighter: Fighter) -> str:
+        return left_words(actor_of(play, sheet))
 
     def start_round(self, play: Play[ModernRules], combat: Combat, reply: Reply) -> None:
         initiative.start_round(play, combat)

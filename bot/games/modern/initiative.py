@@ -19,6 +19,7 @@ from bot.kit import (
     suggest,
     writes,
 )
+from rules.acting import EXTRA
 from rules.combat import Combat, Fighter
 from rules.markup import bold
 from rules.modern.modifiers import accepted
@@ -63,6 +64,8 @@ def _place(play: Play[ModernRules], sheet: Sheet, fighter: Fighter) -> list[Bonu
 
 def start_round(play: Play[ModernRules], combat: Combat) -> None:
     """The order changes only between rounds, so that no one gains or loses a turn."""
+    for fighter in combat.everyone():
+        fighter.state.pop(EXTRA, None)
     for fighter in (combat.absent or {}).values():
         fighter.initiative = []
     for key, sheet in play.cast.fighters().items():
@@ -71,20 +74,20 @@ def start_round(play: Play[ModernRules], combat: Combat) -> None:
 
 def _tied_with(play: Play[ModernRules], fighter: Fighter) -> list[Sheet]:
     fighters = running(play).fighters
-    return [
-        sheet for key, sheet in play.cast.fighters().items() if fighters[key].initiative[:1] == fighter.initiative[:1]
-    ]
+    seen = {key: sheet for key, sheet in play.cast.fighters().items() if key == fighter.id or play.cast.in_view(key)}
+    return [sheet for key, sheet in seen.items() if fighters[key].initiative[:1] == fighter.initiative[:1]]
 
 
-def tied(combat: Combat) -> list[str]:
-    counts = Counter(tuple(fighter.initiative[:1]) for fighter in combat.fighters.values())
-    return [key for key, fighter in combat.fighters.items() if counts[tuple(fighter.initiative[:1])] > 1]
+def tied(play: Play[ModernRules]) -> list[str]:
+    places = {key: tuple(each.initiative[:1]) for key, each in running(play).fighters.items() if play.cast.in_view(key)}
+    counts = Counter(places.values())
+    return [key for key, place in places.items() if counts[place] > 1]
 
 
 @reads("modern.ties")
 def choose_first(play: Play[ModernRules]) -> Reply:
     play.require_gm("order ties")
-    keys = tied(running(play))
+    keys = tied(play)
     choices = [Choice(sheet.name, ref(sheet)) for key, sheet in play.cast.fighters().items() if key in keys]
     if not choices:
         raise Refusal("No one is tied in this combat.")
@@ -112,7 +115,7 @@ def tie(
     play.require_gm("order ties")
     combat, sheets = running(play), play.cast.several(first)
     for sheet in sheets:
-        if sheet.id not in tied(combat):
+        if sheet.id not in tied(play):
             raise Refusal(f"{sheet.name} is tied with no one in this combat.")
     fighters = [combat.fighters[sheet.id] for sheet in sheets]
     highest = max(int(each.state.get(_PRECEDENCE, 0)) for each in combat.fighters.values())

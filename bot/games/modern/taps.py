@@ -42,8 +42,8 @@ def tracker_notes(actor: Actor, fighter: Fighter) -> list[str | Figure]:
 
 def tracker_buttons(play: Play[ModernRules], combat: Combat) -> list[Button]:
     if not combat.round:
-        return [Button("Order ties", initiative.choose_first())] if initiative.tied(combat) else []
-    up = [actor_of(play, sheet) for key, sheet in play.cast.fighters().items() if key in combat.up]
+        return [Button("Order ties", initiative.choose_first())] if initiative.tied(play) else []
+    up = [actor_of(play, sheet) for key, sheet in play.cast.fighters_in_view().items() if key in combat.up]
     return [*(button for actor in up for button in _pressing(actor)), Button("More", more())]
 
 

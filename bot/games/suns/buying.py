@@ -96,7 +96,9 @@ def xp(
         bool | None,
         Option("Whether the contact or ally knows you for a psychic and minds; by default as the sheet says"),
     ] = None,
-    name: Annotated[str | None, Option("Which knowledge skill, power or thrust", completers.ware_name)] = None,
+    name: Annotated[
+        str | None, Option("Which knowledge skill, power, thrust, contact or ally", completers.ware_name)
+    ] = None,
     who: Who = None,
 ) -> Reply:
     """Price something in experience, with a button to pay

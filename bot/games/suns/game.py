@@ -2,8 +2,9 @@
 
 from bot.games.suns import attacks, checks, fencing, harm, initiative, rolls, taps
 from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group, turns_of_the_able
+from rules.acting import EXTRA
 from rules.combat import Combat, Fighter, Turn
-from rules.markup import code
+from rules.markup import code, counted
 from rules.modifiers import Mods, ModSet
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
@@ -72,6 +73,13 @@ class Suns(Game[SunsRules]):
     def turns(self, play: Play[SunsRules], combat: Combat) -> list[Turn]:
         return turns_of_the_able(play, combat, lambda sheet: False) or combat.by_initiative()
 
+    def grant_action(self, play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> None:
+        actor = rolls.acting(play, sheet)
+        actor.note(EXTRA, actor.noted(EXTRA) + 1)
+
+    def actions_left(self, play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> str:
+        return f"{counted(rolls.acting(play, sheet).actions_left, 'action')} left"
+
     def start_round(self, play: Play[SunsRules], combat: Combat, reply: Reply) -> None:
         initiative.start_round(play, combat, reply)
 
@@ -91,4 +99,4 @@ class Suns(Game[SunsRules]):
         return taps.tracker_notes(play, sheet, fighter)
 
     def tracker_buttons(self, play: Play[SunsRules], combat: Combat) -> list[Button]:
-        return [Button("More", taps.more())] if combat.fighters else []
+        return [Button("More", taps.more())] if play.cast.fighters_in_view() else []

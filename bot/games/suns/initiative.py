@@ -57,7 +57,7 @@ def start_round(play: Play[SunsRules], combat: Combat, reply: Reply) -> None:
     able = [sheet for sheet in sheets.values() if not wounds.is_out(play.rules, sheet)]
     for sheet in able:
         _, working = _take(play, rolls.acting(play, sheet))
-        if combat.round > 1 and len(able) <= MOST_SHOWN:
+        if combat.round > 1 and len(able) <= MOST_SHOWN and play.cast.in_view(sheet.id):
             reply.about(sheet, f"{sheet.name}'s initiative: {working}")
     for sheet in sheets.values():
         _crush(play, sheet, sheets, reply)

@@ -29,7 +29,7 @@ def tracker_notes(play: Play[SunsRules], sheet: Sheet, fighter: Fighter) -> list
 @more_menu("suns.more")
 def more(play: Play[SunsRules], sheet: Sheet, reply: Reply) -> None:
     rules, actor, who = play.rules, rolls.acting(play, sheet), ref(sheet)
-    left = counted(rounds.MOST_ACTIONS - actor.noted(rounds.ACTIONS), "action")
+    left = counted(actor.actions_left, "action")
     reply.say(f"{left} left · Defence {stances.defence(rules, sheet)}")
     schools = [row.name for row in play.book["fencing schools"] if sheet.stats.get(row.id)]
     offers = [

@@ -1,0 +1,1 @@
+"""/gm: the private screen from which a GM runs the table."""

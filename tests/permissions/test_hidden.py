@@ -1,0 +1,63 @@
+"""A hidden fighter is called Canary. Nothing that a player reads may name it, or differ for its being there."""
+
+import pytest
+
+from tests.examples import GAMES
+from tests.permissions.test_leaks import commands_for, lines
+
+SET_UP = """
+/campaign start name=Trek game={game}
+/npc add name=Guard
+/npc add name=Canary
+:as ana
+/sheet new name=Kira
+:as gm
+/combat start
+/combat join who="Kira, Guard"
+/combat join who=Canary hidden=true side=canaries
+/effect add name=Poison who=Canary duration=2 damage=1
+"""
+
+
+def everything(said):
+    return repr([said.text, said.facts, said.buttons, said.menus, said.reply.files, said.reply.form]).casefold()
+
+
+async def assert_not_offered(table, game):
+    session = table.session
+    for command in commands_for(table, game).values():
+        for option in (each.name for each in command.parameters if each.option.complete):
+            for typed in ("", "can"):
+                offered = await session.runner.complete(session.request(), command, option, typed, {})
+                assert "canar" not in repr(offered).casefold(), (command.name, option)
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_player_learns_nothing_by_asking(table, game):
+    await table(SET_UP.format(game=game), "/combat next", ":as ana")
+    await assert_not_offered(table, game)
+    for name, command in commands_for(table, game).items():
+        if name.split()[0] in (game, "attack", "heal", "damage", "history", "recap", "effect", "odds", "gm"):
+            for line in dict.fromkeys(lines(name, command)):
+                assert "canar" not in everything(await table.attempt(line.replace("=party", "=foes"))), line
+    named, invented = [(await table.refused(f"/attack target={name}")).text for name in ("Canary", "Osprey")]
+    assert named.replace("Canary", "Osprey") == invented
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_whole_fight_keeps_it_from_the_table(table, game):
+    await table(SET_UP.format(game=game))
+    for _ in range(10):
+        tracker = await table(":as gm", "/combat next")
+        assert "canar" not in everything(tracker)
+        assert tracker["up"] or tracker["turn"], "a turn with no one up gives it away"
+        for label in {"More", "Attack options"}.intersection(tracker.buttons):
+            await table(":as ana", "/combat show")
+            assert "canar" not in everything(await table.attempt(f":press {label}"))
+    await table(":as gm")
+    assert not (await table("/sheet show who=Canary"))["effects"], "its effects tick and end all the same"
+    for line in ("/damage who=foes amount=1", "/heal who=Canary amount=1", "/effect add name=Wet who=Canary", "/undo"):
+        assert (await table(line)).private, line
+    assert "canar" not in everything(await table("/combat end"))
+    assert "canar" not in everything(await table(":as ana", "/history"))
+    await assert_not_offered(table, game)
