@@ -230,7 +230,7 @@ class Cast:
         combat, up = self._venue.combat, self.npcs_up()
         if not combat or len(up) != 1:
             return ""
-        own = self._documents.get(CHARACTER, seated) if seated in combat.fighters else None
+        own = self._documents.get(CHARACTER, seated) if any(each.id == seated for each in combat.everyone()) else None
         return "" if own and not own.npc else up[0].id
 
     def npcs_up(self) -> list[Sheet]:

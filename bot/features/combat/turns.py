@@ -113,6 +113,8 @@ def _new_round(ctx: Context, combat: Combat, events: Reply) -> None:
     ctx.game.start_round(ctx, combat, events)
     if hidden := [sheet.name for key, sheet in ctx.cast.fighters().items() if not ctx.cast.in_view(key)]:
         events.parts = [_veiled(part, hidden) for part in events.parts]
+        # With a line for the GMs, the history keeps this round's dice from players too.
+        events.say(Unseen(f"Still hidden: {listed(hidden, 'and')}", hidden=True))
 
 
 def _require_rollable(ctx: Context, sheets: list[Sheet]) -> None:

@@ -10,6 +10,7 @@ from bot.engine.request import Member
 from bot.engine.use_case import Call, reads, writes
 from bot.features.context import Context
 from bot.kit import suggest
+from bot.kit.fighting import unveil
 from bot.kit.options import Several, Who
 from bot.kit.together import for_each
 from bot.store.kinds import CHARACTER, COMBAT, PORTRAIT
@@ -121,6 +122,7 @@ def give(ctx: Context, to: Annotated[Member, Option("The new player")], who: Who
     if sheet.owner == to.id:
         raise Refusal(f"{sheet.name} is {to.name}'s already.")
     sheet.owner = to.id
+    unveil(ctx, sheet)
     ctx.cast.note_given(sheet)
     playing = ctx.cast.activate(sheet, to.id, unless_playing=True)
     line = f"{mention(to.id)} " + (

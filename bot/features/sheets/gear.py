@@ -72,19 +72,23 @@ def set_stats(
     kind, before = item.kind, ctx.rules.item_stats(item)
     entries = editing.set_item_stats(ctx.rules, sheet, item, stats)
     notes = _equipped_if_possible(ctx, sheet, item) if item.equipped or item.kind != kind else []
-    reply = _told(ctx, sheet, item, f"{sheet.name}: {item.name} changed", entries, notes)
+    outcome = "is as it was" if ctx.rules.item_stats(item) == before else "changed"
+    reply = _told(ctx, sheet, item, f"{sheet.name}: {item.name} {outcome}", entries, notes)
     ctx.game.item_changed(ctx, sheet, item, before, reply)
     return reply
 
 
 @command()
 @writes("gear.remove")
-def remove(ctx: Context, name: _Carried, who: Who = None) -> Reply:
+def remove(ctx: Context, name: _Carried, who: Several = None) -> Reply:
     """Remove an item
 
     /gear remove name=Phaser
     """
-    sheet = ctx.cast.actor(who)
+    return for_each(ctx.cast.controlled(who), lambda sheet: _remove(ctx, sheet, name))
+
+
+def _remove(ctx: Context, sheet: Sheet, name: str) -> Reply:
     item = sheet.items.pop(fold(ctx.rules.item(sheet, name).name))
     return Reply(
         f"{sheet.name} no longer has {item.name}",

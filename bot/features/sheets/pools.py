@@ -183,7 +183,10 @@ def refill(ctx: Context, pool: _AnyPool = None, who: _Holders = None) -> Reply:
         raise Refusal("There is nothing with a maximum to refill.")
 
     def change(gauge: Gauge) -> str:
+        was = gauge.value
         gauge.refill()
+        if gauge.value == was:
+            return f"has no {gauge.rule.name} to clear" if gauge.rule.harm else f"has full {gauge.rule.name} already"
         return f"{'clears' if gauge.rule.harm else 'refills'} {gauge.rule.name}"
 
     return _change(ctx, gauges, change)

@@ -1,5 +1,7 @@
 """Modern d20 behind the shared verbs."""
 
+from contextlib import suppress
+
 from bot.games.modern import attacks, checks, handling, harm, initiative, inspiration, taps
 from bot.games.modern.acting import actor_of, left_words
 from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group
@@ -11,6 +13,7 @@ from rules.modern.sheet import ModernRules
 from rules.modern.turns import READY
 from rules.modern.weapons import choose
 from rules.modifiers import Bonus, Mods, ModSet
+from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
 
@@ -66,8 +69,10 @@ class Modern(Game[ModernRules]):
         return attacks.attack(play, attacker, targets, weapon, mods)
 
     def hits_several(self, play: Play[ModernRules], attacker: Sheet, weapon: str | None) -> bool:
-        used = choose(play.rules, attacker, weapon)
-        return used.has("area") or used.spreads
+        with suppress(Refusal):  # two weapons may be named, and the attack says what is wrong with any other name
+            used = choose(play.rules, attacker, weapon)
+            return used.has("area") or used.spreads
+        return False
 
     def damage(
         self, play: Play[ModernRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
