@@ -28,6 +28,7 @@ from rules.markup import BOLD, block, bold, plain
 
 RULE = ""  # among a card's lines, a divider
 COLUMNS, MOST_PIPS, FEWEST_ALIGNED, MOST_LARGE_DICE = 26, 6, 3, 8
+LONGEST_INLINE = 36  # a sum of so many letters fits beside its die
 PLAYER, NPC = "🔹", "🔺"
 
 
@@ -105,6 +106,8 @@ def _roll(roll: Roll, faces: str) -> list[str]:
         *lines, last = roll.lines()
         return [*map(markdown, [*lines, last.removesuffix(roll.odds)]), *small(roll.odds)]
     result, how = roll.working, ""
+    if len(roll.faces) == 1 and len(plain(result)) <= LONGEST_INLINE and not (roll.stacked or roll.lead or roll.odds):
+        return [f"{faces} {one_line(result)}", *small(roll.aside)]
     if f" = {BOLD}" in result:
         how, _, total = result.partition(f" = {BOLD}")
         result = BOLD + total

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.engine.blocks import Note
 from bot.games.suns import contests, harm, rolls
 from bot.games.suns.spending import Landing, Spender
 from bot.kit import Play, Reply, amend, blows
@@ -173,9 +174,9 @@ class _Exchange:
         parts = [*margin, Bonus("Defence", -defence)]
         left = total(parts)
         if itemised(parts[1:]):
-            self.reply.say(f"Margin {rolls.summed(parts)} = {bold(left)}" + (": a miss" if left < 0 else ""))
+            self.reply.say(Note(f"Margin {rolls.summed(parts)} = {bold(left)}" + (": a miss" if left < 0 else "")))
         elif self.attack.form not in (FAST, DOUBLE, *_WHICH):  # these have said it already
-            self.reply.say(f"Margin {bold(left)}")
+            self.reply.say(Note(f"Margin {bold(left)}"))
         if left >= 0:
             self.spender.strike(target, Landing(swing, left, critical), later)
             self.struck.append(target)

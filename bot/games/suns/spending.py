@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.engine.blocks import Note
 from bot.games.suns import rolls
 from bot.games.suns.harm import Hits
 from bot.kit import (
@@ -93,14 +94,14 @@ class Spender:
         reply, spent = self._reply, Bonus("margin", split.effects(swing.prices)[0])
         words = ", ".join(filter(None, [str(split), f"shock {hit.shock}" if hit.shock else ""]))
         if margin:
-            reply.say(f"{'Split' if self._spends or hit.shock else 'Best split'}: {bold(words)}")
+            reply.say(Note(f"{'Split' if self._spends or hit.shock else 'Best split'}: {bold(words)}"))
             usual = margins.usual_splits(margin, swing.prices)
             self._alternatives += [each for each in usual if not (each.damage and SHOCK in hit.properties)]
         parts = [*swing.damage, spent]
         named = [f"{name} as stun" if name == IMPACT else name for name in hit.properties]
         working = f" = {rolls.summed(parts)}" if itemised(parts[1:]) else ""
         working += f" ({', '.join(named)})" if named else ""
-        reply.about(self._attack.actor.sheet, f"Damage {bold(hit.damage)}{working}")
+        reply.about(self._attack.actor.sheet, Note(f"Damage {bold(hit.damage)}{working}"))
         reply.facts |= {"hit": True, "split": words, "damages": [*reply.facts["damages"], hit.damage]}
         reply.facts["margins"] = [*reply.facts["margins"], margin]
 
