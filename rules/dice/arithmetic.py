@@ -18,6 +18,7 @@ OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
     "*": operator.mul,
     "//": operator.floordiv,
     "/": Fraction,
+    "%": operator.mod,
 }
 FUNCTIONS: dict[str, Callable[[Sequence[Value]], Value]] = {
     "min": min,

@@ -89,8 +89,11 @@ def _within_limit(values: Span, at: int) -> Span:
 
 
 def _stepped(step: Step, left: Range, right: Range) -> Range:
-    if step.operator[0] == "/" and right[0] <= 0 <= right[1]:
+    if step.operator[0] in "/%" and right[0] <= 0 <= right[1]:
         raise Fault("This could divide by zero.", step.at)
+    if step.operator == "%" and (left[0] < left[1] or right[0] < right[1]):
+        short = int(all(isinstance(end, int) for end in (*left, *right)))  # a fraction can come nearer the divisor
+        return min(right[0] + short, 0), max(right[1] - short, 0)
     corners = [apply(step, one, other) for one in left for other in right]
     return min(corners), max(corners)
 
@@ -111,7 +114,7 @@ def _totals(term: Dice, counts: Span, sides: int) -> list[int]:
             most = min(2 * most, MOST_DICE) if modifier.style == "!o" else MOST_DICE
     if term.tally:
         every = not uncovered((low, high), term.tally.success)
-        low, high = every - overlaps((low, high), term.tally.failure), 1
+        low, high = every - overlaps((low, high), term.tally.failure), 1 + bool(term.tally.double)
     return [count * value for count in (fewest, most) for value in (low, high)]
 
 

@@ -1,5 +1,7 @@
 """What a term's dice can show, and the terms that are refused for it."""
 
+from msgspec.structs import replace
+
 from rules.dice.limits import MOST_SIDES, Fault
 from rules.dice.tree import ENDLESS, Clamp, Dice, Explode, Reroll, Span, Spans
 
@@ -63,6 +65,21 @@ def check_term(term: Dice, sides: int, text: str) -> None:
             f"To check the total, write `{_as_check(text, term.tally.at, term.tally.success[0])}`.",
             term.tally.at,
         )
+
+
+def check_explosions(term: Dice, sides: int) -> None:
+    """Other bots read `4d6!!>=7` as a count, so an explosion that cannot happen is not what was meant."""
+    for index, rule in enumerate(term.modifiers):
+        if isinstance(rule, Explode) and rule.on[0]:
+            values = value_range(replace(term, modifiers=term.modifiers[:index]), sides)
+            if not any(overlaps(each, rule.spans(term.faces(sides)[1])) for each in (values, term.faces(sides))):
+                low, high = rule.on[0]
+                count = f"t{low}" if low != -ENDLESS else f"tl{high}"
+                raise Fault(
+                    f"A test straight after `{rule.style}` says which faces explode, and none of these can. "
+                    f"To explode and count successes, write `{rule.style}{count}`.",
+                    term.at,
+                )
 
 
 def _as_check(text: str, at: int, span: Span) -> str:

@@ -1,10 +1,24 @@
 """Reads what follows a dice term: keeps, rerolls, explosions, clamps and counts."""
 
 import re
+from typing import NamedTuple
 
 from rules.dice.limits import MOST_MODIFIERS, Fault, Unreadable
 from rules.dice.scanner import STAT, WORD_END, Scanner, whole
-from rules.dice.tree import ENDLESS, Clamp, Explode, Filter, Keep, Modifier, Reroll, Span, Spans, Style, Tally
+from rules.dice.tree import (
+    ENDLESS,
+    Clamp,
+    Explode,
+    Filter,
+    Keep,
+    Modifier,
+    Reroll,
+    Span,
+    Spans,
+    Style,
+    Tally,
+    ranks_kept,
+)
 
 COMPARISONS = {">=": ">=", "=>": ">=", ">>": ">=", "≥": ">=", "<=": "<=", "=<": "<=", "<<": "<=", "≤": "<="}
 COMPARISONS |= {"==": "=", ">": ">", "<": "<", "=": "="}
@@ -14,10 +28,15 @@ _RANGE = rf"(?:{COMPARISON})[ ]*{_VALUE}"
 
 _MODIFIER = re.compile(
     rf"""(?P<space>[ ]*+)(?:
-        (?P<filter>[kdp])(?:{_RANGE}|(?<=p)[0-9]+)
+        (?P<peer>irg|ir|rg|tl|cs|cf|df|ds)(?:{_RANGE}|{_VALUE}|(?<=[0-9]ds)(?![a-z]))
+      | (?P<middle>km)[0-9]+
+      | (?P<filter>[kdp])(?:{_RANGE}|(?<=p)[0-9]+)
       | (?P<keep>[kdp][hl]|k|d(?![a-z%]))[0-9]*
       | (?P<explode>!!|!p(?![hl])|!o|!|ie|e)(?:{_RANGE}|[0-9]+)?
+      | (?P<foundry>xo|x)(?:{_RANGE}|(?<=xo)[0-9]+|(?<![ ]x)(?<![ ]xo)(?:(?=k[hl0-9]|cs)|(?![a-z]|[ ]*+[0-9(@d])))
       | (?P<valued>rr|ro|r|t|f)(?:[ ]*{_RANGE}|{_VALUE})
+      | (?:(?<![ ])|(?=r[ro]?$))(?P<bare>rr|ro|r)(?:(?![a-z]|[ ]++[0-9])|(?=k[hl0-9]))
+      | (?<![ ])(?P<order>sa|sd|s)(?:(?![a-z0-9])|(?=k[hl0-9]))
       | (?P<clamp>min|max|mi|ma){_VALUE}
       | (?P<compare>){_RANGE}(?!d[0-9%f])
     )""",
@@ -26,6 +45,15 @@ _MODIFIER = re.compile(
 _ARGUMENT = re.compile(rf" *({COMPARISON})? *(.+)")
 _WORD_END = re.compile(WORD_END)
 _STYLES: dict[str, Style] = {"!": "!", "e": "!", "ie": "!", "!!": "!!", "!p": "!p", "!o": "!o"}
+_STYLES |= {"x": "!", "xo": "!o"}
+# What a number with no comparison means after each of Dice Maiden's and Foundry's words.
+_BARE = {"ir": "<=", "irg": ">=", "rg": ">=", "tl": "<=", "cs": "=", "cf": "=", "df": "=", "t": ">=", "": ">="}
+
+
+class Suffix(NamedTuple):
+    modifiers: tuple[Modifier, ...]
+    tally: Tally | None
+    order: int
 
 
 def modifier_at(folded: str, at: int) -> re.Match[str] | None:
@@ -37,7 +65,14 @@ def modifier_at(folded: str, at: int) -> re.Match[str] | None:
 
 
 def read_modifiers(scanner: Scanner) -> tuple[tuple[Modifier, ...], Tally | None]:
+    return read_suffix(scanner)[:2]
+
+
+def read_suffix(scanner: Scanner, count: int | None = None, lowest: int = 1) -> Suffix:
+    """`count` is the number of dice, where it is known, and `lowest` their lowest face."""
     modifiers: list[Modifier] = []
+    double: Spans = ()
+    order = 0
     success: Spans = ()
     failure: Spans = ()
     tally_at = 0
@@ -48,7 +83,20 @@ def read_modifiers(scanner: Scanner) -> tuple[tuple[Modifier, ...], Tally | None
         scanner.at = end = found.end()
         if kind == "keep":
             modifiers.append(read_keep(scanner, found))
-        elif kind == "explode":
+        elif kind == "middle":
+            modifiers += _middle(whole(scanner.folded[argument:end], argument), count, modifiers, start)
+        elif kind == "order":
+            order = -1 if name == "sd" else 1
+        elif kind == "bare":
+            _add(modifiers, Reroll(((lowest, lowest),), name == "ro"))
+        elif name in ("ir", "irg", "rg"):
+            _add(modifiers, Reroll((_span(scanner, argument, _BARE[name]),), name == "rg"))
+        elif name == "ds":
+            if not success or double:
+                raise Unreadable("`ds` follows a count, once, and doubles some successes, as in `5d10t7ds10`.", start)
+            side = "<=" if success[0][0] == -ENDLESS else ">="
+            double = (_span(scanner, argument, side),) if argument < end else success
+        elif kind in ("explode", "foundry"):
             if found["space"] and name[0] == "!":
                 scanner.bangs.append(start)
             _add(modifiers, Explode((_span(scanner, argument) if argument < end else None,), _STYLES[name]))
@@ -58,19 +106,31 @@ def read_modifiers(scanner: Scanner) -> tuple[tuple[Modifier, ...], Tally | None
             modifiers.append(Clamp(_span(scanner, argument)[0], name[1] == "i"))
         elif name[:1] == "r":
             _add(modifiers, Reroll((_span(scanner, argument),), name == "ro"))
-        elif name == "f":
+        elif name in ("f", "df"):
             failure += (_span(scanner, argument),)
             tally_at = tally_at or start
+        elif success and name in ("cs", "cf"):
+            raise Unreadable("`cs` and `cf` count dice here, and mark no criticals. Write `5d10>=8f1`.", start)
         elif success:
             raise Unreadable("These dice already count successes. To check the count, write `5d10>=8 vs 3`.", start)
         else:
-            success = (_span(scanner, argument, ">="),)
+            success = (_span(scanner, argument, _BARE[name]),)
+            if name in ("cs", "cf"):
+                scanner.notes.append(f"{name} counts the dice that match, as in Foundry, and marks no criticals")
             tally_at = start
         if len(modifiers) > MOST_MODIFIERS:
             raise Fault(f"A dice term takes at most {MOST_MODIFIERS} modifiers.", start)
     if failure and not success:
         raise Unreadable("`f` takes failures off a count of successes, as in `5d10>=8f1`.", tally_at)
-    return tuple(modifiers), Tally(success, failure, tally_at) if success else None
+    return Suffix(tuple(modifiers), Tally(success, failure, tally_at, double) if success else None, order)
+
+
+def _middle(kept: int, count: int | None, before: list[Modifier], at: int) -> list[Modifier]:
+    """An odd die out is dropped from the top."""
+    if count is None or any(isinstance(rule, Explode | Filter) for rule in before):
+        raise Unreadable("`km` needs a fixed number of dice. Drop from both ends instead, as in `4d6!dl1dh1`.", at)
+    spare = max(len(ranks_kept(count, tuple(rule for rule in before if isinstance(rule, Keep)))) - kept, 0)
+    return [Keep(spare // 2, highest=False, drop=True), Keep(spare - spare // 2, highest=True, drop=True)]
 
 
 def read_keep(scanner: Scanner, found: re.Match[str]) -> Keep:

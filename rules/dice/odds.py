@@ -181,7 +181,7 @@ class _Calculator:
 
     def _stepped(self, left: Weights, step: Step) -> Weights:
         work, right = self._work, self._weights(step.operand)
-        if step.operator[0] == "/" and 0 in right.of:
+        if step.operator[0] in "/%" and 0 in right.of:
             raise Fault("This could divide by zero.", step.at)
         whole = step.operator != "/" and all(isinstance(value, int) for side in (left, right) for value in side.of)
         if whole and step.operator in ("+", "-"):

@@ -5,10 +5,13 @@ import re
 from msgspec.structs import replace
 
 from rules import markup
+from rules.dice import peers
 from rules.dice.comments import read_comment
-from rules.dice.faces import check_term
-from rules.dice.limits import DEEPEST_BRACKETS, LONGEST_TEXT, MOST_REPEATS, Fault, Unreadable
-from rules.dice.modifiers import COMPARISON, COMPARISONS, modifier_at, read_keep, read_modifiers
+from rules.dice.decimals import Decimal, alone, decimal, in_whole_numbers
+from rules.dice.faces import check_explosions, check_term
+from rules.dice.groups import MOST_MIXED, dice_among, kept_across
+from rules.dice.limits import DEEPEST_BRACKETS, LONGEST_TEXT, MOST_MODIFIERS, MOST_REPEATS, Fault, Unreadable
+from rules.dice.modifiers import COMPARISON, COMPARISONS, modifier_at, read_keep, read_suffix
 from rules.dice.scanner import DIE, FUNCTION, STAT, WORD_END, Scanner, Stats, whole
 from rules.dice.tree import (
     Brackets,
@@ -31,12 +34,18 @@ from rules.dice.tree import (
 )
 from rules.refusal import Refusal
 
-_START = rf"(?:[-+ ]*+(?:[0-9({{@]|{DIE}|{FUNCTION}))"
+_START = rf"(?:[-+ ]*+(?:[0-9({{@]|\[\[|{DIE}|{FUNCTION}))"
 _REPEAT = re.compile(rf" *([0-9]++)(?:(?: *x|#) *+(?={_START})|( +)(?=[({{]|{DIE}|{FUNCTION}))")
-_TERM = re.compile(r"([-+ ]*+)([0-9]*+)(?:(d)(?!is|c)([0-9]++|%|f)?)?")
+_TERM = re.compile(r"([-+ ]*+)([0-9]*+)(?:(d)(?!is|c)([0-9]++|%|f(?:\.2)?)?|(\.[0-9]++))?")
+_LABEL = re.compile(rf"\( *+((?!{DIE}|{FUNCTION})[^\W\d][^()]*+|)\)(?: ++|(?=[0-9]))(?![-+])(?={_START})")
+_SIGNED_DIE = re.compile(r" *+([-+]) ?d(?:20|%)(?![0-9])")
+_SIGNS = {
+    "+": "the + in front is only a sign; for advantage, write 1d20 adv",
+    "-": "the - in front is a minus; for disadvantage, write 1d20 dis",
+}
 _SIDES = re.compile(r"d(?!is|c)([0-9]+|%|f)?")
-_OPERATOR = re.compile(r" *(//|[-+*/])")
-_OPENING = re.compile(rf"[({{]|{FUNCTION}")
+_OPERATOR = re.compile(r" *(//|[-+*/%])")
+_OPENING = re.compile(rf"[({{]|\[\[|{FUNCTION}")
 _STAT = re.compile(STAT)
 _COMMA = re.compile(" *,")
 _SEMICOLON = re.compile(" *;")
@@ -44,6 +53,7 @@ _TAG = re.compile(r" *\[([^\[\]]*)\]")
 _ADVANTAGE = re.compile(rf" *(adv|dis)(?:(?:(?<=dis)adv)?antage|(?<=dis)adv)?{WORD_END}(?!-[a-z]{{2}})")
 _CHECK = re.compile(rf" *(?:(?:vs\.?(?: *(?:dc|ac))?|dc)[ :]*+(?={_START})|({COMPARISON}))")
 _ARITHMETIC = frozenset(["", "+", "-", "*", "/", ")", ",", ";"])
+_CLOSING = {"{": "}", "[[": "]]"}
 _ONE = Number(1)
 
 
@@ -59,6 +69,8 @@ def parse(text: str, stats: Stats | None = None) -> Expression:
         try:
             return parser.expression(text)
         except Fault as fault:
+            if isinstance(fault, Unreadable) and (advice := peers.for_opening(parser.folded)):
+                raise Fault(advice, 0).refusal(text) from None
             if not (isinstance(fault, Unreadable) and parser.bangs):
                 raise fault.refusal(text) from None
             # Not all that follows the last spaced `!` is notation, so it starts a comment.
@@ -67,21 +79,27 @@ def parse(text: str, stats: Stats | None = None) -> Expression:
 
 
 class _Parser(Scanner):
-    __slots__ = ("advantage", "depth", "terms")
+    __slots__ = ("advantage", "depth", "mixed", "terms")
 
     def expression(self, typed: str) -> Expression:
-        self.depth = 0
+        self.depth = self.mixed = 0
         self.terms: list[Dice] = []
+        label = self.take(_LABEL) if self.folded[0] == "(" else None
+        start = self.at
         lines = [self._line(MOST_REPEATS)]
-        comment = ""
+        comment, end = "", self.at
         if self.at < len(self.folded):
             while self.take(_SEMICOLON):
                 lines.append(self._line(MOST_REPEATS - sum(line.repeats for line in lines)))
-            comment = read_comment(self)
+            comment, end = read_comment(self), self.at
+        if label:
+            comment = " · ".join(filter(None, [typed[label.start(1) : label.end(1)].strip(), comment]))
         for term in self.terms:
             if isinstance(term.sides, Number):
                 check_term(term, term.sides.value, typed)
-        return Expression(typed, tuple(lines), comment, tuple(self.notes))
+                if term.modifiers:
+                    check_explosions(term, term.sides.value)
+        return Expression(typed, tuple(lines), comment, tuple(self.notes), (start, end))
 
     def _line(self, room: int) -> Line:
         self.advantage: re.Match[str] | None = None
@@ -93,6 +111,8 @@ class _Parser(Scanner):
                 self.notes.append(f"a number and a space repeat the roll: {markup.counted(repeats, 'separate roll')}")
         if not 1 <= repeats <= room:
             raise Fault(f"One command makes from 1 to {MOST_REPEATS} rolls, repeats included.", start)
+        if found := _SIGNED_DIE.match(self.folded, self.at):
+            self.notes.append(_SIGNS[found[1]])
         root = self._sum(exact=False)
         check = None
         if found := self.take(_CHECK):
@@ -110,6 +130,8 @@ class _Parser(Scanner):
         steps = []
         if found and found[1] not in "+-":
             first, found = self._product(first, found, exact)
+        elif isinstance(first, Decimal):
+            first = alone(first, exact)
         while found:
             sign, at = found[1], found.start(1)
             self.at = at + 1
@@ -117,6 +139,10 @@ class _Parser(Scanner):
             found = _OPERATOR.match(self.folded, self.at)
             if found and found[1] not in "+-":
                 operand, found = self._product(operand, found, exact)
+                if not self.depth:
+                    self.notes.append("multiplied or divided before adding; brackets change that")
+            elif isinstance(operand, Decimal):
+                operand = alone(operand, exact)
             steps.append(Step(sign, operand, at))
         return Chain(first, tuple(steps)) if steps else first
 
@@ -130,15 +156,24 @@ class _Parser(Scanner):
                 self.notes.append("division rounds down")
             steps.append(Step(operator, self._term(), found.start(1)))
             found = _OPERATOR.match(self.folded, self.at)
-        return Chain(first, tuple(steps)), found
+        product = Chain(first, tuple(steps))
+        if isinstance(first, Decimal) or any(isinstance(step.operand, Decimal) for step in steps):
+            product = in_whole_numbers(product, exact)
+            self.notes += [] if exact else ["division rounds down"]
+        return product, found
 
     def _term(self) -> Node:
         found = _TERM.match(self.folded, self.at)
         assert found
-        signs, digits, die, sides = found.groups()
+        signs, digits, die, sides, fraction = found.groups()
         start = found.end(1)
         self.at = found.end()
         node: Node
+        if fraction:
+            node = decimal(digits + fraction, start, signs.count("-") % 2 == 1)
+            if self._suffixed(node) is not node:
+                raise Unreadable("A tag goes after the dice, as in `2d6[fire]*1.5`.", found.end())
+            return node
         if die:
             node = self._dice(Number(whole(digits, start)) if digits else _ONE, sides, start)
         elif digits:
@@ -164,17 +199,22 @@ class _Parser(Scanner):
 
     def _dice(self, count: Node, written: str | None, start: int) -> Dice:
         sides: Node
-        if written:
-            sides = Number(3 if written == "f" else 100 if written == "%" else whole(written, start))
+        fudge = written in ("f", "f.2")
+        if written in ("%", "00"):
+            sides = Number(100)
+            self.notes.append(f"d{written} is a d100, from 1 to 100")
+        elif written:
+            sides = Number(3 if fudge else whole(written, start))
         elif self.folded.startswith(("(", "@"), self.at):
             sides = self._enclosed()
         else:
             raise Unreadable("The number of sides goes straight after `d`, as in `2d6`.", self.at)
         end = self.at
         if self.folded[end : end + 1] in _ARITHMETIC:
-            term = Dice(count, sides, start, written == "f")
+            term = Dice(count, sides, start, fudge)
         else:
-            term = Dice(count, sides, start, written == "f", *read_modifiers(self))
+            known = count.value if isinstance(count, Number) else None
+            term = Dice(count, sides, start, fudge, *read_suffix(self, known, -1 if fudge else 1))
             if self.folded.startswith(" d", end):
                 self._check_not_a_die(term, end + 1)
         self.terms.append(term)
@@ -197,27 +237,51 @@ class _Parser(Scanner):
             if start == len(self.folded):
                 raise Unreadable("The roll stops short: a number or dice must come next, as in `1d20+5`.", start)
             raise Unreadable("A number, dice or `@stat` must come here, as in `1d20+5`.", start)
-        function = opening[0].rstrip(" ({")
-        items = self._items("}" if opening[0] == "{" else ")", self.at - 1, function in ("ceil", "round"))
+        function = opening[0].rstrip(" ({[")
+        items = self._items(_CLOSING.get(opening[0], ")"), self.at - 1, function in ("ceil", "round"))
         if function:
             if len(items) > 1 and function not in ("min", "max"):
                 raise Unreadable(f"`{function}` takes one value, as in `{function}(1d10/2)`.", start)
             return Call(function, items)
         if len(items) == 1:
-            return Brackets(items[0])
-        return Group(items, self._keeps(), start)
+            return self._one_item(items[0], opening[0], start)
+        return Group(items, self._keeps(), start, self._order())
+
+    def _one_item(self, inner: Node, opening: str, start: int) -> Node:
+        """`(1d4)d6` is a number of dice, and so is `{1d4}d6`, where there are not six to drop."""
+        found = modifier_at(self.folded, self.at)
+        if found and found["keep"] == "d":
+            digits = found[0].strip()[1:]
+            if opening != "{" or not digits or int(digits) >= dice_among(inner):
+                return Brackets(inner)
+        node: Node = Brackets(inner)
+        if keeps := self._keeps():
+            node, taken = kept_across(inner, keeps, start, MOST_MIXED - self.mixed)
+            self.mixed += taken
+            self.notes.append("chose among the single dice in the brackets")
+        if order := self._order():
+            shown = node.inner if isinstance(node, Brackets) else node
+            node = replace(shown, order=order) if isinstance(shown, Dice | Group) else node
+        return node
+
+    def _order(self) -> int:
+        found = modifier_at(self.folded, self.at)
+        if not (found and found["order"]):
+            return 0
+        self.at = found.end()
+        return -1 if found["order"] == "sd" else 1
 
     def _items(self, closing: str, start: int, exact: bool) -> tuple[Node, ...]:
         self.depth += 1
         if self.depth > DEEPEST_BRACKETS:
             raise Fault(f"Brackets go at most {DEEPEST_BRACKETS} levels deep.", start)
         items = [self._sum(exact)]
-        while self.take(_COMMA):
+        while self.take(_COMMA) and not self.folded.startswith(closing, self.next_place()):
             items.append(self._sum(exact))
         at = self.next_place()
         if not self.folded.startswith(closing, at):
             raise Unreadable(f"A closing `{closing}` must come here.", at)
-        self.at = at + 1
+        self.at = at + len(closing)
         self.depth -= 1
         return tuple(items)
 
@@ -225,6 +289,8 @@ class _Parser(Scanner):
         keeps: list[Keep] = []
         while (found := modifier_at(self.folded, self.at)) and found["keep"]:
             keeps.append(read_keep(self, found))
+            if len(keeps) > MOST_MODIFIERS:
+                raise Fault(f"A group takes at most {MOST_MODIFIERS} modifiers.", found.start())
         return tuple(keeps)
 
     def _with_advantage(self, root: Node, word: re.Match[str]) -> Node:

@@ -10,7 +10,7 @@ from rules.dice.source import MOST_DICE
 from rules.dice.tree import Brackets, Call, Chain, Dice, Group, Negative, Node, Number, Tagged, Tally, walk
 from rules.dice.wording import spelled
 
-_SCORE_MARKS = {1: "✓", 0: "", -1: "✗"}
+_SCORE_MARKS = {2: "✓✓", 1: "✓", 0: "", -1: "✗"}
 TARGET_WORDS = {">=": "vs", ">": "vs more than", "<=": "vs at most", "<": "vs less than", "=": "vs exactly"}
 
 
@@ -79,11 +79,16 @@ def natural_d20(roll: Roll) -> int | None:
     return pool.natural.get(pool.kept[0], pool.values[pool.kept[0]])
 
 
-def _die_faces(pool: Pool, tally: Tally | None) -> list[str]:
+def _in_order(pool: Pool, order: int) -> Iterable[tuple[int, int]]:
+    dice = enumerate(pool.values)
+    return sorted(dice, key=lambda die: order * die[1]) if order else dice
+
+
+def _die_faces(pool: Pool, tally: Tally | None, order: int) -> list[str]:
     kept = set(pool.kept)
     merged = {extra for extras in pool.addends.values() for extra in extras}
     faces = []
-    for die, value in enumerate(pool.values):
+    for die, value in _in_order(pool, order):
         if die in merged:
             continue
         rolls = [pool.natural.get(die, value), *(pool.values[extra] for extra in pool.addends.get(die, ()))]
@@ -151,7 +156,7 @@ class _Writer:
             text += " " * (text.endswith(("!", "!p", "!o")) and not spelling[0].isalpha()) + spelling
         if self._pools is None:
             return text
-        faces = _die_faces(next(self._pools), term.tally)
+        faces = _die_faces(next(self._pools), term.tally, term.order)
         self.faces += faces
         return f"{text} {listed_faces(faces, self._most_dice)}"
 
@@ -161,6 +166,6 @@ class _Writer:
     def _group(self, group: Group) -> str:
         items = [self.write(item) for item in group.items]
         if self._pools is not None:
-            kept = next(self._pools).kept
-            items = [item if index in kept else _discarded(item) for index, item in enumerate(items)]
+            pool = next(self._pools)
+            items = [items[at] if at in pool.kept else _discarded(items[at]) for at, _ in _in_order(pool, group.order)]
         return "{" + f",{self._space}".join(items) + "}" + "".join(map(spelled, group.keeps))

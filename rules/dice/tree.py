@@ -67,9 +67,11 @@ class Tally(Struct, frozen=True):
     success: Spans
     failure: Spans
     at: int
+    double: Spans = ()  # the successes that count twice
 
     def score(self, value: int) -> int:
-        return matches(self.success, value) - matches(self.failure, value)
+        hit = matches(self.success, value)
+        return hit + (hit and matches(self.double, value)) - matches(self.failure, value)
 
 
 class Number(Struct, frozen=True):
@@ -84,6 +86,7 @@ class Dice(Struct, frozen=True):
     fudge: bool = False
     modifiers: tuple[Modifier, ...] = ()
     tally: Tally | None = None
+    order: int = 0  # 1 shows the dice rising, and -1 falling
 
     def faces(self, sides: int) -> Span:
         return (-1, 1) if self.fudge else (1, sides)
@@ -126,6 +129,7 @@ class Group(Struct, frozen=True):
     items: tuple["Node", ...]
     keeps: tuple[Keep, ...]
     at: int
+    order: int = 0
 
 
 Node: TypeAlias = Number | Dice | Chain | Negative | Brackets | Tagged | Call | Group
@@ -159,6 +163,8 @@ class Expression(Struct, frozen=True):
     comment: str
     notes: tuple[str, ...]
     """Readings of spellings that leave no trace in the tree."""
+    span: Span = (0, 0)
+    """Where the notation starts and ends in the text, between a label and a comment."""
 
 
 def matches(spans: Spans, value: int) -> bool:

@@ -20,6 +20,7 @@ from rules.dice.tree import (
     walk,
 )
 
+_AS_DIGITS = {66: "d6*10+d6", 666: "d6*100+d6*10+d6"}
 _EXPLOSIONS = {
     "!": "exploded on {}, in a chain",
     "!!": "exploded on {}, compounding into one die",
@@ -43,7 +44,9 @@ def spelled(modifier: Modifier | Tally) -> str:
             spans = sorted(dict.fromkeys(modifier.on), key=lambda span: span is None)
             return "".join(modifier.style + (_symbols(span) if span else "") for span in spans)
         case Tally():
-            return _symbols(modifier.success[0], "=") + "".join("f" + _symbols(span) for span in modifier.failure)
+            more = [*(("ds", span) for span in modifier.double), *(("f", span) for span in modifier.failure)]
+            ends = "".join(name + _symbols(span, "=" if name == "ds" else "") for name, span in more)
+            return _symbols(modifier.success[0], "=") + ends
 
 
 def _symbols(span: Span, equal: str = "") -> str:
@@ -60,20 +63,39 @@ def readings(expression: Expression) -> list[str]:
 
 
 def _term_readings(term: Dice | Group) -> Iterator[str]:
-    for modifier in term.modifiers if isinstance(term, Dice) else term.keeps:
+    modifiers = term.modifiers if isinstance(term, Dice) else term.keeps
+    first_keep = next((index for index, rule in enumerate(modifiers) if isinstance(rule, Keep)), len(modifiers))
+    # Some bots keep last whatever the order, or rank all the dice afresh for each keep.
+    in_turn = any(isinstance(rule, Keep | Explode | Reroll) for rule in modifiers[first_keep + 1 :])
+    steps = list(_steps(modifiers, in_turn))
+    yield from [", then ".join(steps)] if in_turn else steps
+    if isinstance(term, Dice):
+        yield from _dice_readings(term)
+
+
+def _steps(modifiers: tuple[Modifier, ...], every_keep: bool) -> Iterator[str]:
+    for modifier in modifiers:
         match modifier:
-            case Keep(implied=True):
-                yield f"{'dropped the lowest' if modifier.drop else 'kept the highest'} {modifier.count}"
+            case Keep() if modifier.implied or every_keep:
+                end = "highest" if modifier.highest else "lowest"
+                yield f"{'dropped' if modifier.drop else 'kept'} the {end} {modifier.count}"
             case Filter():
                 yield f"{'dropped' if modifier.drop else 'kept only'} {_words(modifier.on, 's')}"
             case Reroll():
                 yield f"rerolled {_words(modifier.on, 's')} {'once' if modifier.once else 'until none were left'}"
             case Explode():
                 yield _EXPLOSIONS[modifier.style].format(_words(modifier.on))
-    if isinstance(term, Dice) and term.tally:
+
+
+def _dice_readings(term: Dice) -> Iterator[str]:
+    if term.count == Number(1) and isinstance(term.sides, Number) and term.sides.value in _AS_DIGITS:
+        sides = term.sides.value
+        yield f"rolled one die of {sides} sides; for d6s read as digits, write {_AS_DIGITS[sides]}"
+    if term.tally:
         success, failure = term.tally.success, term.tally.failure
         less = f", less one for each {_words(failure)}" if failure else ""
-        yield f"counted each {_words(success)} as a success{less}"
+        twice = f", each {_words(term.tally.double)} as two" if term.tally.double else ""
+        yield f"counted each {_words(success)} as a success{twice}{less}"
         if isinstance(term.sides, Number) and not uncovered(value_range(term, term.sides.value), success):
             yield "every face is a success; to check a total, bracket the dice, as in (3d6)<=10"
 

@@ -1,8 +1,11 @@
 """What must hold for any text given to the dice engine."""
 
+from contextlib import suppress
+
 from rules import markup
 from rules.dice import amount_bounds, is_amount, render, roll, roll_amount
 from rules.dice.limits import LARGEST
+from rules.dice.odds import odds
 from rules.refusal import Refusal
 from tests.rules.dice.sources import Seeded
 
@@ -20,6 +23,9 @@ def exercise(text):
     assert all(type(total) is int and abs(total) <= LARGEST for total in result.totals)
     assert all(result.readings)
     check_message("\n".join(render(result).lines), 2000)
+    with suppress(Refusal):
+        found = odds(result.expression, quick=True)[0]
+        assert found.cut or result.rolls[0].total in found.totals
     return True
 
 

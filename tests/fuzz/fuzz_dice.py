@@ -1,4 +1,4 @@
-"""Fuzzes the dice engine. Needs atheris: python -m tests.fuzz.fuzz_dice -max_total_time=120"""
+"""Fuzzes the dice engine. Needs the `fuzz` extra: python -m tests.fuzz.fuzz_dice -max_total_time=120"""
 
 import sys
 

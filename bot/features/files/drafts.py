@@ -10,6 +10,7 @@ from bot.features.files.checking import check_effects, check_notes
 from bot.features.files.stat_cells import (
     GEAR_HEADING,
     NAME_HEADINGS,
+    field_named,
     is_the_games,
     name_heading,
     near_misses,
@@ -29,6 +30,7 @@ from rules.tables import Value
 NPC, NO_STATS = "npc", "none"
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
 _NAME_AND_STATS = re.compile(r"([^(:]+)(?:\((.*)\)|:(.*))")
+_DASHES = ("-", "–", "—")  # as tables print an empty cell
 _ADVICE_ON_TYPING = re.compile(r" Write [^\n]*")
 
 
@@ -157,7 +159,8 @@ def _sort(rules: SheetRules, found: _Sorted, key: str, cell: Cell) -> None:
         for entry in rules.fields.parse(text):
             _add_stat(found, _Stat(entry, False, place))
     elif is_the_games(rules.fields, heading):
-        _add_stat(found, _Stat(*read_cell(rules.fields, heading, text), place))
+        if text not in _DASHES or "text" in field_named(rules.fields, heading).kind:
+            _add_stat(found, _Stat(*read_cell(rules.fields, heading, text), place))
     else:
         read = read_foreign_cell(rules.fields, heading, text)
         if not read or found.stats.setdefault(fold(read[0].field.id), _Stat(*read, place)).entry != read[0]:

@@ -27,7 +27,7 @@ def read_text(text: str, name: str, dice: str = "", part: str = "", filename: st
     """`dice` may be empty, to have them worked out, or NO_DICE. `part` picks one of several tables."""
     if is_json(text, filename):
         tables = roll_tables(text)
-        titles = [clean(table.name) for table in tables]
+        titles = [clean(table.name or "") for table in tables]
         index = chosen(titles, part, "table", name)
         found = rows_of(tables[index], "" if fold(dice) == NO_DICE else dice)
         reading = from_rolls(name, found.rows, dice or found.dice)

@@ -33,7 +33,7 @@ class _Result(msgspec.Struct):
 
 class RollTable(msgspec.Struct):
     results: list[_Result]
-    name: str = ""
+    name: str | None = None
     formula: str | None = None
 
 
@@ -44,7 +44,7 @@ class Rows(NamedTuple):
 
 
 def is_json(text: str, filename: str = "") -> bool:
-    return bool(_JSON.match(text)) or (filename.lower().endswith(".json") and text.lstrip().startswith(("{", "[")))
+    return bool(_JSON.match(text)) or filename.lower().endswith(".json")
 
 
 def roll_tables(text: str) -> list[RollTable]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.features.context import Context
 from bot.store.kinds import MACRO, Macro
-from rules.dice import Expression, parse
+from rules.dice import Expression, parse, peers
 from rules.dice.limits import LONGEST_TEXT
 from rules.dice.scanner import DIE, FUNCTION
 from rules.markup import code, quoted
@@ -15,7 +15,6 @@ from rules.refusal import Refusal
 _REPEAT = re.compile(r"(?:[0-9]+ ?[x#] ?)?", re.IGNORECASE)
 _NAME_END = re.compile(r"(?<=\S)(?:(?=[\s+\-−*×/;#<>=])|$)")
 _MINUS = re.compile(r"[-−]\s*[0-9]")
-_COMMENT_MARK = re.compile(r"(?:[#＃]|\s[!！])?\s*$")
 _NOTATION = re.compile(rf"[^\w]|[0-9]|d$|{DIE}|{FUNCTION}", re.IGNORECASE)
 
 
@@ -34,7 +33,7 @@ def read(ctx: Context, text: str) -> Reading:
             raise
         if found := _called(ctx, text):
             return found
-        if _NOTATION.match(text):
+        if _NOTATION.match(text) or peers.for_opening(text.lower()):
             raise
     unknown = macro_names(ctx).unknown(text)
     raise Refusal(f"{unknown} For dice, write them first, as in {code('/roll 1d20+5 stealth')}.")
@@ -80,7 +79,7 @@ def _extended(ctx: Context, macro: Macro, before: str, after: str) -> Reading:
     if not before and not after:
         return alone
     saved = alone.expression
-    dice = _COMMENT_MARK.sub("", saved.text.removesuffix(saved.comment)).strip()
+    dice = saved.text[slice(*saved.span)].strip()
     arithmetic = after.startswith(tuple("+-−*×/"))
     # Joined as text, these would reach only one of the rolls, or change the target.
     if not after.startswith(("#", ";")) or before:

@@ -263,6 +263,12 @@ def test_another_programs_json_is_read_as_far_as_it_goes():
     assert read.passed_over == ["effects", "spells", "tags of gear"]
 
 
+def test_a_markdown_party_may_have_bold_names_and_dashes():
+    page = "# Us\n\nSo far:\n\n| Name | Strength |\n|---|--:|\n| **Ana** | 12 |\n| Bo | — |"
+    read = [(each.sheet.name, each.sheet.stats) for each in read_sheets(MODERN, page.encode())]
+    assert read == [("Ana", {"strength": 12}), ("Bo", {})]
+
+
 def test_a_partys_faults_come_at_once():
     with pytest.raises(Refusal) as refusal:
         read_sheets(MODERN, b"name,strength,dexterity\nAna,high,9\nBo,high,2.5\n,9,9")

@@ -1,0 +1,57 @@
+"""A keep after brackets that hold one sum, as in `{2d6+2d8}k2`, which chooses among the single dice."""
+
+from msgspec.structs import replace
+
+from rules.dice.limits import MOST_MODIFIERS, Fault, Unreadable
+from rules.dice.tree import Brackets, Chain, Clamp, Dice, Explode, Group, Keep, Node, Number, Reroll, Step, Tagged
+
+MOST_MIXED = 100
+
+
+def dice_among(inner: Node) -> int:
+    """How many dice a keep would choose among, where that is written as numbers."""
+    terms = (step.operand for step in _added(inner) if step.operator == "+")
+    return sum(term.count.value for term in terms if isinstance(term, Dice) and isinstance(term.count, Number))
+
+
+def kept_across(inner: Node, keeps: tuple[Keep, ...], at: int, room: int) -> tuple[Node, int]:
+    """And how many terms that took. Mixed dice become a group of single ones, of which there is `room` for so many."""
+    steps = _added(inner)
+    terms = [step.operand for step in steps if isinstance(step.operand, Dice) and step.operator == "+"]
+    flat = tuple(step for step in steps if isinstance(step.operand, Number))
+    if not terms or len(terms) + len(flat) < len(steps):
+        raise Unreadable("A keep after brackets needs dice that are added, as in `{2d6+1d8}k2`, or commas.", at)
+    kept: Node
+    if len(terms) == 1:
+        kept, taken = replace(terms[0], modifiers=(*terms[0].modifiers, *keeps)), 0
+        if len(kept.modifiers) > MOST_MODIFIERS:
+            raise Fault(f"A dice term takes at most {MOST_MODIFIERS} modifiers.", at)
+    else:
+        if not all(map(_stays_single, terms)):
+            raise Unreadable(
+                "Mixed dice under one keep need a fixed number, and take only `r`, `!!`, `min` or `max`.", at
+            )
+        counts = [term.count.value for term in terms if isinstance(term.count, Number)]
+        taken = sum(count * (1 + len(term.modifiers)) for term, count in zip(terms, counts, strict=True))
+        if min(counts) < 1 or taken > room:
+            raise Fault(f"One command keeps among 2 to {MOST_MIXED} mixed dice, their modifiers included.", at)
+        singles = (
+            replace(term, count=Number(1)) for term, count in zip(terms, counts, strict=True) for _ in range(count)
+        )
+        kept = Group(tuple(singles), keeps, at)
+    return Brackets(Chain(kept, flat)) if flat else kept, taken
+
+
+def _added(node: Node) -> list[Step]:
+    steps = [Step("+", node, 0)]
+    if isinstance(node, Chain) and node.steps[0].operator in "+-":
+        steps = [Step("+", node.first, 0), *node.steps]
+    return [replace(step, operand=step.operand.inner) if isinstance(step.operand, Tagged) else step for step in steps]
+
+
+def _stays_single(term: Dice) -> bool:
+    alone = (
+        isinstance(rule, Reroll | Clamp) or (isinstance(rule, Explode) and rule.style == "!!")
+        for rule in term.modifiers
+    )
+    return isinstance(term.count, Number) and isinstance(term.sides, Number) and not term.tally and all(alone)
