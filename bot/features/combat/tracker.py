@@ -31,7 +31,7 @@ def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
     sheets = ctx.cast.fighters_in_view()
     up = [sheets[actor] for actor in combat.up if actor in sheets]
     order = in_order(ctx, combat, sheets)
-    names = listed([sheet.name for sheet in up if not _is_done(combat, sheet)], "and", most=3)
+    names = listed([sheet.name for sheet in up if not is_done(combat, sheet)], "and", most=3)
     whose = ": ".join(filter(None, [combat.label, names])) if combat.label or not up else f"{names} is up"
     reply.headline = (
         " · ".join(filter(None, [f"Round {combat.round}", whose])) if combat.round else "Combat: take initiative"
@@ -70,11 +70,11 @@ def _roster(ctx: Context, combat: Combat, order: list[Sheet]) -> Roster:
     rows = [
         RosterRow.of(
             sheet,
-            sheet.id in combat.up and not _is_done(combat, sheet),
+            sheet.id in combat.up and not is_done(combat, sheet),
             [
                 *ctx.game.tracker_notes(ctx, sheet, combat.fighters[sheet.id]),
                 side_note(ctx, sheet),
-                "done" if _is_done(combat, sheet) else "",
+                "done" if is_done(combat, sheet) else "",
             ],
             brief(sheet.effects),
             ctx.rules.health(sheet),
@@ -109,7 +109,7 @@ def screen_button() -> Button:
     return Button("GM", USE_CASES["gm.screen"](tracker=True))
 
 
-def _is_done(combat: Combat, sheet: Sheet) -> bool:
+def is_done(combat: Combat, sheet: Sheet) -> bool:
     return combat.fighters[sheet.id].done == combat.turn
 
 
@@ -165,12 +165,12 @@ def done(ctx: Context, fight: str, turn: int) -> Reply:
     waiting = [
         sheet
         for sheet in up
-        if not (sheet in own or _is_done(combat, sheet) or ctx.rules.is_out(sheet))
+        if not (sheet in own or is_done(combat, sheet) or ctx.rules.is_out(sheet))
         and (not sheet.npc or ctx.game.may_act(ctx, combat, sheet))
     ]
     if not waiting:
         return next_board(ctx, combat)
-    if all(_is_done(combat, sheet) for sheet in own):
+    if all(is_done(combat, sheet) for sheet in own):
         raise Refusal(f"You are done already. The turn waits for {listed([each.name for each in waiting], 'and')}.")
     for sheet in own:
         combat.fighters[sheet.id].done = combat.turn

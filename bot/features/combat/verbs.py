@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from bot.engine.cast import PARTY, ref
-from bot.engine.commands import LONGEST_LIST, Option, command
+from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.play import Play
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
@@ -80,7 +80,7 @@ def damage(
         working.append(f"{rolled}{itemised(chosen.bonuses)} = {dealt}")
     reply = for_each(targets, lambda target: _hurt(ctx, target, dealt, chosen, direct=direct))
     if len(targets) > 1:
-        reply.subject, reply.headline = reply.headline, f"Hit for {dealt} damage"
+        reply.subject, reply.headline = reply.headline, f"{dealt} damage dealt to each"
     reply.parts[:0] = working
     reply.facts["damage"] = dealt
     return reply
@@ -100,6 +100,14 @@ def _hurt(ctx: Context, target: Sheet, dealt: int, mods: Mods, *, direct: bool) 
     else:
         reply.headline = f"{target.name} takes {reply.facts['taken']} {kind}"
     return reply
+
+
+@suggest.with_groups
+def _patients(ctx: Play[Any], typed: str, options: Options) -> list[str]:
+    """The caller's own, then their friends."""
+    allies = [sheet.name for sheet in ctx.cast.seen_fighters().values() if ctx.cast.side(sheet) == PARTY]
+    friends = [*suggest.among(allies, typed), *suggest.visible_character(ctx, typed, options)]
+    return [*suggest.own_character(ctx, typed, options), *friends]
 
 
 class Healing(blows.Blow, tag="heal"):
@@ -126,9 +134,7 @@ def heal(
     ctx: Context,
     who: Annotated[
         str,
-        Option(
-            "Who is healed: names, party or a group", suggest.with_groups(suggest.any_character), longest=LONGEST_LIST
-        ),
+        Option("Who is healed: names, party or a group", _patients, longest=LONGEST_LIST),
     ],
     amount: _Amount,
 ) -> Reply:

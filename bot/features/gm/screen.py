@@ -7,7 +7,7 @@ from bot.engine.commands import command
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import reads
 from bot.features.combat.effects import brief
-from bot.features.combat.tracker import side_note
+from bot.features.combat.tracker import is_done, side_note
 from bot.features.context import Context
 from bot.features.gm.controls import PAGE, Deed, ask, on_screen
 from bot.features.sheets.pools import pool_names
@@ -71,8 +71,9 @@ def _row(ctx: Context, sheet: Sheet) -> RosterRow:
         ctx.game.actions_left(ctx, sheet, fighter) if fighter and able else "",
         *(shorten(str(gauge), 40) for gauge in pools[:MOST_POOLS]),
         side_note(ctx, sheet),
+        "done" if combat and is_done(combat, sheet) else "",
     ]
-    up = bool(combat and sheet.id in combat.up)
+    up = bool(combat and sheet.id in combat.up and not is_done(combat, sheet))
     meter = Meter.of(health) if health else None
     words = list(dict.fromkeys(filter(None, notes)))
     return RosterRow(shorten(sheet.name, 32), sheet.npc, up, words, brief(sheet.effects), meter)

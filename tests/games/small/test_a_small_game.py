@@ -20,6 +20,10 @@ SCRIPT = [
     ("/coin rest", {}),
     ("/undo", {"undone": 1}),
     ("/heal who=Ash amount=2", {"healed": 2, "condition": "Hurt"}),
+    ("/gm", {"names": ["Ogre", "Ash"]}),
+    (":press Extra action", {}),
+    (":submit who=Ash", {"names": ["Ash"]}),
+    ("/gm", {"hidden": []}),
     (":dice 1\n/check what=brawn who=Ogre", {"total": 5}),
 ]
 
@@ -32,4 +36,5 @@ def test_it_plays(settings, tmp_path):
     for (line, facts), reply in zip(SCRIPT, replies, strict=True):
         assert reply["ok"], (line, reply["text"], done.stderr)
         assert reply["facts"].items() >= facts.items(), line
+    assert "1 extra action" in replies[-2]["text"]
     assert "+ 4" not in replies[-1]["text"]
