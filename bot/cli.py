@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.config import Config, HostFault, load_config
 from bot.host import copies
+from bot.host.game_check import check_game
 from bot.host.health import check_health
 from bot.host.logs import start_logging
 from bot.store.database import open_database
@@ -49,6 +50,11 @@ def _parser() -> argparse.ArgumentParser:
     bring_in.add_argument("--channel", required=True, help="the channel's id, or its name in the console")
     bring_in.add_argument("--name", help="a new name for the campaign")
     bring_in.add_argument("--gm", help="the id of a user to add as a GM")
+    trial = add("check-game", check_game, "check a game file, and print the odds of its rolls")
+    trial.add_argument("file", type=Path)
+    trial.add_argument("--what", action="append", help="a roll as /check takes it; by default each of the file's")
+    trial.add_argument("--vs", help="the difficulty")
+    trial.add_argument("--mods", help="modifiers, with commas between")
     add("health", check_health, "exit with 0 if the bot is connected and its database takes writes")
     return parser
 

@@ -58,7 +58,9 @@ def _set_pool(gauge: Gauge, entry: Entry, creating: bool) -> None:
         return
     value, maximum = int(entry.value), entry.maximum
     outgrows_default = (stored is None or stored.max is None) and value > gauge.ceiling
-    if maximum is None and not rule.fixed and not rule.harm and (creating or stored is None or outgrows_default):
+    first = creating or stored is None
+    sizes = {"always": first or outgrows_default, "when over": outgrows_default or gauge.max is None, "never": False}
+    if maximum is None and not rule.fixed and not rule.harm and sizes[rule.sized]:
         maximum = value if value >= 0 else None
     gauge.set(value, maximum)
 

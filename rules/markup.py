@@ -75,6 +75,13 @@ def percent(chance: float) -> str:
     return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
 
 
+def exact_percent(chance: float) -> str:
+    """To a tenth, without ever rounding a doubt to 0% or 100%."""
+    if 0 < chance < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= chance < 1 - 1e-12 else f"{chance * 100:.1f}".removesuffix(".0") + "%"
+
+
 def by_margin(margin: int) -> str:
     """The verdict on a roll that must meet its difficulty."""
     return f"{'Success' if margin > 0 else 'Failure'} by {abs(margin)}" if margin else "Success, exactly"

@@ -25,6 +25,8 @@ class Modifier:
     group: str = ""  # two of one group are refused
     row: Row | None = None
     spends: bool = False  # it costs points: Roll again drops it, and no effect can stand for it
+    bare: bool = False  # its name alone means 1, wherever its range starts
+    offered: bool = True  # False keeps it out of forms, and out of autocomplete until its name is begun
 
     @staticmethod
     def of(rows: Iterable[Row]) -> "list[Modifier]":
@@ -161,7 +163,8 @@ class ModSet:
 
     def _endings(self, last: str) -> Iterator[str]:
         for modifier in map(self.by_id.__getitem__, self.names.complete(last)):
-            yield f"{modifier.id} {max(modifier.takes[0], 1)}" if modifier.takes else modifier.id
+            if last or modifier.offered:
+                yield f"{modifier.id} {max(modifier.takes[0], 1)}" if modifier.takes else modifier.id
         for modifier in self.by_id.values():
             if isinstance(modifier.words, Names) and last.casefold().startswith(modifier.id):
                 yield from (f"{modifier.id} {words}" for words in modifier.words.complete(last[len(modifier.id) :]))
@@ -185,7 +188,7 @@ def _chosen(modifier: Modifier, rest: str) -> Chosen:
             raise Refusal(f"{quoted(modifier.id)} takes no number. Write {code(f'{modifier.id}, +1')} to add one.")
         return Chosen(modifier)
     low, high = modifier.takes
-    number = 1 if not rest and low == 1 else whole_number(rest)
+    number = 1 if not rest and (low == 1 or modifier.bare) else whole_number(rest)
     if number is None or not low <= number <= high:
         example = code(f"{modifier.id} {min(max(low, 2), high)}")
         raise Refusal(f"{quoted(modifier.id)} takes a number from {low} to {high}, as in {example}.")

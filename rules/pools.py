@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from rules.fields import LARGEST
 from rules.markup import code
@@ -21,6 +22,8 @@ class PoolRule:
     harm: bool = False  # it counts up from 0, and a refill clears it
     lowest: int = 0
     applies: Callable[[Sheet], bool] = lambda sheet: True  # False: only on sheets that give it a figure
+    sized: Literal["always", "when over", "never"] = "always"  # whether a lone number on a sheet is also its maximum
+    anyones: bool = False  # it is the campaign's, and players may change it too
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from rules.markup import code, quoted
 from rules.names import Names, fold
 from rules.pools import Gauge, PoolRule
 from rules.refusal import Refusal
-from rules.rulebook import Rulebook
-from rules.sheet import Effect, Item, Sheet
+from rules.rulebook import Rulebook, rulebook
+from rules.sheet import Effect, Item, Pool, Sheet
 from rules.tables import Row, Value
 
 UNHURT = "Unhurt"
@@ -32,6 +32,18 @@ class SheetRules(ABC):
     @classmethod
     def of(cls, book: Rulebook) -> Self:
         return cast(Self, _built(cls, book))
+
+    @classmethod
+    def book_with(cls, changes: Mapping[str, Value] | None) -> Rulebook:
+        return rulebook(cls.game, changes)
+
+    def within(self, counters: dict[str, Pool]) -> Self:
+        """The rules as they stand beside a campaign's counters, for a game whose sheets read those."""
+        return self
+
+    def shared_gauges(self, commons: Sheet) -> list[Gauge]:
+        """The campaign's pools. `commons` is its counters, dressed as a sheet."""
+        return [Gauge(commons, PoolRule(key, key.capitalize())) for key in commons.pools]
 
     @abstractmethod
     def stat_fields(self) -> Iterable[Field]: ...

@@ -5,10 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.installed import all_games
+from rules.gamefile.loading import shipped
 
-GAMES = all_games()
+EVERY_GAME = all_games()
+FROM_FILES = shipped().keys()
+# The sweeps take every game in Python, and a sample of those from files, which all run the same code.
+GAMES = {key: game for key, game in EVERY_GAME.items() if key not in FROM_FILES or key in ("5e", "yearzero")}
+IN_PYTHON = [key for key in EVERY_GAME if key not in FROM_FILES]
 FOLDER = Path(__file__).parent
-GROUPS = ("shared", *GAMES)
+GROUPS = ("shared", *IN_PYTHON)
 
 
 class Example(NamedTuple):
@@ -25,4 +30,4 @@ def examples():
 
 def group_of(name):
     """Of a transcript's file, or of a use case."""
-    return next((game for game in GAMES if re.match(rf"{game}\b", name)), "shared")
+    return next((game for game in IN_PYTHON if re.match(rf"{game}\b", name)), "shared")

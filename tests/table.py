@@ -3,6 +3,7 @@
 import json
 import random
 import shlex
+from fractions import Fraction
 
 from bot.console.printing import as_json
 from bot.console.session import Session
@@ -131,10 +132,10 @@ class Table:
                 said = await (self.refused(line) if following.startswith("!") else self(line))
             elif line[0] == "=":
                 for name, _, wanted in (pair.partition("=") for pair in shlex.split(line[1:])):
+                    name, _, inner = name.partition(".")
                     assert name in said.facts, f"{played}: no fact {name} in {said.facts}"
-                    assert _same(_value(wanted), said[name]), (
-                        f"{played}: {name} is {said[name]!r}, not {wanted}\n{said.text}"
-                    )
+                    got = {key.casefold(): each for key, each in said[name].items()}[inner] if inner else said[name]
+                    assert _same(_value(wanted), got), f"{played}: {name} is {got!r}, not {wanted}\n{said.text}"
             else:
                 assert (line[1:].strip().casefold() in said.text.casefold()) != (line[0] == "^"), (
                     f"{played}\n{line}\n{said.text}"
@@ -153,6 +154,8 @@ def _value(text):
 def _same(wanted, got):
     if isinstance(wanted, list):
         return isinstance(got, list) and len(wanted) == len(got) and all(map(_same, wanted, got))
+    if isinstance(wanted, str) and isinstance(got, float):
+        wanted = float(Fraction(wanted))
     if isinstance(wanted, str):
         return isinstance(got, str) and wanted.casefold() == got.casefold()
     if isinstance(wanted, float):

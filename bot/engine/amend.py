@@ -73,7 +73,8 @@ def _round(ctx: Context[AmendingGame]) -> tuple[str, int]:
 def _checksum(ctx: Context[AmendingGame], sheet_ids: list[str]) -> int:
     sheets = ctx.documents.many(CHARACTER, sheet_ids).values()
     used = (ctx.settings.homebrew, [(sheet.stats, sheet.items) for sheet in sheets])
-    return zlib.crc32(msgspec.json.encode(used, order="deterministic"))
+    rewritten = (ctx.settings.game_file or "").encode()
+    return zlib.crc32(msgspec.json.encode(used, order="deterministic") + rewritten)
 
 
 def _require_open(ctx: Context[AmendingGame], latest: Entry, first: Entry) -> None:

@@ -28,7 +28,6 @@ class Option:
     complete: Completer | None = None
     name: str = ""  # in Discord, where that is not the parameter's
     longest: int = LONGEST_TEXT
-    names_a_game: bool = False
     terse: bool = False  # never prose or a list, so whatever looks like an option in it is one
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 from bot.engine.commands import Command
 from bot.engine.play import Play
@@ -52,7 +52,7 @@ class Context(Play[SheetRules], Generic[G]):
 
     @property
     def game(self) -> G:
-        return self.installed.games[self.campaign.game]
+        return cast(G, self.venue.game)
 
     @property
     def caller(self) -> Caller:

@@ -37,7 +37,7 @@ class Play(Generic[R]):
 
     @property
     def rules(self) -> R:
-        return cast(R, self.game.rules.of(self.book))
+        return cast(R, self.game.rules.of(self.book).within(self._venue.settings.counters))
 
     @property
     def book(self) -> Rulebook:

@@ -1,7 +1,7 @@
 """Where a command is played: its campaign, that campaign's documents, and the caller's standing in it."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Protocol
+from typing import Protocol
 
 from bot.engine.request import Request
 from bot.store.arrival import arrive
@@ -13,18 +13,20 @@ from bot.store.transaction import Transaction
 from rules.combat import Combat
 from rules.markup import code
 from rules.refusal import Refusal
-from rules.rulebook import Rulebook, rulebook
+from rules.rulebook import Rulebook
 from rules.sheet_rules import SheetRules
 
 
 class KnownGame(Protocol):
     """What the engine knows of a game. bot.kit has the rest."""
 
-    name: ClassVar[str]
-    sample_stats: ClassVar[str]
+    name: str
+    sample_stats: str
 
     @property
     def rules(self) -> type[SheetRules]: ...
+
+    def rewritten(self, text: str) -> "KnownGame": ...
 
 
 class Venue:
@@ -51,7 +53,8 @@ class Venue:
 
     @property
     def game(self) -> KnownGame:
-        return self.games[self.campaign.game]
+        game, text = self.games[self.campaign.game], self.settings.game_file
+        return game.rewritten(text) if text else game
 
     @property
     def settings(self) -> Settings:
@@ -70,7 +73,7 @@ class Venue:
 
     def book_of(self, kind: type[SheetRules]) -> Rulebook:
         """With the campaign's changes if it plays that game, and as printed if not."""
-        return rulebook(kind.game, self.settings.homebrew if self.plays(kind) else None)
+        return kind.book_with(self.settings.homebrew if self.plays(kind) else None)
 
     def require_game(self, kind: type[SheetRules]) -> None:
         if not self.plays(kind):

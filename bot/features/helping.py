@@ -34,6 +34,7 @@ def topics(ctx: Context) -> Names[str]:
     commands = [command.name for command in ctx.installed.commands.values()]
     plain = dict.fromkeys([DICE, *(name.partition(" ")[0] for name in commands), *commands])
     games = {game.id: (game.id, game.name) for game in ctx.installed.games.values()}
+    games.setdefault(ctx.game.id, (ctx.game.id, ctx.game.id))
     return Names(
         "help topic",
         ((names, key) for key, names in (games | {key: (key,) for key in plain if key not in games}).items()),
@@ -63,7 +64,7 @@ def show_help(
             "Dice for /roll and /odds",
             [f"{code(dice)} {meaning}" for dice, meaning in _DICE_GUIDE],
         )
-    elif game := ctx.installed.games.get(key):
+    elif game := ctx.game if key == ctx.game.id else ctx.installed.games.get(key):
         reply.headline, reply.parts = game.name, [line for advice in game.guide for line in (advice, "")]
     if len(commands) == 1 and commands[0].name == key:
         reply.parts += _in_full(commands[0])
@@ -86,13 +87,14 @@ def _in_full(command: Command) -> list[str]:
 def _first_steps(ctx: Context) -> Reply:
     game = ctx.game
     check = game.sample_check
+    against = f" vs:{check.vs}" if check.vs else ""
     reply = Reply(
         f"Drama Die · this channel plays {game.name}", facts={"topic": None, "game": game.id}, footer=ctx.campaign.name
     )
     reply.parts = [
         *_what_it_plays(ctx),
         (
-            f"{bold('1. Roll.')} Tap First roll, or type {code(f'/check what:{check.what} vs:{check.vs}')}. "
+            f"{bold('1. Roll.')} Tap First roll, or type {code(f'/check what:{check.what}{against}')}. "
             f"{code('/roll 2d6+1')} rolls any dice."
         ),
         "",

@@ -11,7 +11,7 @@ from bot.kit import blows, suggest
 from bot.kit.blows import Blow
 from bot.kit.faces import with_faces
 from bot.kit.fighting import running, ticks_for, turns_of_the_able
-from bot.kit.game import Check, CheckOdds, Game, game_of
+from bot.kit.game import Check, CheckOdds, Game, SlowOdds, game_of
 from bot.kit.gathering import gather
 from bot.kit.harm import harm_to, tell_condition
 from bot.kit.more import more_menu
@@ -58,6 +58,7 @@ __all__ = [
     "Secret",
     "Section",
     "Several",
+    "SlowOdds",
     "Tone",
     "WeaponInHand",
     "Who",

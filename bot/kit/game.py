@@ -1,9 +1,10 @@
 """The protocol behind the shared verbs. A game is one subclass, in a folder of bot.games."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from bot.engine.blocks import Figure
 from bot.engine.play import Play
@@ -47,15 +48,23 @@ class CheckOdds:
     facts: dict[str, Any] = field(default_factory=dict)
 
 
+class SlowOdds(NamedTuple):
+    """Odds that are worked out off the event loop."""
+
+    work: Callable[[bool], Any]  # it pickles. Told to be quick, it may raise TooMuchWork, and then gets a worker
+    tell: Callable[[Any], CheckOdds]
+
+
 class Game(ABC, Generic[R]):
     """Methods change sheets and the combat in place. Each makes every check before it draws a die."""
 
     rules: type[R]
     place: ClassVar[int] = 100  # in lists of games. The first is played where there is no campaign
-    name: ClassVar[str]
-    sample_stats: ClassVar[str]  # a short line for /sheet new
-    sample_check: ClassVar[Check]  # one that needs no sheet
-    guide: ClassVar[tuple[str, ...]] = ()  # how to play, in a few lines, for /help
+    name: str
+    suits: tuple[str, ...] = ()  # other names that find it, such as those of published games
+    sample_stats: str  # a short line for /sheet new
+    sample_check: Check  # one that needs no sheet
+    guide: tuple[str, ...] = ()  # how to play, in a few lines, for /help
     initiative: ClassVar[str] = "1d20"  # for the default `join`
     blasts_catch_attacker: ClassVar[bool] = False  # whether `attack` may find the attacker among several targets
     cover_hint: ClassVar[str] = "To make it count, put a number in the attack's mods."  # for an effect called cover
@@ -64,12 +73,28 @@ class Game(ABC, Generic[R]):
     def id(self) -> str:
         return self.rules.game
 
+    @classmethod
+    def shipped(cls) -> Iterable[Self]:
+        return [cls()]
+
+    def rewritten(self, text: str) -> "Game[R]":
+        """The game as a campaign's own file has it."""
+        return self
+
     @abstractmethod
     def check(self, play: Play[R], sheet: Sheet | None, check: Check) -> Reply: ...
 
     @abstractmethod
     def odds(self, play: Play[R], sheet: Sheet | None, check: Check) -> CheckOdds:
         """Exact and quick. Changes nothing, and refuses names and modifiers as `check` does."""
+
+    def slow_odds(self, play: Play[R], sheet: Sheet | None, check: Check) -> SlowOdds | None:
+        """Where `odds` may not be quick, /odds check takes this instead."""
+        return None
+
+    def require_playable(self, play: Play[R], sheet: Sheet, check: Check) -> None:
+        """Refuses a /call that this sheet could not answer."""
+        self.odds(play, sheet, check)
 
     def require_able(self, play: Play[R], sheet: Sheet) -> None:
         """Refuses whoever can do nothing at all. /check, /call and /attack ask it first."""

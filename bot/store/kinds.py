@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from rules.combat import Combat
 from rules.sheet import Effect, Pool, Sheet
@@ -21,6 +21,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     homebrew: dict[str, Value] = {}  # by `cell_key`
     counters: dict[str, Pool] = {}
     state: dict[str, Value] = {}  # the game's own notes
+    game_file: str | UnsetType = UNSET  # its text, where the GM wrote or changed it
 
 
 class Seat(Struct, forbid_unknown_fields=True):

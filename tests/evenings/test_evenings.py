@@ -6,7 +6,7 @@ import pytest
 
 from tests.e2e.tapping import labels, title
 from tests.evenings.group import ANA, BEN, GM, Group
-from tests.examples import GAMES
+from tests.examples import IN_PYTHON
 
 
 async def explore_icon(group):
@@ -33,11 +33,22 @@ async def explore_suns(group):
     await group.type(ANA, "suns stance", name="tor…")
 
 
+async def explore_5e(group):
+    await group.type(ANA, "check", what="ste…", vs="har…", mods="adv…")
+    assert (await group.type(GM, "homebrew game")).files
+
+
 SEED = "1"
-EXPLORING = {"icon": explore_icon, "edrpg": explore_edrpg, "modern": explore_modern, "suns": explore_suns}
+EXPLORING = {
+    "icon": explore_icon,
+    "edrpg": explore_edrpg,
+    "modern": explore_modern,
+    "suns": explore_suns,
+    "5e": explore_5e,
+}
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*IN_PYTHON, "5e"])
 async def test_a_first_evening(rig, game):
     async with rig(autostart=False) as fake:
         fake.command = [sys.executable, "-m", "tests.evenings.seeded_bot", SEED, "run"]
@@ -46,7 +57,7 @@ async def test_a_first_evening(rig, game):
         cards = await group.set_up(game)
 
         guide = await group.type(ANA, "help")
-        assert f"/{game} " in (await group.tap(ANA, guide, "How to play")).text
+        assert (f"/{game} " if game in IN_PYTHON else "Roll a d20") in (await group.tap(ANA, guide, "How to play")).text
         assert "Roll again" in labels(await group.tap(ANA, guide, "First roll"))
         await group.choose(BEN, cards[BEN], "Roll a check", 0)
         assert (await group.type(BEN, "odds check", what="…", vs="…")).files

@@ -27,7 +27,8 @@ def list_campaigns(ctx: Context) -> Reply:
     reply = Reply("Campaigns", facts={"names": [each.name for each in campaigns]})
     for each in campaigns:
         places = " ".join(map(channel, ctx.campaigns.channels(each))) or "no channel"
-        reply.say(f"{bold(each.name)} · {ctx.installed.games[each.game].name} · {places}")
+        game = ctx.game if each == ctx.campaign else ctx.installed.games[each.game]
+        reply.say(f"{bold(each.name)} · {game.name} · {places}")
     default = ctx.installed.games[ctx.venue.default_campaign.game]
     reply.say(f"Other channels share the default campaign, which plays {default.name}.")
     return reply

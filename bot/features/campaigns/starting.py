@@ -1,21 +1,27 @@
 """/campaign: starting campaigns, and tying them to channels."""
 
+import asyncio
 from copy import deepcopy
-from typing import Annotated
+from typing import Annotated, Any
+
+from msgspec import UNSET
 
 from bot.engine.cast import MOST_NAMED
 from bot.engine.commands import Option, Options, command
+from bot.engine.files.reading import decoded
+from bot.engine.files.uploads import parsed
 from bot.engine.reply import Button, RefusalWithButtons, Reply
-from bot.engine.request import Member
-from bot.engine.use_case import Call, writes
+from bot.engine.request import Member, Upload
+from bot.engine.use_case import Call, job, writes
 from bot.features import helping
-from bot.features.context import Context
+from bot.features.context import Context, Job
 from bot.features.sheets import blank
-from bot.kit import suggest
+from bot.kit import Game, suggest
 from bot.store.campaigns import Campaign
 from bot.store.documents import Documents
 from bot.store.kinds import CHARACTER, PORTRAIT, SETTINGS
-from rules.markup import code, counted, mention
+from rules.gamefile.loading import OWN, rules_for
+from rules.markup import code, counted, mention, quoted
 from rules.names import Names, fold, listed, new_name
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -55,34 +61,74 @@ def _campaign_names(ctx: Context, typed: str, options: Options) -> list[str]:
     return suggest.among([each.name for each in known_campaigns(ctx)], typed)
 
 
-@command()
-@writes("campaign.start")
-def start(
-    ctx: Context,
+def _games(ctx: Context) -> Names[Game[Any]]:
+    """Autocomplete shows what a game suits, and its own words find it again."""
+    games = ctx.installed.games.values()
+    return Names(
+        "game", (((" · ".join([each.name, *each.suits[:1]]), each.id, each.name, *each.suits), each) for each in games)
+    )
+
+
+def _game_names(ctx: Context, typed: str, options: Options) -> list[str]:
+    return _games(ctx).complete(typed)
+
+
+@command("campaign start")
+def start_either(
     name: Annotated[str, Option("The campaign's name")],
-    game: Annotated[str, Option("The rules that it plays", names_a_game=True)],
+    game: Annotated[str | None, Option("The rules that it plays: type any game's name", _game_names)] = None,
     gm: Annotated[Member | None, Option("Its GM; by default you")] = None,
-) -> Reply:
+    file: Annotated[Upload | None, Option("Or a game of your own, as a TOML file")] = None,
+) -> Call:
     """Start a campaign in this channel (Manage Channels)
 
     /campaign start name=Frontier game={game}
     """
+    if file and not game:
+        return start_from_file(name, file, gm)
+    if game and not file:
+        return start(name, game, gm)
+    raise Refusal(
+        f"/campaign start needs either {code('game')}, picked from its list, or a {code('file')} of your own."
+    )
+
+
+@writes("campaign.start")
+def start(ctx: Context, name: str, game: str, gm: Member | None = None) -> Reply:
     return _start(ctx, name, game, (gm or ctx.user).id, taking=ctx.venue.default_campaign.id)
 
 
+@job("campaign.file")
+async def start_from_file(work: Job, name: str, file: Upload, gm: Member | None = None) -> Reply:
+    await work.read(lambda ctx: require_manager(ctx, "Starting a campaign"))
+    text, gm_id = await read_game_file(file, OWN), (gm or work.request.user).id
+    return await work.write(lambda ctx: _start(ctx, name, OWN, gm_id, ctx.venue.default_campaign.id, text))
+
+
+async def read_game_file(file: Upload, game_id: str) -> str:
+    """Its text, once it has loaded, which leaves it in the cache for the write that follows."""
+    text = (await parsed(file, decoded)).strip()
+    try:
+        await asyncio.to_thread(rules_for, game_id, text)
+    except Refusal as refusal:
+        raise Refusal(f"{quoted(file.filename)} was not used. {refusal}") from None
+    return text
+
+
 @writes("campaign.take")
-def start_anyway(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply:
-    return _start(ctx, name, game, gm_id, taking)
+def start_anyway(ctx: Context, name: str, game: str, gm_id: int, taking: int, text: str = "") -> Reply:
+    return _start(ctx, name, game, gm_id, taking, text)
 
 
-def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int) -> Reply:
+def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int, text: str = "") -> Reply:
     require_manager(ctx, "Starting a campaign")
-    chosen = Names("game", (((each.id, each.name), each) for each in ctx.installed.games.values())).find(game)
+    chosen = ctx.installed.games[OWN].rewritten(text) if text else _games(ctx).find(game)
     name, earlier = free_name(ctx, name), ctx.campaign
     if not earlier.default and earlier.id != taking:
-        return ask_to_take(earlier, start_anyway(name, chosen.id, gm_id, earlier.id))
-    left_behind = len(_made_here(ctx)) if earlier.game == chosen.id else 0
+        return ask_to_take(earlier, start_anyway(name, chosen.id, gm_id, earlier.id, text))
+    left_behind = len(_made_here(ctx)) if earlier.game == chosen.id and not text else 0
     settle(ctx, Campaign(ctx.request.id, ctx.place.server_id, name, chosen.id), [gm_id])
+    ctx.settings.game_file = text or UNSET
     lines = [
         f"{chosen.name}, with {mention(gm_id)} as GM.",
         f"Each player picks a character below, or makes their own. Then {code('/help')} "

@@ -54,7 +54,7 @@ def _require_playable(ctx: Context, asked: Check) -> None:
     refusals = []
     for sheet in islice(_likely_rollers(ctx, asked), MOST_TRIED):
         try:
-            ctx.game.odds(ctx, sheet, asked)
+            ctx.game.require_playable(ctx, sheet, asked)
             return
         except Refusal as refusal:
             refusals.append(refusal)

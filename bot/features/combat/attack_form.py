@@ -114,7 +114,7 @@ def modifier_inputs(accepted: ModSet, last: str, room: int) -> list[Input]:
     group_of = {text: modifier.group for modifier in accepted.by_id.values() for text in _spellings(modifier)}
     before = dict(_still_accepted(accepted, last))
     group_of |= before
-    typed = [modifier.id for modifier in accepted.by_id.values() if not _spellings(modifier)]
+    typed = [modifier.id for modifier in accepted.by_id.values() if modifier.offered and not _spellings(modifier)]
     room -= bool(typed)
     selects: list[Input] = []
     for group in filter(None, dict.fromkeys(group_of.values())):
@@ -144,6 +144,7 @@ def _spellings(modifier: Modifier) -> list[str]:
         return [str(Chosen(modifier, words=words)) for words in modifier.words.complete("")]
     if modifier.takes:
         low, high = modifier.takes
+        low = 1 if modifier.bare and low == 0 else low
         counts = range(low, high + 1)[:_STEPS] if low > 0 and high <= _LARGEST_COUNT else ()
         return [str(Chosen(modifier, count)) for count in counts]
     return [] if modifier.words else [modifier.id]

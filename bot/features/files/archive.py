@@ -17,6 +17,7 @@ from bot.features.files.checking import check_name
 from bot.features.files.versions import CAMPAIGN_FORMAT, SHEET_FORMAT, check_version
 from bot.store.refolding import refolded
 from bot.store.transfer import Packed, Stored, packed
+from rules.gamefile.loading import OWN, stand_in
 from rules.markup import clean, code, quoted
 from rules.names import INVISIBLE
 from rules.refusal import Refusal
@@ -81,14 +82,15 @@ def unpack(data: bytes, games: Mapping[str, type[SheetRules]], channel_id: int, 
         raise Refusal(f"That is not an exported campaign. See {code(command)}.")
     check_version(label.version, VERSION)
     archive = _decoded(text, _Archive)
-    if archive.game not in games:
+    kinds = {OWN: stand_in(OWN, "it has no file"), **games}
+    if archive.game not in kinds:
         raise Refusal(f"That campaign plays {quoted(clean(archive.game))}, which this bot does not know.")
     with located("The campaign's name"):
         check_name(archive.name)
     if archive.version == 1:
         archive.documents = {kind: _refolded(kind, bodies) for kind, bodies in archive.documents.items()}
     documents = []
-    for kind, key, document in checked_documents(games[archive.game], archive.documents):
+    for kind, key, document in checked_documents(kinds[archive.game], archive.documents):
         here = kind in PER_CHANNEL and key == HERE
         if here and str(channel_id) in archive.documents[kind]:
             raise Refusal(f"This channel has a {kind} of its own in that file. Import it where it was exported.")

@@ -32,6 +32,9 @@ from bot.store.kinds import (
 )
 from rules.combat import MOST_FIGHTERS, Combat
 from rules.editing import MOST_STATS
+from rules.gamefile.loading import rules_for, stand_in
+from rules.gamefile.parts import LONGEST_FILE
+from rules.gamefile.sheets import FileRules
 from rules.homebrew import check_book
 from rules.homebrew_cells import cell_at
 from rules.markup import clean, quoted
@@ -98,6 +101,10 @@ def _checked_rules(game: type[SheetRules], settings: Settings) -> SheetRules:
         if (cell := cell_at(game.game, key)) and not cell.holds(value):
             raise Refusal(f"{quoted(key.replace('|', ' '))} takes {cell.accepted}, not {quoted(clean(repr(value)))}.")
     book = rulebook(game.game, settings.homebrew)
+    if settings.game_file:
+        require(issubclass(game, FileRules), "its game is not played from a file.")
+        check_text(settings.game_file, LONGEST_FILE)
+        game = rules_for(game.game, settings.game_file)
     check_book(game, book)
     checking.check_notes(game.of(book), settings.state)
     return game.of(book)
@@ -111,8 +118,9 @@ def _check_character(rules: SheetRules, key: str, sheet: Sheet, names: set[str])
     names.add(fold(sheet.name))
     try:
         checking.check_sheet(rules, deepcopy(sheet))
-    except Refusal:  # it may be older than a house rule that narrowed a limit
-        checking.check_sheet(rules.of(rulebook(rules.game)), deepcopy(sheet))
+    except Refusal:  # it may be older than a house rule that narrowed a limit, or than this version of a game file
+        older = stand_in(rules.game, "any version") if isinstance(rules, FileRules) else type(rules)
+        checking.check_sheet(older.of(rulebook(rules.game)), deepcopy(sheet))
 
 
 def _check_own_table(key: str, own: OwnTable) -> None:

@@ -10,20 +10,20 @@ from msgspec.structs import replace
 from bot.engine.commands import Option, command
 from bot.engine.play import Play
 from bot.engine.reply import Reply
-from bot.engine.use_case import job, reads
+from bot.engine.use_case import job
 from bot.engine.worker import in_worker
 from bot.features.context import Context, Job
-from bot.features.odds.chart import MOST_PANELS, Panel, chart, exact_percent, figure
+from bot.features.odds.chart import MOST_PANELS, Panel, chart, figure
 from bot.features.rolling import completers
 from bot.features.rolling.reading import read
-from bot.kit.game import Check, CheckOdds
+from bot.kit.game import Check, CheckOdds, SlowOdds
 from bot.kit.options import CheckMods, Difficulty, Private, What, Who
 from rules.dice import Expression, tree
 from rules.dice.histogram import Histogram, histogram
 from rules.dice.limits import LARGEST, TOO_LARGE
 from rules.dice.odds_work import TooMuchWork
 from rules.dice.outlook import Outlook, outlooks
-from rules.markup import bold, code, italic, plain, shorten
+from rules.markup import bold, code, exact_percent, italic, plain, shorten
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
@@ -68,18 +68,33 @@ async def of_roll(
 
 
 @command()
-@reads("odds.check", private=False)
-def of_check(
-    ctx: Context, what: What, vs: Difficulty = None, mods: CheckMods = None, who: Who = None, secret: Private = False
+@job("odds.check")
+async def of_check(
+    work: Job, what: What, vs: Difficulty = None, mods: CheckMods = None, who: Who = None, secret: Private = False
 ) -> Reply:
     """The odds of a check in this campaign's game
 
     /odds check what=athletics vs=8
     """
-    sheet = ctx.cast.optional_actor(who)
-    reply = of_game(ctx, sheet, lambda: ctx.game.odds(ctx, sheet, Check(what, vs, mods)))
-    reply.headline = f"{sheet.name} · {reply.headline}" if sheet else reply.headline
-    return reply
+    check = Check(what, vs, mods)
+
+    def answer(ctx: Context, known: CheckOdds | None = None) -> Reply:
+        sheet = ctx.cast.optional_actor(who)
+        reply = of_game(ctx, sheet, lambda: known or ctx.game.odds(ctx, sheet, check))
+        reply.headline = f"{sheet.name} · {reply.headline}" if sheet else reply.headline
+        return reply
+
+    def begin(ctx: Context) -> Reply | SlowOdds:
+        return ctx.game.slow_odds(ctx, ctx.cast.optional_actor(who), check) or answer(ctx)
+
+    slow = await work.read(begin)
+    if isinstance(slow, Reply):
+        return slow
+    try:
+        found = await asyncio.to_thread(slow.work, True)
+    except TooMuchWork:
+        found = await in_worker(slow.work, False)
+    return await work.read(partial(answer, known=slow.tell(found)))
 
 
 def _asked(ctx: Context, dice: str, vs: int | None) -> tuple[Expression, bool]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.engine import pictures
 from bot.engine.pictures import DIM, DRAMATIC, GOOD, GRID, INK, MARGIN, MUTED, NORMAL, PLAIN, SMALL, WIDTH, Canvas
 from rules.dice.histogram import Histogram, round_step
+from rules.markup import exact_percent
 
 MOST_PANELS = 3
 _HEADING, _AXIS = 108, 56  # the room above and below the bars
@@ -17,13 +18,6 @@ class Panel(NamedTuple):
     title: str
     histogram: Histogram
     chance: float | None
-
-
-def exact_percent(chance: float) -> str:
-    """To a tenth, without ever rounding a doubt to 0% or 100%."""
-    if 0 < chance < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= chance < 1 - 1e-12 else f"{chance * 100:.1f}".removesuffix(".0") + "%"
 
 
 def figure(value: float) -> str:

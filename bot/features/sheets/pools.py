@@ -31,7 +31,7 @@ def pool_names(ctx: Context, sheet: Sheet | None) -> Names[Gauge]:
     commons = _commons(ctx)
     own = ctx.rules.gauges(sheet) if sheet and sheet.id else []
     taken = {gauge.rule.id for gauge in own}
-    shared = [Gauge(commons, PoolRule(key, key.capitalize())) for key in commons.pools if key not in taken]
+    shared = [gauge for gauge in ctx.rules.shared_gauges(commons) if gauge.rule.id not in taken]
     return Names("pool", (((gauge.rule.id, gauge.rule.name, *gauge.rule.aliases), gauge) for gauge in own + shared))
 
 
@@ -52,11 +52,10 @@ def _holders(ctx: Context, who: str | None, pool: str | None, purpose: _Holder) 
 def _gauges(ctx: Context, sheets: list[Sheet], pool: str | None) -> list[Gauge]:
     """One pool of each sheet that has it, or with no name all of them."""
     if not pool:
-        commons = pool_names(ctx, None)
         return [
             gauge
             for sheet in sheets
-            for gauge in (ctx.rules.gauges(sheet) if sheet.id else map(commons.find, sheet.pools))
+            for gauge in (ctx.rules.gauges(sheet) if sheet.id else ctx.rules.shared_gauges(sheet))
         ]
     found = {gauge.sheet.id: gauge for sheet in sheets if (gauge := pool_names(ctx, sheet).get(pool))}
     if not found:
@@ -112,7 +111,7 @@ def show(ctx: Context, pool: _AnyPool = None, who: _Holders = None) -> Reply:
 
 
 def _change(ctx: Context, gauges: list[Gauge], change: Callable[[Gauge], str]) -> Reply:
-    if any(not gauge.sheet.id for gauge in gauges):
+    if any(not (gauge.sheet.id or gauge.rule.anyones) for gauge in gauges):
         ctx.require_gm("change the campaign's counters")
     told = [f"{gauge.sheet.name} {change(gauge)}" for gauge in gauges]
     reply = Reply(facts=_facts(gauges), footer=ctx.campaign.name, private=any(gauge.sheet.npc for gauge in gauges))
@@ -215,12 +214,18 @@ def set_value(
     ]
 
     def change(gauge: Gauge) -> str:
-        new = gauge.rule.id not in gauge.sheet.pools and gauge.rule.id not in ctx.rules.pools
+        new = gauge.rule.id not in gauge.sheet.pools and not _of_the_game(ctx, gauge)
         was = gauge.value
         gauge.set(amount, maximum)
         return f"has a new counter: {gauge}" if new else f"sets {gauge.rule.name} from {was:,} to {amount:,}"
 
     return _change(ctx, gauges, change)
+
+
+def _of_the_game(ctx: Context, gauge: Gauge) -> bool:
+    if gauge.sheet.id:
+        return gauge.rule.id in ctx.rules.pools
+    return any(each.rule.id == gauge.rule.id for each in ctx.rules.shared_gauges(Sheet("", "")))
 
 
 def _new_counter(ctx: Context, sheet: Sheet, pool: str) -> Gauge:
@@ -246,7 +251,7 @@ def remove(ctx: Context, pool: Annotated[str, Option("The counter", _pools)], wh
     """
 
     def change(gauge: Gauge) -> str:
-        if gauge.sheet.id and gauge.rule.id in ctx.rules.pools:
+        if _of_the_game(ctx, gauge):
             raise Refusal(f"{gauge.rule.name} belongs to the game. Only counters can be removed.")
         del gauge.sheet.pools[gauge.rule.id]
         return f"no longer counts {gauge.rule.name}"

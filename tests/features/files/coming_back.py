@@ -6,9 +6,9 @@ from bot.features.files import archive
 from bot.host.moving import export_campaign, list_campaigns
 from bot.store.kinds import CHARACTER
 from bot.store.schema import documents
-from tests.examples import GAMES
+from tests.examples import EVERY_GAME
 
-RULES = {game.id: game.rules for game in GAMES.values()}
+RULES = {game.id: game.rules for game in EVERY_GAME.values()}
 
 
 async def assert_campaigns_come_back(database):

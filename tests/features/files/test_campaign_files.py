@@ -16,7 +16,7 @@ from rules.homebrew import cell_names
 from rules.homebrew_cells import cells
 from rules.refusal import Refusal
 from rules.rulebook import rulebook
-from tests.examples import GAMES
+from tests.examples import IN_PYTHON
 from tests.features.files.coming_back import RULES, assert_campaigns_come_back
 from tests.table import Table
 
@@ -62,7 +62,7 @@ async def documents(database):
 
 
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", IN_PYTHON)
 async def test_a_campaign_comes_back_identical_on_another_host_and_server(table, tmp_path, game, seed):
     await play_an_evening(table, game, random.Random(seed))
     [file] = (await table("/campaign export")).reply.files

@@ -1,0 +1,1 @@
+"""The one game that plays any game file: those in seeds/files/, and a GM's own."""

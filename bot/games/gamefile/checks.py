@@ -1,0 +1,82 @@
+"""A file's rolls as /check and /odds check."""
+
+from typing import cast
+
+from bot.features.context import Context
+from bot.features.rolling.reading import read
+from bot.games.gamefile import steps, telling
+from bot.kit import Check, CheckOdds, Play, Reply, Roll, gather, subject
+from bot.kit.faces import faces_of
+from rules.dice import Expression, evaluate, parse, render_roll
+from rules.gamefile import asking, model
+from rules.gamefile.asking import Asked
+from rules.gamefile.odds import Odds, odds_lines
+from rules.gamefile.rolling import Attempt
+from rules.gamefile.sheets import FileRules
+from rules.markup import code, shorten
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+
+def require_game(play: Play[FileRules]) -> None:
+    if fault := play.rules.fault:
+        raise Refusal(fault)
+
+
+def prepared(play: Play[FileRules], sheet: Sheet | None, check: Check) -> tuple[Asked, str]:
+    """With the words for what is rolled."""
+    require_game(play)
+    rules = play.rules
+    key, what = asking.roll_named(rules, check.what)
+    roll = rules.file.rolls[key]
+    asked = asking.ask(rules, sheet, key, gather(play, asking.modifiers(type(rules), roll), check.mods, sheet))
+    try:
+        names = asking.rate(asked, what).names
+    except Refusal as unrated:
+        if not roll.notation:
+            raise
+        asked.dice, names = _notation(play, sheet, what, unrated), [what]
+        asked.given[roll.notation] = 1
+    asking.set_difficulty(asked, check.vs)
+    usual = key == next(iter(rules.file.rolls)) and names
+    doing = " ".join(names if usual else [roll.name, *names])
+    return asked, doing[:1].upper() + doing[1:] if asked.dice is None else doing
+
+
+def _notation(play: Play[FileRules], sheet: Sheet | None, what: str, unrated: Refusal) -> Expression:
+    try:
+        dice = parse(what, lambda name: play.rules.lookup(sheet or play.cast.actor(None), name))
+    except Refusal as unread:
+        try:
+            dice = read(cast(Context, play), what).expression  # checks come from the features, which hold the macros
+        except Refusal:
+            raise unread if any(map(str.isdigit, what)) else unrated from None
+    first, *others = dice.lines
+    if others or first.repeats > 1 or first.check:
+        raise Refusal(f"A check is one roll, with its target in {code('vs')}. {code('/roll')} takes the rest.")
+    return dice
+
+
+def check(play: Play[FileRules], sheet: Sheet | None, check: Check) -> Reply:
+    asked, doing = prepared(play, sheet, check)
+    reply = Reply(subject=subject(play, sheet, check.label or doing))
+    if asked.dice:
+        [rolled] = evaluate(asked.dice, play.dice, "what").rolls
+        asked.given[model.RATING] = rolled.total
+        reply.about(sheet, Roll(faces_of(rolled), shorten(render_roll(rolled), 600)))
+    attempt = Attempt(asked, play.dice)
+    steps.play_out(play, sheet, attempt, reply)
+    telling.settle(asked, attempt, reply, check.mods)
+    return reply
+
+
+def told_odds(asked: Asked, doing: str, found: Odds) -> CheckOdds:
+    vs = asked.given.get(model.VS)
+    title = doing if vs is None else f"{doing} against {vs}"
+    axis = "Result" if asked.roll.result else "Outcome, by its place in the list"
+    if not asked.judged:
+        return CheckOdds(title, found.results, None, axis=axis, facts={"outcomes": {}, "flags": {}})
+    winning = frozenset(result for result, chance in found.winning.items() if 2 * chance > found.results[result])
+    lines = [shorten(line, 1500) for line in odds_lines(found)]
+    facts = {"outcomes": found.outcomes, "flags": found.flags}
+    return CheckOdds(title, found.results, found.chance, winning, axis, lines, facts)

@@ -1,0 +1,136 @@
+"""Initiative and attacks, as a file's `combat` says."""
+
+from functools import partial
+from typing import Any
+
+from bot.engine.blocks import Note
+from bot.games.gamefile import steps, telling
+from bot.kit import (
+    Blow,
+    Button,
+    Form,
+    Input,
+    Play,
+    Reply,
+    blows,
+    game_of,
+    gather,
+    opens_form,
+    running,
+    subject,
+    with_faces,
+    writes,
+)
+from rules.combat import Fighter
+from rules.dice import check_amount, roll, roll_amount
+from rules.fields import LARGEST, whole_number
+from rules.gamefile import asking
+from rules.gamefile.rolling import Attempt
+from rules.gamefile.sheets import FileRules
+from rules.markup import code, quoted
+from rules.modifiers import LARGEST_BONUS, Bonus, Modifier, Mods, ModSet, total
+from rules.names import Names
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+INITIATIVE = "initiative"
+INITIATIVE_MODS = ModSet([Modifier(INITIATIVE, takes=(-LARGEST_BONUS, LARGEST_BONUS))])
+
+
+class Hit(Blow, tag="file.hit"):
+    amount: int
+
+    def land(self, play: Play[Any], target: Sheet, reply: Reply) -> None:
+        game_of(play).damage(play, target, self.amount, Mods(), reply, direct=False)
+
+
+def attack(play: Play[FileRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None) -> Reply:
+    rules, (target, *others) = play.rules, targets
+    combat = rules.file.combat
+    if others:
+        raise Refusal(f"An attack in {rules.file.name} has one target. Attack each in turn.")
+    item = rules.weapon(attacker, weapon)
+    if not (item or combat.unarmed):
+        raise Refusal(
+            f"{attacker.name} has no weapon in hand. Add one with {code('/gear add name:Sword stats:damage 1d6')}."
+        )
+    stats, attack_roll = rules.item_stats(item) if item else {}, rules.file.rolls[combat.attack]
+    damage, skill = str(stats.get("damage", combat.unarmed)), str(stats.get("skill", combat.skill))
+    check_amount(damage, dice_times=max(each.damage_dice for each in attack_roll.outcomes))
+    chosen = gather(play, asking.modifiers(type(rules), attack_roll), mods, attacker)
+    chosen.bonuses += [Bonus(item.name, rules.item_number(item, "bonus"))] if item else []
+    asked = asking.ask(rules, attacker, combat.attack, chosen)
+    asking.rate(asked, skill)
+    asking.aim(asked, target)
+    attempt, reply = Attempt(asked, play.dice), Reply()
+    reply.subject = subject(play, attacker, f"{item.name if item else 'Unarmed'} at {target.name}")
+    steps.play_out(play, attacker, attempt, reply)
+    outcome, scope = attempt.verdict.outcome, attempt.verdict.scope
+    extra = combat.extra_damage(scope) if combat.extra_damage and outcome.success else 0
+    telling.settle(asked, attempt, reply, mods, target)
+    if outcome.success:
+        rolled = roll_amount(damage, play.dice, "damage", dice_times=outcome.damage_dice)
+        amount = max(0, min((rolled.total + extra) * outcome.damage_times, LARGEST))
+        reply.facts["damage"] = amount
+        more = [
+            *([f"{extra:+}"] if extra else []),
+            *([f"× {outcome.damage_times}"] if outcome.damage_times != 1 else []),
+        ]
+        reply.about(attacker, with_faces("Damage ", rolled.shown, f", {', '.join(more)} = {amount}" if more else ""))
+        if combat.health:
+            blows.deliver(play, attacker, target, Hit(amount), reply)
+    return reply
+
+
+def join(play: Play[FileRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+    rules, chosen = play.rules, INITIATIVE_MODS.parse(mods)
+    dice = rules.file.combat.initiative
+    rolls = dice and INITIATIVE not in chosen
+    if not fighter.initiative or (mods and not dice):
+        stats, purpose = partial(rules.lookup, sheet), f"initiative of {sheet.id}"
+        base = roll(dice, play.dice, stats=stats, purpose=purpose).total if rolls else chosen.number(INITIATIVE)
+        fighter.initiative = [base + total(chosen.bonuses)]
+    value = fighter.initiative[0]
+    reply = Reply(f"{sheet.name} joins at initiative {value}", facts={INITIATIVE: value})
+    if not (dice or mods):
+        reply.say(Note("This game rolls no initiative: tap Set initiative to give your own."))
+        reply.buttons.append(initiative_button())
+    return reply
+
+
+def initiative_button() -> Button:
+    return Button("Set initiative", initiative_form())
+
+
+def _own_fighters(play: Play[Any]) -> list[tuple[Sheet, Fighter]]:
+    fighters = running(play).fighters
+    own = [(sheet, fighters[key]) for key, sheet in play.cast.fighters().items() if play.cast.may_change(sheet)]
+    if not own:
+        raise Refusal(f"You have no one in this combat. Tap Join, or use {code('/combat join')}.")
+    return own
+
+
+@opens_form()
+@writes("file.initiative", private=True)
+def initiative_form(play: Play[Any]) -> Reply:
+    lines = "\n".join(f"{sheet.name}: {max(each.initiative, default=0)}" for sheet, each in _own_fighters(play))
+    order = Input("order", "The highest goes first", lines, long=True, required=True)
+    return Reply("Set initiative", form=Form("Set initiative", set_initiative(), [order]))
+
+
+@writes("file.order")
+def set_initiative(play: Play[Any], order: str = "") -> Reply:
+    own = _own_fighters(play)
+    names, told = Names("fighter of yours", (([each[0].name], each) for each in own)), {}
+    for line in filter(None, map(str.strip, order.splitlines())):
+        name, _, figure = line.rpartition(":" if ":" in line else " ")
+        value = whole_number(figure)
+        if value is None or abs(value) > LARGEST_BONUS or not (name or len(own) == 1):
+            raise Refusal(
+                f"{quoted(line)} should be a name and a number up to {LARGEST_BONUS:,}, as in {code('Ash: 12')}."
+            )
+        sheet, fighter = names.find(name) if name else own[0]
+        fighter.initiative, told[sheet.name] = [value], value
+    if not told:
+        raise Refusal(f"Give a name and a number, as in {code('Ash: 12')}.")
+    return Reply("Initiative set", [", ".join(f"{name} {value}" for name, value in told.items())], {"order": told})

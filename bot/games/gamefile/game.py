@@ -1,0 +1,130 @@
+"""A game file behind the shared commands."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import Self
+
+from bot.games.gamefile import checks, fights
+from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, SlowOdds
+from rules.combat import Combat, Fighter
+from rules.gamefile import asking, loading
+from rules.gamefile.odds import odds
+from rules.gamefile.rolling import require_rollable
+from rules.gamefile.sheets import FileRules
+from rules.markup import code, quoted
+from rules.modifiers import Mods, ModSet
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+
+_STILL_WORKS = (
+    f"{code('/roll')} and {code('/campaign export')} still work, and {code('/homebrew game')} takes a new file."
+)
+
+
+class FileGame(Game[FileRules]):
+    place = 1000
+
+    def __init__(self, rules: type[FileRules]) -> None:
+        game = rules.file
+        self.rules, self.name, self.suits = rules, game.name, game.suits
+        self.guide = tuple(filter(None, [rules.fault, *game.guide, game.credit]))
+        stats = [stat for stat in game.stats.values() if stat.default.constant is not None]
+        self.sample_stats = ", ".join(f"{stat.name} {stat.default.constant}" for stat in stats[:2]) or "wits 2"
+        self.sample_check = Check(game.example or "2")
+
+    @classmethod
+    def shipped(cls) -> Iterable[Self]:
+        return (cls(loading.rules_for(game_id, text)) for game_id, text in loading.shipped().items())
+
+    @staticmethod
+    def missing(game_id: str) -> "FileGame":
+        fault = f"This campaign plays {quoted(game_id)}, which this bot does not have. {_STILL_WORKS}"
+        return _playing(loading.stand_in(game_id, fault))
+
+    def rewritten(self, text: str) -> "FileGame":
+        try:
+            return _playing(loading.rules_for(self.id, text))
+        except Refusal as refusal:
+            return _playing(
+                loading.stand_in(self.id, f"This campaign's game file no longer loads. {refusal} {_STILL_WORKS}")
+            )
+
+    def check(self, play: Play[FileRules], sheet: Sheet | None, check: Check) -> Reply:
+        return checks.check(play, sheet, check)
+
+    def odds(self, play: Play[FileRules], sheet: Sheet | None, check: Check) -> CheckOdds:
+        slow = self.slow_odds(play, sheet, check)
+        return slow.tell(slow.work(True))
+
+    def slow_odds(self, play: Play[FileRules], sheet: Sheet | None, check: Check) -> SlowOdds:
+        asked, doing = checks.prepared(play, sheet, check)
+        return SlowOdds(partial(odds, asked), partial(checks.told_odds, asked, doing))
+
+    def require_playable(self, play: Play[FileRules], sheet: Sheet, check: Check) -> None:
+        require_rollable(checks.prepared(play, sheet, check)[0])
+
+    def require_able(self, play: Play[FileRules], sheet: Sheet) -> None:
+        """Whoever is down may have a roll to make for it, so only an attack is refused."""
+
+    def modifiers(self, book: Rulebook, roll: str) -> ModSet:
+        game = self.rules.file
+        if roll == "check" or (roll == "attack" and game.combat.attack):
+            return asking.modifiers(self.rules, game.rolls[game.combat.attack] if roll == "attack" else None)
+        return fights.INITIATIVE_MODS if roll == "initiative" else ModSet([])
+
+    def checks(self, play: Play[FileRules], sheet: Sheet | None) -> list[str]:
+        rules, game = play.rules, self.rules.file
+        values, own = rules.values(sheet), sheet.stats if sheet else {}
+        ratings = {name: value for name, value in own.items() if type(value) is int and name not in rules.fields.by_id}
+        for key, stat in game.stats.items():
+            with suppress(Refusal):
+                ratings |= {stat.name: asking.rating_of(rules, values, key)} if stat.rolled else {}
+        best = sorted(ratings, key=lambda name: -ratings[name])
+        others = [roll.name for roll in game.rolls.values()][1 if best else 0 :]
+        return [*best[:3], *others, *best[3:]]
+
+    def difficulties(self, book: Rulebook) -> list[str]:
+        return [each.name for each in self.rules.file.difficulties.values()]
+
+    def attack(
+        self, play: Play[FileRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
+    ) -> Reply:
+        checks.require_game(play)
+        super().require_able(play, attacker)
+        if not self.rules.file.combat.attack:
+            return super().attack(play, attacker, targets, weapon, mods)
+        return fights.attack(play, attacker, targets, weapon, mods)
+
+    def damage(
+        self, play: Play[FileRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool
+    ) -> None:
+        checks.require_game(play)
+        stopped = 0 if direct else min(amount, play.rules.armour(target))
+        if stopped:
+            reply.about(target, f"Armour stops {stopped}")
+        super().damage(play, target, amount - stopped, mods, reply, direct=direct)
+
+    def heal(self, play: Play[FileRules], target: Sheet, amount: int, reply: Reply) -> None:
+        checks.require_game(play)
+        super().heal(play, target, amount, reply)
+        game = self.rules.file
+        for gauge in (play.rules.pool(target, game.pools[key].name) for key in game.combat.healing_clears):
+            if amount and gauge.lose(gauge.value):
+                reply.about(target, f"{gauge.rule.name} cleared")
+
+    def join(self, play: Play[FileRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
+        return fights.join(play, sheet, fighter, mods)
+
+    def tracker_notes(self, play: Play[FileRules], sheet: Sheet, fighter: Fighter) -> list[str | Figure]:
+        notes = super().tracker_notes(play, sheet, fighter)
+        return notes if self.rules.file.combat.health else notes[:-1]
+
+    def tracker_buttons(self, play: Play[FileRules], combat: Combat) -> list[Button]:
+        return [] if self.rules.file.combat.initiative else [fights.initiative_button()]
+
+
+@lru_cache(maxsize=256)
+def _playing(rules: type[FileRules]) -> FileGame:
+    return FileGame(rules)

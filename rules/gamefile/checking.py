@@ -1,0 +1,160 @@
+"""Whether a file's formulas make sense together: known names, no circle, dice only once rolled, and bounded work."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from rules.gamefile import model
+from rules.gamefile.formulas import Formula
+from rules.gamefile.model import GameFile, Roll
+from rules.markup import code
+from rules.names import Names, fold
+from rules.refusal import Refusal
+
+DEEPEST_CHAIN = 200  # operations, through every name on the way
+LARGEST_SHEET, LARGEST_LIMITS, LARGEST_ROLL = 3000, 600, 1500  # operations in all
+
+
+class Reach(NamedTuple):
+    """All that some formulas rest on."""
+
+    formulas: frozenset[Formula]
+    depth: int
+
+    @property
+    def groups(self) -> set[str]:
+        return {group for formula in self.formulas for group in formula.groups}
+
+    @property
+    def names(self) -> set[str]:
+        return {name for formula in self.formulas for name in formula.names}
+
+    @property
+    def size(self) -> int:
+        return sum(formula.size for formula in self.formulas)
+
+
+class Web:
+    """The names that some formulas may use, each with the formulas behind it."""
+
+    def __init__(
+        self, behind: Mapping[str, Sequence[Formula]], shown: Iterable[str], outer: "Web | None" = None
+    ) -> None:
+        self._behind, self._outer = behind, outer
+        self._shown: list[str] = [*(name.replace(" ", "_") for name in shown), *(outer._shown if outer else ())]
+        self._reached: dict[str, Reach] = {}
+        self._path: dict[str, str] = {}
+        self.groups: Mapping[str, model.Group] = {}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._behind or (self._outer is not None and key in self._outer)
+
+    def reach(self, formulas: Iterable[Formula | None]) -> Reach:
+        found: set[Formula] = set()
+        deepest = 0
+        for formula in filter(None, formulas):
+            self._require_groups(formula)
+            below = [self._follow(formula, key, written) for key, written in formula.names.items()]
+            found.update([formula], *(each.formulas for each in below))
+            deepest = max(deepest, formula.depth + 2 + max((each.depth for each in below), default=0))
+            if deepest > DEEPEST_CHAIN:
+                raise formula.fault("rests on too long a chain of other formulas. Shorten it.")
+        return Reach(frozenset(found), deepest)
+
+    def of(self, key: str) -> Reach:
+        if key not in self._behind and self._outer:
+            return self._outer.of(key)
+        if key not in self._reached:
+            self._reached[key] = self.reach(self._behind[key])
+        return self._reached[key]
+
+    def _follow(self, formula: Formula, key: str, written: str) -> Reach:
+        if key not in self:
+            if key in self.groups:
+                raise formula.fault(f"uses dice as a number. Write {code(f'sum({written})')}, or another function.")
+            raise formula.fault(f"cannot be worked out. {Names.of('value here', self._shown).unknown(written)}")
+        if key in self._path:
+            circle = [*self._path.values()][[*self._path].index(key) :]
+            raise formula.fault(f"goes in a circle: {' needs '.join([*circle[:8], written])}. Break it.")
+        if len(self._path) > DEEPEST_CHAIN // 3:
+            raise formula.fault("rests on too long a chain of other formulas. Shorten it.")
+        self._path[key] = written
+        try:
+            return self.of(key)
+        finally:
+            del self._path[key]
+
+    def _require_groups(self, formula: Formula) -> None:
+        for probe in formula.probes:
+            written = formula.groups[probe.group]
+            if not (group := self.groups.get(probe.group)):
+                known = Names.of("group of dice here", (each.name for each in self.groups.values()))
+                raise formula.fault(f"cannot be worked out. {known.unknown(written)}")
+            lettered = [face.letters is not None for face in group.faces] or [False]
+            if probe.function == "marks" and not any(lettered):
+                raise formula.fault(f"looks for letters, but {written} has numbers. Use {code('count')}.")
+            if probe.function != "marks" and all(lettered):
+                raise formula.fault(f"looks for numbers, but {written} has letters. Use {code('marks')}.")
+
+
+def sheet_web(game: GameFile) -> Web:
+    behind: dict[str, Sequence[Formula]] = {
+        model.maximum_key(key): [pool.max] if pool.max else [] for key, pool in game.pools.items()
+    }
+    behind |= {model.DISTANCE: [], model.ATTACKING: []}
+    behind |= {key: [stat.default] for key, stat in game.stats.items()}
+    behind |= {key: [each.formula] for key, each in game.derived.items()}
+    behind |= {key: pool.formulas for key, pool in game.pools.items()}
+    return Web(behind, (each.name for part in (game.stats, game.derived, game.pools) for each in part.values()))
+
+
+def roll_web(game: GameFile, roll: Roll, sheet: Web) -> Web:
+    shares = (model.share_key(fold(stat.group)) for stat in game.stats.values())
+    behind: dict[str, Sequence[Formula]] = {key: [] for key in shares if key not in sheet}
+    behind |= {model.RATING: [], model.BONUS: [], model.VS: [roll.vs]}
+    behind |= {key: [each.default] for key, each in roll.inputs.items()}
+    behind |= {key: [each.formula] for key, each in roll.let.items()}
+    own = (each.name for part in (roll.inputs, roll.let) for each in part.values())
+    web = Web(behind, [*own, model.RATING, model.VS, model.BONUS], sheet)
+    web.groups = roll.dice
+    return web
+
+
+def check(game: GameFile) -> None:
+    sheet, stats = sheet_web(game), game.stats.values()
+    limits = [formula for stat in stats for formula in (stat.default, stat.min, stat.max)]
+    named = [each.formula for each in game.derived.values()]
+    whole = sheet.reach(dict.fromkeys([*limits, *named, game.combat.defence, game.combat.bonus]))
+    ratings = Web({model.VALUE: [], model.LINKED: []}, [model.VALUE, model.LINKED], sheet)
+    _require_small("The sheet's", whole.size + ratings.reach({stat.rating for stat in stats}).size, LARGEST_SHEET)
+    _require_small("The pools'", sum(sheet.reach(pool.formulas).size for pool in game.pools.values()), LARGEST_LIMITS)
+    Web({model.RATING: [], model.BONUS: []}, [model.RATING], sheet).reach(
+        each.formula for each in game.difficulties.values()
+    )
+    for key, roll in game.rolls.items():
+        _check_roll(roll, roll_web(game, roll, sheet), game.combat.extra_damage if key == game.combat.attack else None)
+
+
+def _check_roll(roll: Roll, web: Web, extra_damage: Formula | None) -> None:
+    early = [roll.vs, *roll.cost.values(), *(each.default for each in roll.inputs.values())]
+    early += [each.formula for each in roll.refuse]
+    for formula in early:
+        if web.reach([formula]).groups:
+            raise formula.fault(f"is needed before the dice are rolled. What they cost goes in a {code('change')}.")
+    rolled: set[str] = set()
+    for key, group in roll.dice.items():
+        for formula in filter(None, (group.count, group.sides)):
+            early.append(formula)
+            if late := web.reach([formula]).groups - rolled:
+                name = roll.dice[min(late)].name
+                raise formula.fault(f"needs the dice {name} before they are rolled. Use only the groups above it.")
+        rolled.add(key)
+    changes = [formula for each in (*roll.outcomes, *roll.flags) for formula in each.change.values()]
+    steps = [formula for step in roll.after for formula in step.formulas]
+    named = [each.formula for each in roll.let.values()]
+    whole = web.reach([*early, *named, *roll.judging, *changes, *steps, extra_damage])
+    _require_small(f"The roll {roll.name}'s", whole.size, LARGEST_ROLL)
+
+
+def _require_small(whose: str, size: int, most: int) -> None:
+    if size > most:
+        raise Refusal(f"{whose} formulas come to {size:,} operations, and the limit is {most:,}. Simplify them.")

@@ -1,0 +1,140 @@
+"""From a file's text to rules that can be played, and the files that ship in seeds/files/."""
+
+import copyreg
+from abc import ABCMeta
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, cast
+
+from rules.dice import check_amount, parse
+from rules.editing import add_item, set_stats
+from rules.fields import Fields, split_items
+from rules.gamefile import checking, reading
+from rules.gamefile.asking import rated
+from rules.gamefile.model import GameFile, ReadyMade
+from rules.gamefile.sheets import GEAR, GEAR_FIELDS, FileRules
+from rules.markup import code
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+from rules.tables import Column, Row, Table
+
+OWN = "custom"  # the id of a game that began as a GM's file
+_KEPT = 256
+
+
+class _Made(ABCMeta):
+    """A class that was made from a file pickles as that file, so a worker can make it again."""
+
+
+def _recipe(kind: Any) -> tuple[Any, ...]:
+    return (stand_in, (kind.game, kind.fault)) if kind.fault else (rules_for, (kind.game, kind.file.text))
+
+
+copyreg.pickle(_Made, _recipe)
+
+
+@cache
+def shipped() -> dict[str, str]:
+    """Each file's text, by its game's id."""
+    found = sorted(files("seeds").joinpath("files").iterdir(), key=lambda file: file.name)
+    return {file.name.removesuffix(".toml"): file.read_text(encoding="utf-8") for file in found}
+
+
+def rules_for(game_id: str, text: str) -> type[FileRules]:
+    """Refuses a bad file, with the place and the cause."""
+    loaded = _loaded(game_id, text)
+    if isinstance(loaded, str):
+        raise Refusal(loaded)
+    return loaded
+
+
+@lru_cache(maxsize=_KEPT)
+def _loaded(game_id: str, text: str) -> type[FileRules] | str:
+    try:
+        game = reading.read(text)
+        checking.check(game)
+        kind = _made(game_id, game)
+        _try_out(kind.printed)
+    except Refusal as refusal:
+        return str(refusal)
+    return kind
+
+
+@lru_cache(maxsize=_KEPT)
+def stand_in(game_id: str, fault: str) -> type[FileRules]:
+    """Rules that know no stat and take any sheet."""
+    return _made(game_id, GameFile("A game from a file" if game_id == OWN else "A missing game"), fault)
+
+
+def _made(game_id: str, game: GameFile, fault: str = "") -> type[FileRules]:
+    members = {"game": game_id, "file": game, "fault": fault, "catalogue": (GEAR,) if game.gear else ()}
+    kind = cast(type[FileRules], _Made("FileRules", (FileRules,), members))
+    tables = {table.id: table for table in _tables(game)}
+    for table in game.tables:
+        if any(fold(table.id) == fold(name) for each in tables.values() for name in each.names):
+            raise Refusal(f"{code(f'tables.{table.id}')} has the name of a table that the bot makes. Rename it.")
+        tables[table.id] = table
+    kind.printed = kind(Rulebook(game_id, tables))
+    return kind
+
+
+def _tables(game: GameFile) -> Iterator[Table]:
+    if game.difficulties:
+        rows = (Row(each.name, each.name.capitalize(), text=each.formula.text) for each in game.difficulties.values())
+        yield Table("difficulties", "Difficulties", tuple(rows))
+    if game.gear:
+        listed = tuple(_gear_row(name, stats) for name, stats in game.gear.items())
+        yield Table(GEAR, "Gear", listed, columns={key: Column() for row in listed for key in row.values})
+    for table_id, models in (("ready-made characters", game.characters), ("ready-made foes", game.foes)):
+        if models:
+            columns = {"stats": Column(), "gear": Column(label="with")}
+            yield Table(table_id, table_id.capitalize(), tuple(map(_model_row, models)), columns=columns)
+
+
+def _gear_row(name: str, stats: str) -> Row:
+    with _at(f"gear.{name}"):
+        entries = Fields(GEAR_FIELDS).parse(stats)
+    return Row(fold(name), name, values={each.field.id: each.value for each in entries if each.value is not None})
+
+
+def _model_row(model: ReadyMade) -> Row:
+    gear = {"gear": model.gear} if model.gear else {}
+    return Row(model.name.lower(), model.name, text=model.text, values={"stats": model.stats, **gear})
+
+
+def _try_out(rules: FileRules) -> None:
+    """What is written as a player would type it is read now, so that it cannot fail at the table."""
+    game, values = rules.file, rules.values(None)
+    for part, models in (("characters", game.characters), ("foes", game.foes)):
+        for model in models:
+            with _at(f"{part}.{model.name}"):
+                set_stats(rules, sheet := Sheet("", model.name), model.stats, creating=True)
+                for name in split_items(model.gear):
+                    add_item(rules, sheet, name, "")
+    with _at("combat.skill"):
+        rated(rules, values, game.combat.skill)
+    with _at("combat.unarmed"):
+        check_amount(game.combat.unarmed or "0")
+
+    def known(name: str) -> int:
+        if fold(name) not in rules.named:
+            rules.rateable.find(name)
+        return 1
+
+    with _at("combat.initiative"):
+        expression = parse(game.combat.initiative or "0", known)
+        first, *others = expression.lines
+        if others or first.repeats > 1 or first.check or expression.comment:
+            raise Refusal(f"It should be one roll, with {code('@')} before each stat, as in {code('1d6+@speed')}.")
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{code(place)}: {refusal}") from None

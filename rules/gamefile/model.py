@@ -1,0 +1,172 @@
+"""What a game file says, once it has been read. Dicts are by folded key, in the file's order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rules.gamefile.formulas import Formula
+from rules.gamefile.hands import Side
+from rules.tables import Table
+
+RATING, VS, BONUS, DISTANCE = "rating", "vs", "bonus", "distance"
+ATTACKING = "attacking"
+VALUE, LINKED = "value", "linked"  # in a stat's own `rating`
+MOST_DICE, MOST_SIDES, LONGEST_CHAIN = 100, 1000, 50
+
+Amounts = dict[str, Formula]  # by the key of a pool, an input or a group
+
+
+class Stat(NamedTuple):
+    name: str
+    group: str
+    default: Formula
+    min: Formula | None
+    max: Formula | None
+    optional: bool
+    rating: Formula | None
+    link: str
+    rolled: bool
+
+
+class Named(NamedTuple):
+    name: str
+    formula: Formula
+
+
+class Pool(NamedTuple):
+    name: str
+    max: Formula | None
+    min: Formula
+    start: Formula | None
+    holder: str
+    harm: bool
+    own_max: bool
+
+    @property
+    def shared(self) -> bool:
+        return self.holder != "character"
+
+    @property
+    def formulas(self) -> list[Formula]:
+        return [each for each in (self.max, self.min, self.start) if each]
+
+
+class Input(NamedTuple):
+    name: str
+    default: Formula
+    limits: tuple[int, int] | None  # None for `state`, which no one types
+
+
+class Group(NamedTuple):
+    name: str
+    count: Formula
+    sides: Formula | None
+    faces: tuple[Side, ...]
+    explode: str
+
+
+class Outcome(NamedTuple):
+    """A flag is one too."""
+
+    name: str
+    when: Formula | None
+    success: bool
+    change: Amounts
+    text: str
+    final: bool
+    damage_dice: int
+    damage_times: int
+
+
+class Step(NamedTuple):
+    name: str
+    when: Formula | None
+    cost: Amounts
+    set: Amounts
+    reroll_all: bool
+    reroll: dict[str, tuple[Formula, Formula]]
+    pick: Amounts
+    add: Amounts
+    keep_better: bool
+
+    @property
+    def formulas(self) -> Iterator[Formula]:
+        yield from filter(None, [self.when])
+        for amounts in (self.cost, self.set, self.pick, self.add):
+            yield from amounts.values()
+        for ends in self.reroll.values():
+            yield from ends
+
+
+@dataclass(eq=False)
+class Roll:
+    name: str
+    vs: Formula
+    inputs: dict[str, Input]
+    cost: Amounts
+    dice: dict[str, Group]
+    let: dict[str, Named]
+    result: Formula | None
+    outcomes: list[Outcome]
+    flags: list[Outcome]
+    after: list[Step]
+    refuse: list[Named]  # the words, and when
+    show: list[str]
+    open: bool
+    notation: str  # the key of the state that is 1 when `what` is dice
+
+    @property
+    def judging(self) -> list[Formula]:
+        return [each for each in (self.result, *(each.when for each in (*self.outcomes, *self.flags))) if each]
+
+    @property
+    def deciding(self) -> list[Formula]:
+        return [*self.judging, *(each for group in self.dice.values() for each in (group.count, group.sides) if each)]
+
+
+@dataclass
+class Combat:
+    initiative: str = ""
+    health: str = ""
+    attack: str = ""
+    defence: Formula | None = None
+    skill: str = ""
+    unarmed: str = ""
+    bonus: Formula | None = None
+    extra_damage: Formula | None = None
+    healing_clears: tuple[str, ...] = ()
+
+
+class ReadyMade(NamedTuple):
+    name: str
+    text: str
+    stats: str
+    gear: str
+
+
+@dataclass(eq=False)
+class GameFile:
+    name: str
+    text: str = ""
+    guide: tuple[str, ...] = ()
+    credit: str = ""
+    suits: tuple[str, ...] = ()
+    example: str = ""
+    stats: dict[str, Stat] = field(default_factory=dict)
+    derived: dict[str, Named] = field(default_factory=dict)
+    pools: dict[str, Pool] = field(default_factory=dict)
+    difficulties: dict[str, Named] = field(default_factory=dict)
+    rolls: dict[str, Roll] = field(default_factory=dict)
+    combat: Combat = field(default_factory=Combat)
+    gear: dict[str, str] = field(default_factory=dict)  # by name
+    characters: list[ReadyMade] = field(default_factory=list)
+    foes: list[ReadyMade] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+
+def maximum_key(pool: str) -> str:
+    return f"{pool}max"
+
+
+def share_key(group: str) -> str:
+    return f"from{group}"

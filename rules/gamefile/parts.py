@@ -1,0 +1,136 @@
+"""A place in a TOML document, which refuses what is not of the shape asked for and says where."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+from rules.gamefile.formulas import LARGEST_NUMBER, Formula
+from rules.markup import clean, code, quoted, shorten
+from rules.names import Names, fold, listed
+from rules.refusal import Refusal
+
+LONGEST_FILE, LONGEST_NAME, LONGEST_LINE = 40_000, 40, 500
+# tomllib takes quadratic time over a key of many parts.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
+_LINE = re.compile(r"at line (\d+)")
+
+
+class Part:
+    def __init__(self, value: Any, place: str = "") -> None:
+        self.value, self.place = value, place
+
+    @staticmethod
+    def of(text: str) -> "Part":
+        if len(text) > LONGEST_FILE:
+            raise Refusal(f"A game file holds at most {LONGEST_FILE:,} characters, and that has {len(text):,}.")
+        if long := _LONG_KEY.search(text):
+            raise Refusal(f"Line {text.count(chr(10), 0, long.start()) + 1} has a key with too many dots.")
+        try:
+            return Part(tomllib.loads(text))
+        except tomllib.TOMLDecodeError as error:
+            raise _not_toml(text, shorten(clean(str(error)), 200)) from None
+        except (RecursionError, ValueError):
+            raise Refusal("That file nests too deeply, or holds far too long a number.") from None
+
+    def __bool__(self) -> bool:
+        return self.value is not None
+
+    def __getitem__(self, key: str) -> "Part":
+        shown = shorten(clean(key), LONGEST_NAME)
+        return Part(self._table().get(key), f"{self.place}.{shown}" if self.place else shown)
+
+    def fault(self, cause: str) -> Refusal:
+        return Refusal(f"{code(self.place) if self.place else 'The file'} {cause}")
+
+    def _wants(self, shape: str) -> Refusal:
+        return self.fault(f"should be {shape}." if self else f"is missing. It should be {shape}.")
+
+    def _table(self) -> dict[str, Any]:
+        if self and not isinstance(self.value, dict):
+            raise self._wants(f"a table, such as {code('{ key = 1 }')}")
+        return self.value or {}
+
+    def holding(self, keys: str) -> "Part":
+        known = keys.split()
+        for key in self._table():
+            if key not in known:
+                below = " A key belongs to the [heading] above it." if self.place else ""
+                raise self[key].fault(f"is not understood. {Names.of('key', known).unknown(clean(key))}{below}")
+        return self
+
+    def entries(self, most: int) -> Iterator[tuple[str, str, "Part"]]:
+        """The key, the name and the part, for a table whose keys are the author's names."""
+        if len(self._table()) > most:
+            raise self.fault(f"holds at most {most} entries.")
+        seen = set()
+        for written in self._table():
+            part = self[written]
+            name = Part(written, part.place).name().replace("_", " ").strip()
+            if fold(name) in seen:
+                raise part.fault("is there twice. Capitals, spaces and hyphens do not tell names apart.")
+            seen.add(fold(name))
+            yield fold(name), name, part
+
+    def items(self, most: int) -> list["Part"]:
+        if self and not isinstance(self.value, list):
+            raise self._wants(f"a list in {code('[ ]')}, or stand under a heading in {code('[[ ]]')}")
+        if len(self.value or ()) > most:
+            raise self.fault(f"holds at most {most} entries.")
+        return [Part(each, f"{self.place}[{number}]") for number, each in enumerate(self.value or (), 1)]
+
+    def text(self, longest: int = LONGEST_LINE) -> str:
+        if self and not isinstance(self.value, str):
+            raise self._wants("text in quotes")
+        if len(self.value or "") > longest:
+            raise self.fault(f"holds at most {longest:,} characters.")
+        return " ".join(clean(self.value or "").split())
+
+    def name(self, longest: int = LONGEST_NAME) -> str:
+        if not fold(name := self.text(longest)):
+            raise self._wants("a name in quotes")
+        return name
+
+    def word(self, *choices: str) -> str:
+        if self and self.value not in choices:
+            raise self._wants(listed([code(f'"{each}"') for each in choices]))
+        return self.value or ""
+
+    def flag(self) -> bool:
+        if self and not isinstance(self.value, bool):
+            raise self._wants(f"{code('true')} or {code('false')}, without quotes")
+        return bool(self.value)
+
+    def number(self, default: int | None = None, low: int = -LARGEST_NUMBER, high: int = LARGEST_NUMBER) -> int:
+        value = self.value if self else default
+        if type(value) is not int or not low <= value <= high:
+            raise self._wants(f"a whole number from {low:,} to {high:,}")
+        return value
+
+    def formula(self, default: int | None = None) -> Formula:
+        value = self.value if self else default
+        if not isinstance(value, int | str):
+            raise self._wants("a whole number, or a formula in quotes")
+        return Formula(clean(value) if isinstance(value, str) else value if abs(value) < 2**63 else 2**63, self.place)
+
+    def optional(self) -> Formula | None:
+        return self.formula() if self else None
+
+    def one_of(self, what: str, known: dict[str, str], name: str | None = None) -> str:
+        """The key of what it names."""
+        name = self.name() if name is None else name
+        if fold(name) not in known:
+            raise self.fault(f"names nothing. {Names.of(what, known.values()).unknown(name)}")
+        return fold(name)
+
+
+def _not_toml(text: str, cause: str) -> Refusal:
+    found = _LINE.search(cause)
+    line = text.split("\n")[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
+    if re.search("[“”‘’]", line):
+        advice = 'Use straight quotes ("), not curly ones.'
+    elif "twice" in cause or "overwrite" in cause:
+        advice = "Give each key and heading once."
+    else:
+        advice = "Text and formulas go in quotes, lists need commas, and a { } stays on one line."
+    return Refusal(f"That is not TOML: {cause}, near {quoted(clean(line))}. {advice}")

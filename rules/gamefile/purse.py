@@ -1,0 +1,57 @@
+"""The pools that one roll moves. Nothing is stored until it is over, so its formulas see them as they were."""
+
+from collections.abc import Mapping
+
+from rules.fields import LARGEST
+from rules.gamefile.model import GameFile
+from rules.gamefile.sheets import Values
+from rules.markup import code
+from rules.refusal import Refusal
+
+
+class Purse:
+    def __init__(self, game: GameFile, values: Values) -> None:
+        self._pools, self._values = game.pools, values
+        self.levels: dict[str, int] = {}  # of those that have moved
+        self.paid: dict[str, int] = {}
+
+    def holds(self, key: str) -> bool:
+        return self._pools[key].shared or self._values.sheet is not None
+
+    def level(self, key: str) -> int:
+        return self.levels.get(key, self._values[key])
+
+    def _standing(self, key: str) -> tuple[int, int, int]:
+        low, high = self._values.limits(self._pools[key])
+        return low, self.level(key), LARGEST if high is None else high
+
+    def obstacle(self, cost: Mapping[str, int]) -> str:
+        for key, amount in cost.items():
+            if not amount:
+                continue
+            pool, sheet = self._pools[key], self._values.sheet
+            if not self.holds(key):
+                return f"That costs {pool.name}, so it needs a character. Make one with {code('/sheet new')}."
+            low, level, high = self._standing(key)
+            holder = sheet.name if sheet and not pool.shared else "the GM" if pool.holder == "gm" else "the party"
+            if level - amount < low:
+                return f"That takes {amount:,} {pool.name}, and {holder} has {level - low:,} to spend."
+            if level - amount > high:
+                return f"That adds {-amount:,} {pool.name}, and {holder} has room for {high - level:,}."
+        return ""
+
+    def pay(self, cost: Mapping[str, int]) -> None:
+        if obstacle := self.obstacle(cost):
+            raise Refusal(obstacle)
+        for key, amount in cost.items():
+            if amount:
+                self.shift(key, -amount)
+                self.paid[key] = self.paid.get(key, 0) + amount
+
+    def shift(self, key: str, amount: int) -> int:
+        """Stops at the pool's limits, and returns how far it moved."""
+        low, level, high = self._standing(key)
+        moved = max(low, min(level + amount, high)) - level
+        if moved:
+            self.levels[key] = level + moved
+        return moved

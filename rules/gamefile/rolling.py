@@ -1,0 +1,162 @@
+"""One roll of a file's game, with the steps that are taken after its dice."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rules.dice.source import Source
+from rules.gamefile.asking import Asked, require_allowed
+from rules.gamefile.formulas import Scope
+from rules.gamefile.hands import Die, Hand, Side
+from rules.gamefile.model import LONGEST_CHAIN, MOST_DICE, MOST_SIDES, Amounts, Group, Outcome, Roll, Step
+from rules.gamefile.purse import Purse
+from rules.refusal import Refusal
+
+MOST_STEPS_TAKEN, MOST_IN_A_ROLL = 10, 300
+PURPOSE = "check"  # a replay draws the same dice in the same order, so one purpose serves them all
+
+Dice = dict[str, list[Die]]
+
+
+class Verdict(NamedTuple):
+    place: int  # in the list of outcomes
+    outcome: Outcome
+    result: int | None
+    flags: list[Outcome]
+    scope: Scope
+
+
+def judge(roll: Roll, scope: Scope) -> Verdict:
+    place = next(place for place, each in enumerate(roll.outcomes) if not each.when or each.when(scope))
+    flags = [flag for flag in roll.flags if flag.when and flag.when(scope)]
+    return Verdict(place, roll.outcomes[place], roll.result(scope) if roll.result else None, flags, scope)
+
+
+def count_of(group: Group, scope: Scope) -> int:
+    count = group.count(scope)
+    if count > MOST_DICE:
+        raise Refusal(f"That is {count:,} dice, and a group holds at most {MOST_DICE}.")
+    return max(0, count)
+
+
+def sides_of(group: Group, scope: Scope) -> int:
+    if not group.sides:
+        return len(group.faces)
+    sides, least = group.sides(scope), 2 if group.explode else 1
+    if not least <= sides <= MOST_SIDES:
+        raise group.sides.fault(f"gives a die of {sides:,} sides, and it needs {least} to {MOST_SIDES:,}.")
+    return sides
+
+
+def amounts(formulas: Amounts, scope: Scope) -> dict[str, int]:
+    return {key: formula(scope) for key, formula in formulas.items()}
+
+
+def require_rollable(asked: Asked) -> None:
+    """Refuses what would be refused before the first die, but for a cost, which differs from sheet to sheet."""
+    scope = asked.scopes().of(asked.given, {})
+    require_allowed(asked.roll, scope)
+    count_of(next(iter(asked.roll.dice.values())), scope)
+
+
+class Attempt:
+    """Making one pays the cost and rolls the dice."""
+
+    def __init__(self, asked: Asked, source: Source) -> None:
+        self.roll, self._source, self._scopes = asked.roll, source, asked.scopes()
+        self._given, self._added = dict(asked.given), dict[str, int]()
+        self.purse = Purse(asked.kind.file, asked.values())
+        self.sides: dict[str, int] = {}
+        self.taken: list[tuple[Step, Dice, bool]] = []  # each with the dice that it set aside, and whether it failed
+        before = self._scopes.of(self._given, {})
+        require_allowed(self.roll, before)
+        self.purse.pay(amounts(self.roll.cost, before))
+        self.dice = self._throw_all()
+        self.scope = self._scope(self.dice)
+        self.verdict = judge(self.roll, self.scope)
+
+    def _scope(self, dice: Dice) -> Scope:
+        return self._scopes.of(self._given, {key: Hand(each) for key, each in dice.items()})
+
+    def _throw_all(self) -> Dice:
+        dice: Dice = {}
+        for key, group in self.roll.dice.items():
+            scope = self._scope(dice)
+            self.sides.pop(key, None)
+            dice[key] = self._throw(key, count_of(group, scope) + self._added.get(key, 0), scope)
+        return dice
+
+    def _throw(self, key: str, count: int, scope: Scope) -> list[Die]:
+        """All of them first, then one more for each that exploded, and so on."""
+        if count <= 0:
+            return []
+        group = self.roll.dice[key]
+        sides = self.sides[key] = self.sides.get(key) or sides_of(group, scope)
+        top = max(face.value for face in group.faces) if group.faces else sides
+
+        def draw(count: int) -> list[Side]:
+            places = self._source.draw(count, sides, PURPOSE)
+            return [group.faces[place - 1] if group.faces else Side(place) for place in places]
+
+        dice = [Die(value, letters, (value,)) for value, letters in draw(count)]
+        live = list(range(count)) if group.explode else []
+        for _ in range(LONGEST_CHAIN):
+            if not (live := [place for place in live if dice[place].throws[-1] == top]):
+                break
+            for index, (value, _) in enumerate(draw(len(live))):
+                if group.explode == "add":
+                    die = dice[live[index]]
+                    dice[live[index]] = Die(die.value + value, None, (*die.throws, value))
+                else:
+                    live[index] = len(dice)
+                    dice.append(Die(value, None, (value,)))
+        return dice
+
+    def offers(self, step: Step) -> bool:
+        if len(self.taken) >= MOST_STEPS_TAKEN or (step.when and not step.when(self.scope)):
+            return False
+        if step.pick and not any(self.dice[key] and most > 0 for key, most in self.may_pick(step).items()):
+            return False
+        return not self.purse.obstacle(amounts(step.cost, self.scope))
+
+    def may_pick(self, step: Step) -> dict[str, int]:
+        return amounts(step.pick, self.scope)
+
+    def take(self, step: Step, picked: Sequence[tuple[str, int]] = ()) -> None:
+        """The step's formulas all read the roll as it stood. `picked` holds a group and a place for each die."""
+        old = self.scope
+        self.purse.pay(amounts(step.cost, old))
+        self._given |= amounts(step.set, old)
+        sides, dice = dict(self.sides), self._throw_all() if step.reroll_all else dict(self._altered(step, picked, old))
+        if sum(map(len, dice.values())) > MOST_IN_A_ROLL and step.add:
+            raise Refusal(f"A roll holds at most {MOST_IN_A_ROLL} dice.")
+        new, was = judge(self.roll, self._scope(dice)), self.verdict
+        no_better = (-new.place, new.result or 0) <= (-was.place, was.result or 0)
+        if step.keep_better and no_better and not new.outcome.final:
+            self.taken.append((step, dice, True))
+            self.sides = self.sides | sides
+        else:
+            self.taken.append((step, self.dice, False))
+            self.dice, self.verdict = dice, new
+            for key, count in amounts(step.add, old).items():
+                self._added[key] = self._added.get(key, 0) + max(0, count)
+        self.scope = self._scope(self.dice)
+
+    def _altered(self, step: Step, picked: Sequence[tuple[str, int]], old: Scope) -> Iterator[tuple[str, list[Die]]]:
+        for key, standing in self.dice.items():
+            dice, places = list(standing), sorted(place for group, place in picked if group == key)
+            if key in step.reroll:
+                low, high = (end(old) for end in step.reroll[key])
+                places = [place for place, die in enumerate(dice) if low <= die.value <= high]
+            added = step.add[key](old) if key in step.add else 0
+            if added > MOST_DICE:
+                raise Refusal(f"That is {added:,} dice, and a group holds at most {MOST_DICE}.")
+            fresh = self._throw(key, len(places) + added, old)
+            for place, die in zip(places, fresh, strict=False):
+                dice[place] = die
+            yield key, dice + fresh[len(places) :]
+
+    def changes(self) -> list[tuple[str, int]]:
+        """What the outcome and then each flag would do to pools."""
+        verdict = self.verdict
+        each = (amounts(part.change, verdict.scope).items() for part in (verdict.outcome, *verdict.flags))
+        return [(key, amount) for change in each for key, amount in change if amount]
