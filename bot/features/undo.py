@@ -101,7 +101,9 @@ def _field(moved: Moved) -> str:
 
 
 def _blocked(ctx: Context, entry: Entry, moved: Moved) -> Refusal:
-    text = f"“{entry.title}” cannot be undone: {_field(moved)} has changed since."
+    unseen = {sheet.name for key, sheet in ctx.cast.fighters().items() if not ctx.cast.may_see(key)}
+    what = "something in the fight" if moved.name in unseen else _field(moved)
+    text = f"“{entry.title}” cannot be undone: {what} has changed since."
     later = _later(ctx, entry) if ctx.is_gm and not _personal(entry) else []
     if not later:
         return Refusal(text if ctx.is_gm else f"{text} A GM can go back through the later changes too.")
