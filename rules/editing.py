@@ -86,7 +86,10 @@ def add_item(rules: SheetRules, sheet: Sheet, name: str, stats: str) -> tuple[It
         raise rules.listed_gear.unknown(name)
     name = new_name(name)
     if fold(name) in sheet.items:
-        raise Refusal(f"{sheet.name} already has {name}. Change it with {code('/gear set')}, or pick another name.")
+        raise Refusal(
+            f"{sheet.name} already has {name}. Change it with {code('/gear set')}, "
+            f"add more with {code('count')}, or pick another name."
+        )
     if len(sheet.items) >= MOST_ITEMS:
         raise Refusal(f"A character carries at most {MOST_ITEMS} items.")
     item = sheet.items[fold(name)] = Item(name, base=base or "", added=_newest(sheet) + 1)

@@ -40,6 +40,13 @@ class Field:
     group: str = ""  # the heading that it is shown under
     always_shown: bool = False  # on the card even at its default
     refusal: str = ""  # for a name that the game has dropped: why, and what to use
+    signed: bool = False  # a bonus, written as +2 although it is never negative
+
+    @property
+    def written_with_a_sign(self) -> bool:
+        """Then a signed value sets it. To any other number, a signed value is a change."""
+        lowest = self.limits[0]
+        return self.signed or ("number" in self.kind and lowest < 0 and (lowest > -LARGEST or self.default == 0))
 
 
 class Entry(NamedTuple):
@@ -88,6 +95,20 @@ class Fields:
     def entry(self, name: str, value: str, custom: Iterable[Field] = ()) -> Entry:
         """One name and its value, already apart, as in a file's columns."""
         return self._entry(" ".join(f"{name}: {value}".split()), {fold(field.id): field for field in custom})
+
+    def named(self, name: str, custom: Iterable[Field] = ()) -> Field | None:
+        """The known or custom stat that a line means by this name."""
+        bare = name.strip('"“”')
+        field = self.names.exact(bare) or next((each for each in custom if fold(each.id) == fold(bare)), None)
+        return field or (self._shortened(name) if bare == name and not re.search(r"[:=]| \d", name) else None)
+
+    def knows_most(self, text: str) -> bool:
+        """Whether a line reads as these stats, rather than as prose or as some other kind."""
+        try:
+            entries = self.parse(text)
+        except Refusal:
+            return False
+        return bool(entries) and 2 * sum(entry.new for entry in entries) <= len(entries)
 
     def typed(self, name: str, value: Value) -> str:
         """The item that `parse` reads back as this name and value."""

@@ -13,6 +13,7 @@ from rules.tables import Row
 
 LARGEST_BONUS = 1000
 MOST_MODIFIERS = 40
+_LABELLED = re.compile(r"([+\-−–]\d{1,15}) ?\(([^()]{1,64})\)")
 _NUMBER_THEN_NAME = re.compile(r"(\d++\s?+[+\-−–]?+)\s*+[:=]?+\s*+((?=\S*[^\W\d]).+)")
 
 
@@ -105,13 +106,13 @@ class ModSet:
         if len(items) > MOST_MODIFIERS:
             raise Refusal(f"A roll takes at most {MOST_MODIFIERS} modifiers.")
         for item in items:
-            amount = whole_number(item)
+            label, amount = _bonus(item)
             if amount is None:
                 _add(mods, self.choose(item))
             elif abs(amount) > LARGEST_BONUS:
                 raise Refusal(f"A modifier goes from -{LARGEST_BONUS:,} to +{LARGEST_BONUS:,}.")
             else:
-                mods.bonuses.append(Bonus("", amount))
+                mods.bonuses.append(Bonus(label, amount))
         return mods
 
     def accepts(self, text: str) -> bool:
@@ -124,9 +125,7 @@ class ModSet:
     def without_spends(self, text: str | None) -> str:
         """The list for Roll again."""
         items = split_items(text or "")
-        return ", ".join(
-            item for item in items if whole_number(item) is not None or not self.choose(item).modifier.spends
-        )
+        return ", ".join(item for item in items if _bonus(item)[1] is not None or not self.choose(item).modifier.spends)
 
     def add_standing(self, mods: Mods, text: str) -> None:
         """Adds an effect's modifiers, less those that this roll does not take or that were typed over."""
@@ -168,6 +167,12 @@ class ModSet:
         for modifier in self.by_id.values():
             if isinstance(modifier.words, Names) and last.casefold().startswith(modifier.id):
                 yield from (f"{modifier.id} {words}" for words in modifier.words.complete(last[len(modifier.id) :]))
+
+
+def _bonus(item: str) -> tuple[str, int | None]:
+    """A bare number, or one with its reason: `+2 (high ground)`."""
+    match = _LABELLED.fullmatch(item)
+    return (match[2], whole_number(match[1])) if match else ("", whole_number(item))
 
 
 def _name_and_number(item: str) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from rules.additions import SKILLS, with_skills
 from rules.homebrew_cells import cell_at
 from rules.seed_files import seed_tables
 from rules.tables import Table, Value
@@ -40,4 +41,6 @@ def _rulebook(game: str, changes: tuple[tuple[str, Value], ...]) -> Rulebook:
     for key, value in changes:
         if (cell := cell_at(game, key)) and cell.holds(value):
             tables[cell.table.id] = cell.set_in(tables[cell.table.id], value)
+    if SKILLS in tables:
+        tables[SKILLS] = with_skills(tables[SKILLS], dict(changes))
     return Rulebook(game, tables)

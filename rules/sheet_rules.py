@@ -76,6 +76,10 @@ class SheetRules(ABC):
         """Figures worked out from the sheet, for its card. They replace stats of the same name there."""
         return {}
 
+    def own_skills(self, sheet: Sheet) -> list[str]:
+        """The custom stats that this game plays as skills."""
+        return []
+
     def lasts(self, effect: Effect) -> str:
         """How long an effect with no duration has left, where the game ends it by itself."""
         return ""

@@ -9,11 +9,11 @@ from bot.store.schema import campaigns, channels, documents
 
 def stored(transaction):
     """Every document by (scope, kind, key), with campaigns and links in the same shape. The journal is left out,
-    and so is whom players have met, which no undo takes back.
+    and so are habits and whom players have met, which no undo takes back.
     """
     found = {
         (row.scope_id, row.kind, row.key): json.loads(row.body)
-        for row in transaction.rows(select(documents).where(documents.c.kind != "met"))
+        for row in transaction.rows(select(documents).where(documents.c.kind.not_in(("met", "habits"))))
     }
     found |= {(row.id, "campaign", ""): row._asdict() for row in transaction.rows(select(campaigns))}
     return found | {(row.campaign_id, "link", row.id): {} for row in transaction.rows(select(channels))}

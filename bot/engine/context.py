@@ -47,7 +47,8 @@ class Context(Play[SheetRules], Generic[G]):
         return Play(self.venue, self.record, self._run, kind) if kind else self
 
     def _run(self, call: Call) -> Reply:
-        reply: Reply = call.use_case.body(self.given_to(call.use_case.rules), **call.options)
+        lists = {name: self.spelled_out(typed) for name in ("mods", "vs_mods") if (typed := call.options.get(name))}
+        reply: Reply = call.use_case.body(self.given_to(call.use_case.rules), **call.options | lists)
         return reply
 
     @property

@@ -11,7 +11,8 @@ from bot.engine.use_case import Call
 from bot.engine.venue import KnownGame, Venue
 from bot.store.campaigns import Campaign
 from bot.store.journal import Entry
-from bot.store.kinds import Scene
+from bot.store.kinds import HABITS, Scene
+from rules import additions
 from rules.combat import Combat, Fighter
 from rules.dice.source import Recorder
 from rules.rulebook import Rulebook
@@ -59,6 +60,23 @@ class Play(Generic[R]):
     def notes(self) -> dict[str, Value]:
         """The game's own, on the whole campaign."""
         return self._venue.settings.state
+
+    @property
+    def own_modifiers(self) -> dict[str, int]:
+        """Those that the campaign has added to its game."""
+        return additions.added_modifiers(self._venue.settings.homebrew)
+
+    def spelled_out(self, mods: str) -> str:
+        """The list with the campaign's own modifiers as numbers. A use case gets its `mods` so already."""
+        return additions.spelled_out(self._venue.settings.homebrew, mods)
+
+    def habits(self, sheet: Sheet) -> dict[str, str]:
+        """The attribute that each of the character's own skills was last rolled with."""
+        return self._venue.documents.implied(HABITS, sheet.id).attributes
+
+    @property
+    def secret(self) -> bool:
+        return bool(self._record.call and self._record.call.secret)
 
     @property
     def scene(self) -> Scene:

@@ -18,8 +18,8 @@ from rules.refusal import Refusal
 def ask(ctx: Context) -> Reply:
     """Delete your own characters, macros and rolls, in every server. It asks first"""
     lines = [
-        "In every server, your characters, macros and rolls go, and you stop being a GM. So does all that is in your "
-        "DM with the bot. This cannot be undone.",
+        "In every server, your characters, notes, macros and rolls go, and you stop being a GM. So does all that is "
+        "in your DM with the bot. This cannot be undone.",
         f"To keep a character, use {code('/sheet export')} or {code('/sheet give')} first.",
     ]
     button = Button("Delete all my data", forget(ctx.user.id, int(ctx.request.at)), "danger")
@@ -33,6 +33,7 @@ async def forget(work: Job, user_id: int, asked_at: int) -> Reply:
         raise Refusal(f"That question has lapsed. Use {code('/forget')} again.")
     database, characters = work.database, 0
     rows = await database.in_steps(partial(forgetting.delete_some_rows, user_id=user_id), user_id)
+    await database.in_steps(partial(forgetting.delete_some_notes, user_id=user_id), user_id)
     for campaign_id, server_id in (await database.read(partial(forgetting.campaigns_with, user_id=user_id))).items():
         leave = partial(forgetting.leave_campaign, campaign_id=campaign_id, user_id=user_id)
         characters += await database.in_steps(leave, user_id, locks=[server_id])

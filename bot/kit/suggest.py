@@ -10,6 +10,7 @@ from bot.engine.play import Play
 from bot.engine.reply import MOST_CHOICES
 from bot.kit.game import game_of
 from rules.combat import FOES
+from rules.modifiers import Modifier, ModSet
 from rules.names import Names, fold
 from rules.sheet import Sheet
 
@@ -83,6 +84,8 @@ def mods(roll: str) -> Completer:
 
     def complete(play: Play[Any], typed: str, options: Options) -> list[str]:
         accepted = game_of(play).modifiers(play.book, roll)
+        if own := play.own_modifiers:
+            accepted = ModSet([*map(Modifier, own), *accepted.by_id.values()])
         last = next(filter(accepted.accepts, play.lately_typed("mods")), "")
         return [*([last] if last and fold(last).startswith(fold(typed)) else []), *accepted.complete(typed)]
 

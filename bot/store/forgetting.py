@@ -4,7 +4,7 @@ from sqlalchemy import and_, delete, or_, select
 
 from bot.store.campaigns import Campaigns, delete_some
 from bot.store.documents import Documents
-from bot.store.kinds import CHARACTER, COMBAT, MACRO, PORTRAIT, SEAT, SETTINGS
+from bot.store.kinds import CHARACTER, COMBAT, HABITS, MACRO, NOTE, PORTRAIT, SEAT, SETTINGS
 from bot.store.schema import campaigns, documents, journal
 from bot.store.transaction import Transaction
 
@@ -31,6 +31,7 @@ def leave_campaign(transaction: Transaction, campaign_id: int, user_id: int) -> 
     for sheet in owned:
         here.put(CHARACTER, sheet.key, None)
         here.put(PORTRAIT, sheet.key, None)
+        here.put(HABITS, sheet.key, None)
         for combat in combats:
             combat.forget(sheet.key)
     here.put(SEAT, str(user_id), None)
@@ -38,6 +39,10 @@ def leave_campaign(transaction: Transaction, campaign_id: int, user_id: int) -> 
     settings.gms = [gm for gm in settings.gms if gm != user_id]
     here.save()
     return len(owned)
+
+
+def delete_some_notes(transaction: Transaction, user_id: int) -> int:
+    return delete_some(transaction, documents.c.body, documents.c.owner_id == user_id, documents.c.kind == NOTE.id)
 
 
 def delete_personal(transaction: Transaction, user_id: int) -> int:

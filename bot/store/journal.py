@@ -1,11 +1,11 @@
 """One row for every command that wrote. Redelivery, undo, amending, buttons and the history all read it."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct, field
-from sqlalchemy import ColumnElement, bindparam, func, or_, select, text, update
+from sqlalchemy import ColumnElement, bindparam, case, func, or_, select, text, update
 
 from bot.store.changes import Change
 from bot.store.prepared import Prepared
@@ -15,6 +15,8 @@ from rules.dice.source import Draw
 from rules.refusal import Refusal
 
 NO_DICE = "[]"
+UNDOING = ("undo", "undo.through", "undo.redo")
+_BRIEF_DETAIL, _UNDOS_AMONG = 6000, 2000
 _LARGE_DETAIL, _MOST_READ = 30_000, 2_000_000
 _KNOWN = select(journal.c.id).where(journal.c.id.in_(bindparam("ids", expanding=True)))
 _ONE_KNOWN = Prepared(select(journal.c.id).where(journal.c.id == bindparam("id")))
@@ -56,6 +58,7 @@ class Detail(Struct, omit_defaults=True):
     active: str = ""  # the caller's character at the time
     manages_server: bool = False
     reach: list[str] = []  # the keys of others' documents that the caller changed with no more than a player's rights
+    undid: list[int] = []  # of an undo: the rows that it took back
 
 
 class Entry(Struct):
@@ -87,6 +90,23 @@ class Entry(Struct):
         return bool(self.dice or self.root_id)
 
 
+class Brief(NamedTuple):
+    """Enough of a row to pick it by."""
+
+    seq: int
+    id: int
+    user_id: int
+    command: str
+    title: str
+    private: bool
+    secret: bool
+    lines: list[str]
+
+
+class _Lines(Struct):
+    lines: list[str] = []
+
+
 def journalled(transaction: Transaction, ids: Sequence[int]) -> set[int]:
     if len(ids) == 1:
         return {row[0] for row in _ONE_KNOWN.run(transaction.connection, {"id": ids[0]})}
@@ -107,6 +127,9 @@ class Journal:
 
     def get(self, entry_id: int) -> Entry | None:
         return next(iter(self.entries(journal.c.id == entry_id)), None)
+
+    def many(self, ids: Sequence[int]) -> list[Entry]:
+        return self.entries(journal.c.id.in_(ids))
 
     def versions(self, entry: Entry) -> list[Entry]:
         """A roll and its amendments."""
@@ -144,6 +167,25 @@ class Journal:
 
     def last_undoable(self, user_id: int) -> Entry | None:
         return next(iter(self.entries(_UNDOABLE, journal.c.user_id == user_id, most=1)), None)
+
+    def reversible(self, user_id: int | None, most: int) -> list[Brief]:
+        """The latest changes that stand, and the recent undos. A large row comes without its lines."""
+        row = journal.c
+        whose = [row.campaign_id == self._campaign_id, *([row.user_id == user_id] if user_id else [])]
+        recent = select(row.seq).where(*whose).order_by(row.seq.desc()).limit(_UNDOS_AMONG)
+        undos = (row.seq.in_(recent), row.command.in_(UNDOING[:2]), row.state == "standing")
+        detail = case((func.length(row.detail) < _BRIEF_DETAIL, row.detail), else_="{}")
+        briefs = []
+        kinds: list[Sequence[Any]] = [(*whose, _UNDOABLE), undos]
+        for conditions in kinds:
+            latest = select(row.seq).where(*conditions).order_by(row.seq.desc()).limit(most)
+            query = select(*(row[name] for name in Brief._fields[:-1]), detail).where(row.seq.in_(latest))
+            for *start, body in self._rows(query):
+                briefs.append(Brief._make([*start, msgspec.json.decode(body, type=_Lines).lines]))
+        return sorted(briefs, reverse=True)[:most]
+
+    def restore(self, entries: Sequence[Entry]) -> None:
+        self._update(entries, state="standing", undoable=True)
 
     def undoable_since(self, entry: Entry, most: int) -> list[Entry]:
         return self.entries(_UNDOABLE, journal.c.seq > entry.seq, most=most)

@@ -1,11 +1,12 @@
 """The kinds of document that are stored, each as typed JSON."""
 
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from msgspec import UNSET, Struct, UnsetType
 
 from rules.combat import Combat
+from rules.markup import shorten
 from rules.sheet import Effect, Pool, Sheet
 from rules.tables import Table, Value
 
@@ -22,6 +23,38 @@ class Settings(Struct, forbid_unknown_fields=True):
     counters: dict[str, Pool] = {}
     state: dict[str, Value] = {}  # the game's own notes
     game_file: str | UnsetType = UNSET  # its text, where the GM wrote or changed it
+
+
+class Access(Struct, forbid_unknown_fields=True):
+    """The campaign's counters that players cannot see, or may spend. One a campaign, under the key ""."""
+
+    counters: dict[str, Literal["secret", "purse"]] = {}
+
+
+class Jotting(Struct, forbid_unknown_fields=True):
+    """A note, under its number."""
+
+    LONGEST_NAME: ClassVar[int] = 90
+
+    text: str
+    owner: int  # who wrote it
+    author: str
+    at: float
+    number: int
+    secret: bool = False
+    about: str = ""  # a character's id
+    about_name: str = ""  # in case the character goes
+    veiled: bool = False  # players had not met that character
+
+    @property
+    def name(self) -> str:
+        return shorten(self.text, self.LONGEST_NAME)
+
+
+class Habits(Struct, forbid_unknown_fields=True):
+    """Under a character's id. Rolls keep it up, and it is apart from the sheet so that they are no change to undo."""
+
+    attributes: dict[str, str] = {}  # what each skill of its own was last rolled with
 
 
 class Seat(Struct, forbid_unknown_fields=True):
@@ -81,10 +114,13 @@ class Kind(Generic[D]):
     undoable: bool = True  # False keeps its changes out of the journal
 
 
+ACCESS = Kind("access", Access, implied=True)
 CHARACTER = Kind("character", Sheet)
 COMBAT = Kind("combat", Combat)
+HABITS = Kind("habits", Habits, implied=True, undoable=False)
 MACRO = Kind("macro", Macro, personal=True)
 MET = Kind("met", Met, implied=True, undoable=False)
+NOTE = Kind("note", Jotting)
 PORTRAIT = Kind("portrait", Portrait)
 SCENE = Kind("scene", Scene, implied=True)
 SEAT = Kind("seat", Seat, implied=True)
@@ -92,5 +128,6 @@ SETTINGS = Kind("settings", Settings, implied=True)
 TABLE = Kind("table", OwnTable)
 
 KINDS: dict[str, Kind[Any]] = {
-    kind.id: kind for kind in (CHARACTER, COMBAT, MACRO, MET, PORTRAIT, SCENE, SEAT, SETTINGS, TABLE)
+    kind.id: kind
+    for kind in (ACCESS, CHARACTER, COMBAT, HABITS, MACRO, MET, NOTE, PORTRAIT, SCENE, SEAT, SETTINGS, TABLE)
 }

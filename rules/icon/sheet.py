@@ -43,7 +43,7 @@ class IconRules(SheetRules):
         yield Field("edge", "text", choices=Names.of("edge", self.book["edges"].by_id))
         yield Field("melee", "flag", ("hand-to-hand",))
         yield Field("difficulty", limits=(0, 50))
-        yield Field("targeting", aliases=("targeting system",), limits=(0, 50))
+        yield Field("targeting", aliases=("targeting system",), limits=(0, 50), signed=True)
         yield Field("armour", aliases=("armour rating",), limits=(0, 1000))
 
     def kind_of(self, item: Item) -> str:
@@ -69,6 +69,9 @@ class IconRules(SheetRules):
 
     def derived(self, sheet: Sheet) -> dict[str, Value]:
         return {"resistance": self.resistance(sheet)}
+
+    def own_skills(self, sheet: Sheet) -> list[str]:
+        return [key for key, value in sheet.stats.items() if key not in self.fields.by_id and type(value) is int]
 
     def condition(self, sheet: Sheet) -> str:
         return self.wound_level(sheet).name

@@ -34,7 +34,9 @@ class ModernRules(SheetRules):
         for row in book["skills"]:
             yield Field(row.id, "flag or number", row.aliases, limits=(-100, 100), group="Skills")
         usual = book.number("modern checks", "proficiency bonus")
-        yield Field("proficiency", aliases=("proficiency bonus",), default=usual, limits=(0, 30), group="Training")
+        yield Field(
+            "proficiency", aliases=("proficiency bonus",), default=usual, limits=(0, 30), group="Training", signed=True
+        )
         for row in book["armour classes"]:
             spellings = [
                 form.format(name)

@@ -47,6 +47,16 @@ class Rehearsal:
             return over.args[0]
 
 
+def spent_a_purse(key, before, rehearsal):
+    access = before.get((key[0], "access", ""), {}).get("counters", {})
+
+    def without_purses(settings):
+        counters = {name: pool for name, pool in settings["counters"].items() if access.get(name) != "purse"}
+        return settings | {"counters": counters}
+
+    return key in before and without_purses(before[key]) == without_purses(rehearsal.after[key])
+
+
 class Intruding(Watched):
     def __init__(self, table, empty, tried):
         super().__init__(table)
@@ -69,7 +79,10 @@ class Intruding(Watched):
         for key in rehearsal.changed:
             own = key[0] == INTRUDER.id or key[1:] == ("seat", str(INTRUDER.id))
             made = key not in before and rehearsal.after[key].get("owner") == INTRUDER.id
-            assert own or made, f"{name} let a stranger change {key}"
+            purse = (
+                key[1] == "settings" and name in ("pool.spend", "pool.gain") and spent_a_purse(key, before, rehearsal)
+            )
+            assert own or made or purse, f"{name} let a stranger change {key}"
         assert not any(reply.facts.get(fact) for fact in reply.gm_facts), f"{name} gave a stranger a GM's facts"
         for npc, figure in npc_figures:
             leaks = [line for line in text_of(reply).splitlines() if npc in line and figure in line]

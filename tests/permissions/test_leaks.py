@@ -20,8 +20,14 @@ SET_UP = """
 /pool set pool=canarypool amount=7 who=Guard
 /homebrew table name=CanaryTable rows="canary one; canary two"
 /roll "1d6 # canary of the GM" secret=true
+/homebrew table name=CanaryRows rows="Canarygun: damage 3; Canaryfoe: armour 1"
+/pool set pool=canaryclock amount=1 maximum=4 who=campaign secret=true
+/note add text="canary of a note" secret=true
+/npc add name=Lurker
+/note add text="canary on an unmet NPC" who=Lurker
 :as ben
 /macro save name=canarymacro dice=1d6
+/note add text="canary of a player's note" secret=true
 /roll "1d6 # canary of a player" secret=true
 :as ana
 /sheet new name=Kira
@@ -78,3 +84,29 @@ async def test_replies_and_files_keep_secrets(table, game):
             assert "canary" not in seen.casefold(), line
             if said.ok and name in ("sheet rename", "sheet give", "sheet new", "sheet use"):
                 await table.attempt("/undo")
+
+
+PROBES = (
+    "/history words={}",
+    "/history who={}",
+    "/history words={} file=json",
+    "/note list who={}",
+    "/note add text=Hm who={}",
+    "/note remove text={}",
+    "/undo what={}",
+    "/pool show pool={} who=campaign",
+    "/pool spend pool={}",
+    "/pool set pool={} amount=1 who=campaign",
+    "/sheet new name=Twin like={}",
+    "/gear give name=Rope to={}",
+)
+
+
+@pytest.mark.parametrize("secret", ["CanaryUnmet", "Canaryclock", "Canaryfoe", "Canary"])
+async def test_a_right_guess_is_answered_as_a_wrong_one(table, secret):
+    await table(SET_UP.format(game="icon"), "/gear add name=Rope", ":as gm", "/npc add name=CanaryUnmet", ":as ana")
+    wrong = secret.replace("Canary", "Cunury")
+    for probe in PROBES:
+        right, other = await table.attempt(probe.format(secret)), await table.attempt(probe.format(wrong))
+        assert right.text.replace(secret, wrong) == other.text, probe
+        assert right.facts == other.facts, probe

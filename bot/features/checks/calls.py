@@ -77,7 +77,7 @@ def answer(ctx: Context, call_id: int) -> Reply:
     origin = ctx.claim(f"roll {ctx.user.id}", "You have rolled for this check already.", call_id)
     asked, hidden = _asked(origin)
     ctx.game.require_able(ctx, sheet)
-    result = ctx.game.check(ctx, sheet, asked)
+    result = ctx.game.check(ctx, sheet, Check(asked.what, asked.vs, asked.mods and ctx.spelled_out(asked.mods)))
     result.facts["who"] = sheet.name
     others = [entry for entry in reversed(ctx.journal.answers(call_id)) if entry.claim != ctx.record.entry.claim]
     if hidden:

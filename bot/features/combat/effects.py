@@ -11,6 +11,7 @@ from bot.engine.use_case import writes
 from bot.features.combat.verbs import checked_amount
 from bot.features.context import Context
 from bot.kit import suggest
+from rules.additions import modifier_named
 from rules.markup import code, counted, shorten
 from rules.modifiers import LARGEST_BONUS, ModSet
 from rules.names import Names, fold, new_name
@@ -55,7 +56,9 @@ _bearer_names = suggest.with_groups(suggest.own_character_or(SCENE))
 
 
 def _new_effects(ctx: Context, typed: str, options: Options) -> list[str]:
-    return suggest.or_new(typed, standing_modifiers(ctx).complete(typed))
+    return suggest.or_new(
+        typed, [*suggest.among(list(ctx.own_modifiers), typed), *standing_modifiers(ctx).complete(typed)]
+    )
 
 
 def _effects(ctx: Context, typed: str, options: Options) -> list[str]:
@@ -94,6 +97,7 @@ def add(
     if abs(modifier) > LARGEST_BONUS:
         raise Refusal(f"A modifier goes from -{LARGEST_BONUS:,} to +{LARGEST_BONUS:,}.")
     name = new_name(name)
+    modifier = modifier or modifier_named(ctx.settings.homebrew, name) or 0
     named = "" if modifier else _named_modifier(ctx, name, typo_matters=not damage)
     on_scene = bool(who) and fold(who or "") == SCENE
     reply = Reply(facts={"effect": name, "duration": duration, "mods": named or None})

@@ -16,20 +16,26 @@ from bot.features.campaigns.managing import MOST_GMS
 from bot.features.files import checking
 from bot.features.files.checking import check_name, check_text, require
 from bot.features.homebrew.table_checks import LONGEST_ROW, MOST_TABLES, check_table, table_name
+from bot.features.notes.notebook import LONGEST_NOTE, MOST_NOTES
 from bot.store.kinds import (
+    ACCESS,
     CHARACTER,
     COMBAT,
+    HABITS,
     KINDS,
     MET,
+    NOTE,
     PORTRAIT,
     PORTRAIT_SIDE,
     SCENE,
     SEAT,
     SETTINGS,
     TABLE,
+    Jotting,
     OwnTable,
     Settings,
 )
+from rules.additions import MOST_ADDED, is_addition
 from rules.combat import MOST_FIGHTERS, Combat
 from rules.editing import MOST_STATS
 from rules.gamefile.loading import rules_for, stand_in
@@ -47,7 +53,7 @@ from rules.tables import Column, Row, Table
 
 HERE = "here"
 PER_CHANNEL = (COMBAT.id, SCENE.id)
-_MOST = {CHARACTER.id: MOST_CHARACTERS, PORTRAIT.id: MOST_CHARACTERS, TABLE.id: MOST_TABLES}
+_MOST = {CHARACTER.id: MOST_CHARACTERS, PORTRAIT.id: MOST_CHARACTERS, TABLE.id: MOST_TABLES, NOTE.id: MOST_NOTES}
 _MOST_OTHERS = 10_000
 
 
@@ -74,6 +80,14 @@ def checked_documents(game: type[SheetRules], raw: Mapping[str, Mapping[str, Raw
                 elif kind == PORTRAIT.id:
                     require(key in raw.get(CHARACTER.id, ()), "it is no character's.")
                     check_kept(document.image, PORTRAIT_SIDE)
+                elif kind == NOTE.id:
+                    _check_note(key, document)
+                elif kind == ACCESS.id:
+                    require(not key, "a campaign has only one.")
+                    checking.check_values(document.counters)
+                elif kind == HABITS.id:
+                    checking.check_key(key)
+                    checking.check_values(document.attributes)
                 elif kind == MET.id:
                     require(not key and len(document.ids) <= _MOST_OTHERS, "a campaign has only one, of its NPCs.")
                     for sheet_id in document.ids:
@@ -96,6 +110,10 @@ def _checked_rules(game: type[SheetRules], settings: Settings) -> SheetRules:
     checking.check_ids(settings.gms)
     require(len(settings.counters) <= MOST_STATS, f"it has over {MOST_STATS} counters.")
     checking.check_pools(settings.counters)
+    additions = [key.partition("|")[2] for key in settings.homebrew if is_addition(key)]
+    require(len(additions) <= 2 * MOST_ADDED, f"it adds over {MOST_ADDED} skills or modifiers.")
+    for name in additions:
+        check_name(name)
     checking.check_values({key: value for key, value in settings.homebrew.items() if not cell_at(game.game, key)})
     for key, value in settings.homebrew.items():
         if (cell := cell_at(game.game, key)) and not cell.holds(value):
@@ -121,6 +139,16 @@ def _check_character(rules: SheetRules, key: str, sheet: Sheet, names: set[str])
     except Refusal:  # it may be older than a house rule that narrowed a limit, or than this version of a game file
         older = stand_in(rules.game, "any version") if isinstance(rules, FileRules) else type(rules)
         checking.check_sheet(older.of(rulebook(rules.game)), deepcopy(sheet))
+
+
+def _check_note(key: str, note: Jotting) -> None:
+    require(key == str(note.number), "it is filed under another number.")
+    checking.check_ids([note.owner, note.number])
+    require(0 <= note.at < 2**33, "its time is no time.")
+    check_text(note.text, LONGEST_NOTE)
+    check_text(note.author)
+    check_text(note.about_name)
+    checking.check_key(note.about or "none")
 
 
 def _check_own_table(key: str, own: OwnTable) -> None:

@@ -10,6 +10,7 @@ from bot.features.combat.effects import brief
 from bot.features.combat.tracker import is_done, side_note
 from bot.features.context import Context
 from bot.features.gm.controls import PAGE, Deed, ask, on_screen
+from bot.features.sheets.counters import meter
 from bot.features.sheets.pools import pool_names
 from bot.store.kinds import CHARACTER
 from rules.markup import code, shorten
@@ -37,7 +38,11 @@ def screen(ctx: Context, page: int = 0, tracker: bool = False) -> Reply:
     reply.say(Roster([_row(ctx, sheet) for sheet in sheets]) if sheets else f"No one is here yet: {code('/npc add')}.")
     counters = [pool_names(ctx, None).find(key) for key in list(ctx.settings.counters)[:MOST_COUNTERS]]
     if counters or ctx.scene.effects:
-        reply.say("", *map(Meter.of, counters), *([f"Scene: {brief(ctx.scene.effects)}"] if ctx.scene.effects else []))
+        reply.say(
+            "",
+            *(meter(ctx, each) for each in counters),
+            *([f"Scene: {brief(ctx.scene.effects)}"] if ctx.scene.effects else []),
+        )
     if len(ctx.settings.counters) > MOST_COUNTERS:
         reply.say(Note(f"{code('/pool show who:campaign')} has the other counters."))
     reply.facts = {

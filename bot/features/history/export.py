@@ -14,6 +14,7 @@ from bot.engine.reply import Button, File, Reply
 from bot.engine.use_case import job
 from bot.features.context import Job
 from bot.features.history.reader import Reader, batches, marks
+from bot.features.history.sieve import Sieve, fits
 from bot.store.history import Record
 from rules.markup import counted, plain
 
@@ -25,11 +26,18 @@ GM_COLUMN = "gm_details"
 
 
 @job("history.file", private=True)
-async def export(work: Job, kind: Kind, player: int | None = None, before: int | None = None) -> Reply:
+async def export(
+    work: Job,
+    kind: Kind,
+    player: int | None = None,
+    before: int | None = None,
+    who: str | None = None,
+    words: str | None = None,
+) -> Reply:
     reader = await work.read(lambda ctx: Reader.of(ctx, player))
-    sheet = _Export(reader, kind)
+    sheet, sieve = _Export(reader, kind), await work.read(lambda ctx: Sieve.of(ctx, reader, who, words))
     async for records in batches(work, reader.scope, before):
-        await asyncio.to_thread(sheet.add, records)
+        await asyncio.to_thread(sheet.add, await asyncio.to_thread(sieve.kept, records))
         if sheet.full:
             break
     reply = Reply(
@@ -42,7 +50,8 @@ async def export(work: Job, kind: Kind, player: int | None = None, before: int |
         reply.say("This is a GM's copy, with secret rolls and NPCs' figures.")
     if sheet.full:
         reply.say("That is all that fits in one file on Discord.")
-        reply.buttons.append(Button("Next file", export(kind, player, sheet.last_seq)))
+        following = Button("Next file", export(kind, player, sheet.last_seq, who, words))
+        reply.buttons += [following] if not (who or words) or fits(following) else []
     return reply
 
 

@@ -1,35 +1,70 @@
 """/history, a page at a time."""
 
+import asyncio
 from typing import Annotated
 
-from bot.engine.blocks import Dice, Event, Roll
+from bot.engine.blocks import Dice, Event, Part, Roll, Roster, Section
 from bot.engine.commands import Option, command
 from bot.engine.reply import Button, Reply
 from bot.engine.request import MemberId
 from bot.engine.retelling import retold
-from bot.engine.use_case import Call, reads
-from bot.features.context import Context
+from bot.engine.use_case import Call, job, reads
+from bot.features.context import Context, Job
 from bot.features.history.export import Kind, export
-from bot.features.history.reader import Reader, marks
+from bot.features.history.reader import Reader, batches, marks
+from bot.features.history.sieve import Sieve, fits
+from bot.kit import suggest
 from bot.store import history
 from bot.store.history import Record
 from bot.store.journal import NO_DICE
-from rules.markup import bold, code, italic, moment, plain, shorten, strike
+from rules.markup import bold, code, italic, moment, plain, quoted, shorten, strike
 
-PAGE = 10
-LONGEST_TITLE, LONGEST_DICE = 120, 100
+PAGE, MOST_SEARCHED = 10, 5000
+LONGEST_TITLE, LONGEST_DICE, LINES_OF_A_CHANGE = 120, 100, 6
 
 
 @command("history")
 def show_or_export(
     player: Annotated[MemberId | None, Option("Only this player's")] = None,
     file: Annotated[Kind | None, Option("Send the history as a file")] = None,
+    who: Annotated[str | None, Option("Only what names or changed this character", suggest.any_character)] = None,
+    words: Annotated[str | None, Option("Only entries with all these words", longest=100)] = None,
 ) -> Call:
     """See this campaign's rolls and changes, or take them as a file
 
     /history file=csv
     """
-    return export(file, player) if file else show(player)
+    if file:
+        return export(file, player, who=who, words=words)
+    return search(who, words, player) if who or words else show(player)
+
+
+@job("history.find", private=True)
+async def search(
+    work: Job, who: str | None = None, words: str | None = None, by: int | None = None, to: int | None = None
+) -> Reply:
+    """Reads MOST_SEARCHED entries before `to` at a time. The names are short, to leave a button room for the words."""
+    reader = await work.read(lambda ctx: Reader.of(ctx, by))
+    sieve = await work.read(lambda ctx: Sieve.of(ctx, reader, who, words))
+    found: list[Record] = []
+    searched, rest = 0, None
+    async for batch in batches(work, reader.scope, to):
+        found += await asyncio.to_thread(sieve.kept, batch)
+        searched += len(batch)
+        if len(found) > PAGE or searched >= MOST_SEARCHED:
+            rest = found[PAGE - 1].seq if len(found) > PAGE else batch[-1].seq
+            break
+    records = found[:PAGE]
+    sought = " ".join(filter(None, [sieve.name and f"of {sieve.name}", words and f"with {quoted(words)}"]))
+    reply = Reply(f"History {sought}", footer=reader.where, edit=work.request.origin_id is not None)
+    reply.facts = {"count": len(records), "titles": [each.title for each in records], "more": rest is not None}
+    events = await asyncio.to_thread(_events, records)
+    reply.say(*events or [f"Nothing matches in these {searched:,} entries." if rest else "Nothing matches."])
+    if rest and fits(older := Button("Older", search(who, words, by, rest))):
+        reply.buttons.append(older)
+    elif rest:
+        reply.say("", f"For older ones, search for less, or add {code('file:csv')}.")
+    return reply
 
 
 @reads("history")
@@ -47,18 +82,28 @@ def show(ctx: Context, player: int | None = None, before: int | None = None, aft
         reply.headline = "No history yet"
         reply.say(f"Rolls and changes are listed here. Try {code('/roll 2d6')}.")
         return reply
-    reply.say(*[part for record in records for part in ("", _event(record))][1:])
+    reply.say(*_events(records))
     reply.buttons += [Button("Newer", show(player, after=records[0].seq))] if before else []
     reply.buttons += [Button("Older", show(player, before=records[-1].seq))] if len(found) > PAGE else []
     reply.buttons += [Button("CSV", export("csv", player)), Button("JSON", export("json", player))]
     return reply
 
 
+def _events(records: list[Record]) -> list[Part]:
+    parts: list[Part] = []
+    for record in records:
+        parts += ["", _event(record)]
+    return parts[1:]
+
+
 def _event(record: Record) -> Event:
     title, told = shorten(" ".join(record.title.split()), LONGEST_TITLE), record.told()
     rolled = record.dice != NO_DICE or record.root_id
-    dice = list(filter(None, told.lines[:2])) if rolled else []
-    rolls = [part for part in retold(title, told).shown if isinstance(part, Roll | Dice)] if rolled else []
+    dice = list(filter(None, told.lines[: 2 if rolled else LINES_OF_A_CHANGE]))
+    shown = retold(title, told).shown
+    rolls = [part for part in shown if isinstance(part, Roll | Dice)] if rolled else []
+    if not rolled and any(isinstance(part, Section | Roster) for part in shown):
+        dice = []  # a whole sheet or tracker is no news
     return Event(
         " ".join([(bold if record.state == "standing" else strike)(title), *(f"({mark})" for mark in marks(record))]),
         shorten(" ".join(plain(" · ".join(dice)).split()), LONGEST_DICE),

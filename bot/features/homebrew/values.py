@@ -8,9 +8,11 @@ from bot.engine.controls import seal
 from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.engine.use_case import Call, reads, writes
 from bot.features.context import Context
+from bot.features.homebrew import additions
 from bot.features.tables import layout
 from bot.kit import suggest
 from bot.store.kinds import TABLE
+from rules.additions import is_addition
 from rules.homebrew import cell_names, check_book, key_of
 from rules.homebrew_cells import Cell, cell_at, stands
 from rules.markup import bold, code, counted, italic, quoted
@@ -50,7 +52,7 @@ def _cells(ctx: Context, typed: str, options: Options) -> list[str]:
 
 
 def _changed_cells(ctx: Context, typed: str, options: Options) -> list[str]:
-    return suggest.among([label(ctx, each) for each in changed_cells(ctx)], typed)
+    return suggest.among([*(label(ctx, each) for each in changed_cells(ctx)), *additions.names(ctx)], typed)
 
 
 def _values(ctx: Context, typed: str, options: Options) -> list[str]:
@@ -114,10 +116,12 @@ def reset(
         str | None, Option("The value; leave it out to reset them all, after asking", _changed_cells)
     ] = None,
 ) -> Reply:
-    """Put a changed value back as printed (GM)"""
+    """Put a changed value back as printed, or take away an added skill or modifier (GM)"""
     ctx.require_gm("change its rules")
     if not name:
         return _ask_to_reset_all(ctx)
+    if reply := additions.taken_away(ctx, name):
+        return reply
     found = cell_names(ctx.campaign.game).matching(name)
     changed = [cell for cell in found if key_of(cell) in ctx.settings.homebrew]
     if not changed:
@@ -160,12 +164,14 @@ def show(
         return reply
     values = {label(ctx, cell): cell for cell in changed_cells(ctx)}
     lapsed = [key for key, value in ctx.settings.homebrew.items() if not stands(ctx.campaign.game, key, value)]
+    lapsed = [key for key in lapsed if not is_addition(key)]
     tables = ctx.documents.listing(TABLE, owned=not ctx.is_gm)
     lines = [
         f"{bold(name.capitalize())} {layout.cell(cell.column, current(ctx, cell))}, "
         f"printed as {layout.cell(cell.column, cell.printed)}"
         for name, cell in values.items()
     ]
+    lines += additions.lines(ctx)
     lines += [italic(f"Not played, as the game's tables have changed: {key.replace('|', ' ')}") for key in lapsed]
     lines += [f"{bold(own.name)} · table · {'GMs only' if own.owner is None else 'shared'}" for own in tables]
     facts = {

@@ -104,7 +104,11 @@ def _groups(rules: SheetRules, sheet: Sheet) -> Iterator[tuple[str, dict[str, Va
         value = sheet.stats.get(field.id, field.default if field.always_shown else None)
         if value is not None and field.id not in derived:
             groups.setdefault(field.group or "Other", {})[field.id] = value
-    groups[_CUSTOM] = {key: value for key, value in sheet.stats.items() if key not in rules.fields.by_id}
+    skills = {key: sheet.stats[key] for key in rules.own_skills(sheet)}
+    groups[SKILLS] = groups.get(SKILLS, {}) | skills
+    groups[_CUSTOM] = {
+        key: each for key, each in sheet.stats.items() if key not in rules.fields.by_id and key not in skills
+    }
     groups[_IN_PLAY] = derived
     return ((group, stats) for group, stats in groups.items() if stats)
 

@@ -20,6 +20,7 @@ from rules.markup import code, mention
 from rules.names import fold, listed, new_name
 from rules.refusal import Refusal
 from rules.sheet import Sheet
+from rules.shifts import settled_stats
 
 
 def field_names(fields: Fields, typed: str) -> list[str]:
@@ -42,7 +43,7 @@ def set_stats(
     ],
     who: Several = None,
 ) -> Reply:
-    """Change stats. The value none removes one
+    """Change stats. A signed value such as +1 raises or lowers a score, and none removes one
 
     /sheet set stats="athletics 3, luck 2/5"
     """
@@ -50,7 +51,8 @@ def set_stats(
 
 
 def _set(ctx: Context, sheet: Sheet, stats: str) -> Reply:
-    entries = ctx.rules.fields.parse(stats, custom_fields(ctx.rules, sheet))
+    custom = custom_fields(ctx.rules, sheet)
+    entries = ctx.rules.fields.parse(settled_stats(ctx.rules, sheet, stats, custom), custom)
     if not entries:
         raise Refusal(f"Name a stat and its value: {code(f'/sheet set {ctx.game.sample_stats}')}.")
     return changed(ctx, sheet, entries)

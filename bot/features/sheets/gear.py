@@ -1,14 +1,18 @@
 """/gear."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Annotated
 
 from bot.engine.blocks import stat_words
 from bot.engine.commands import LONGEST_LIST, Option, Options, command
-from bot.engine.reply import Reply
+from bot.engine.reply import MOST_CHOICES, Reply
 from bot.engine.use_case import writes
 from bot.features.context import Context
+from bot.features.sheets import stock
 from bot.features.sheets.changing import custom_note, field_names
+from bot.features.sheets.stock import Carried, Some
+from bot.features.tables import own_rows
 from bot.kit import suggest
 from bot.kit.options import Several, Who
 from bot.kit.together import for_each
@@ -17,10 +21,14 @@ from rules.fields import Entry
 from rules.names import fold, listed
 from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
+from rules.shifts import QUANTITY, settled_item_stats
+from rules.tables import Row
 
 
 def _listed_gear(ctx: Context, typed: str, options: Options) -> list[str]:
-    return suggest.or_new(typed, ctx.rules.listed_gear.complete(typed))
+    rows = islice(own_rows.starting(ctx, typed), 4 * MOST_CHOICES)
+    own = [row.name for row in rows if ctx.rules.item_fields.knows_most(own_rows.stats_of(row))]
+    return suggest.or_new(typed, [*own, *ctx.rules.listed_gear.complete(typed)])
 
 
 @suggest.listing
@@ -28,29 +36,34 @@ def _item_stats(ctx: Context, typed: str, options: Options) -> list[str]:
     return field_names(ctx.rules.item_fields, typed)
 
 
-_Carried = Annotated[str, Option("The item", suggest.item)]
-
-
 @command()
 @writes("gear.add")
 def add(
     ctx: Context,
-    name: Annotated[str, Option("Any name. One from the game's tables needs no stats", _listed_gear)],
+    name: Annotated[str, Option("Any name. One from the game's or the campaign's tables needs no stats", _listed_gear)],
     stats: Annotated[
         str | None, Option("Stats with commas between, such as: damage 2d6", _item_stats, longest=LONGEST_LIST)
     ] = None,
     who: Several = None,
+    count: Annotated[int | None, Option("How many; they join any that are carried")] = None,
 ) -> Reply:
     """Add an item, and equip it if it can be
 
     /gear add name=Blaster stats="damage 2d6"
     """
-    return for_each(ctx.cast.controlled(who), lambda sheet: _add(ctx, sheet, name, stats))
+    row = own_rows.named(ctx, name)
+    return for_each(ctx.cast.controlled(who), lambda sheet: _add(ctx, sheet, name, stats, count, row))
 
 
-def _add(ctx: Context, sheet: Sheet, name: str, stats: str | None) -> Reply:
-    item, entries = editing.add_item(ctx.rules, sheet, name, stats or "")
-    reply = _told(ctx, sheet, item, f"{sheet.name} gains {item.name}", entries, _equipped_if_possible(ctx, sheet, item))
+def _add(ctx: Context, sheet: Sheet, name: str, stats: str | None, count: int | None, row: Row | None) -> Reply:
+    stock.require_count(count)
+    if count and not stats and (held := sheet.items.get(fold(name))):
+        stock.set_quantity(held, stock.quantity(held) + count)
+        return _told(ctx, sheet, held, f"{sheet.name} gains {stock.so_many(held, count)}", [], [])
+    item, entries, notes = stock.issue(ctx, sheet, name, stats or "", row)
+    stock.set_quantity(item, count or stock.quantity(item))
+    notes += _equipped_if_possible(ctx, sheet, item)
+    reply = _told(ctx, sheet, item, f"{sheet.name} gains {stock.so_many(item, count or 1)}", entries, notes)
     ctx.game.item_changed(ctx, sheet, item, {}, reply)
     return reply
 
@@ -59,7 +72,7 @@ def _add(ctx: Context, sheet: Sheet, name: str, stats: str | None) -> Reply:
 @writes("gear.set")
 def set_stats(
     ctx: Context,
-    name: _Carried,
+    name: Carried,
     stats: Annotated[str, Option("Stats with commas between, such as: damage 2d6", _item_stats, longest=LONGEST_LIST)],
     who: Who = None,
 ) -> Reply:
@@ -70,8 +83,11 @@ def set_stats(
     sheet = ctx.cast.actor(who)
     item = ctx.rules.item(sheet, name)
     kind, before = item.kind, ctx.rules.item_stats(item)
-    entries = editing.set_item_stats(ctx.rules, sheet, item, stats)
+    entries = editing.set_item_stats(ctx.rules, sheet, item, settled_item_stats(ctx.rules, item, stats))
     notes = _equipped_if_possible(ctx, sheet, item) if item.equipped or item.kind != kind else []
+    after = ctx.rules.item_stats(item)
+    moved = (key for key in before if key in after and before[key] != after[key] and type(after[key]) is not bool)
+    notes[:0] = [f"{key.capitalize()}: {before[key]} → {after[key]}" for key in moved]
     outcome = "is as it was" if ctx.rules.item_stats(item) == before else "changed"
     reply = _told(ctx, sheet, item, f"{sheet.name}: {item.name} {outcome}", entries, notes)
     ctx.game.item_changed(ctx, sheet, item, before, reply)
@@ -80,16 +96,18 @@ def set_stats(
 
 @command()
 @writes("gear.remove")
-def remove(ctx: Context, name: _Carried, who: Several = None) -> Reply:
-    """Remove an item
+def remove(ctx: Context, name: Carried, who: Several = None, count: Some = None) -> Reply:
+    """Remove an item, or use up some
 
     /gear remove name=Phaser
     """
-    return for_each(ctx.cast.controlled(who), lambda sheet: _remove(ctx, sheet, name))
+    return for_each(ctx.cast.controlled(who), lambda sheet: _remove(ctx, sheet, name, count))
 
 
-def _remove(ctx: Context, sheet: Sheet, name: str) -> Reply:
-    item = sheet.items.pop(fold(ctx.rules.item(sheet, name).name))
+def _remove(ctx: Context, sheet: Sheet, name: str, count: int | None) -> Reply:
+    item = ctx.rules.item(sheet, name)
+    if left := stock.take(sheet, item, count):
+        return _told(ctx, sheet, item, f"{sheet.name} has {left:,} of {item.name} left", [], [])
     return Reply(
         f"{sheet.name} no longer has {item.name}",
         facts={"name": item.name},
@@ -101,7 +119,7 @@ def _remove(ctx: Context, sheet: Sheet, name: str) -> Reply:
 @command()
 @writes("gear.equip")
 def equip(
-    ctx: Context, name: _Carried, who: Who = None, off: Annotated[bool, Option("Put it away instead")] = False
+    ctx: Context, name: Carried, who: Who = None, off: Annotated[bool, Option("Put it away instead")] = False
 ) -> Reply:
     """Equip an item, or put it away
 
@@ -139,5 +157,9 @@ def _told(ctx: Context, sheet: Sheet, item: Item, title: str, entries: Sequence[
         "name": item.name,
         "equipped": item.equipped,
     }
-    lines = [*filter(None, [stat_words(stats)]), *notes, *custom_note(entries)]
+    lines = [
+        *filter(None, [stat_words(stats)]),
+        *notes,
+        *custom_note([each for each in entries if each.field.id != QUANTITY]),
+    ]
     return Reply(title, lines, facts, footer=ctx.campaign.name, private=sheet.npc)

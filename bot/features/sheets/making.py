@@ -10,12 +10,11 @@ from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import writes
 from bot.features.context import Context
-from bot.features.sheets import cards
+from bot.features.sheets import cards, models
 from bot.features.sheets.changing import custom_note, stat_names
 from bot.store.kinds import CHARACTER
 from rules.combat import MOST_FIGHTERS
-from rules.editing import add_item, equip, set_stats
-from rules.fields import Entry, split_items
+from rules.fields import Entry
 from rules.names import Names, fold, listed, new_name
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
@@ -32,11 +31,11 @@ def ready_made(book: Rulebook, *table_ids: str) -> Names[Row]:
 
 
 def _heroes(ctx: Context, typed: str, options: Options) -> list[str]:
-    return ready_made(ctx.book, HEROES).complete(typed)
+    return models.suggested(ctx, ready_made(ctx.book, HEROES), typed)
 
 
 def _foes(ctx: Context, typed: str, options: Options) -> list[str]:
-    return ready_made(ctx.book, FOES, HEROES).complete(typed)
+    return models.suggested(ctx, ready_made(ctx.book, FOES, HEROES), typed)
 
 
 @command()
@@ -48,7 +47,7 @@ def new(
         str | None,
         Option("Stats with commas between, such as: fitness 3, athletics 2", stat_names, longest=LONGEST_LIST),
     ] = None,
-    like: Annotated[str | None, Option("Start from a ready-made character, gear and all", _heroes)] = None,
+    like: Annotated[str | None, Option("Start from a ready-made or existing character, gear and all", _heroes)] = None,
 ) -> Reply:
     """Make a character in one line, and play it
 
@@ -74,7 +73,9 @@ def add_npc(
         Option("Stats with commas between, such as: fitness 3, athletics 2", stat_names, longest=LONGEST_LIST),
     ] = None,
     count: Annotated[int, Option("How many")] = 1,
-    like: Annotated[str | None, Option("Start from a ready-made foe, gear and all", _foes)] = None,
+    like: Annotated[
+        str | None, Option("Start from a ready-made foe, a row of your tables or a character, gear and all", _foes)
+    ] = None,
 ) -> Reply:
     """Add one or more NPCs, whose sheets only GMs see (GM)
 
@@ -121,13 +122,5 @@ def numbered(ctx: Context, stem: str, count: int, first: int = 1) -> list[str]:
 
 
 def _fill(ctx: Context, sheet: Sheet, stats: str | None, like: str | None) -> list[Entry]:
-    rules = ctx.rules
-    model = ready_made(ctx.book, HEROES, *([FOES] if sheet.npc else [])).find(like) if like else None
-    if model:
-        set_stats(rules, sheet, model.words("stats"), creating=True)
-    entries = set_stats(rules, sheet, stats or "", creating=True)
-    for name in split_items(str(model.values.get("gear", ""))) if model else ():
-        item, _ = add_item(rules, sheet, name, "")
-        if item.kind and not rules.obstacle(sheet, item):
-            equip(rules, sheet, item)
-    return entries
+    ready = ready_made(ctx.book, HEROES, *([FOES] if sheet.npc else []))
+    return models.fill(ctx, sheet, ready, stats or "", like)

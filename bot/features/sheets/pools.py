@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from bot.engine.blocks import Meter
+from bot.engine.blocks import Note
 from bot.engine.cast import CAMPAIGN, PARTY, ref
 from bot.engine.commands import Option, Options, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import reads, writes
 from bot.features.context import Context
+from bot.features.sheets import counters
 from bot.kit import suggest
 from rules.editing import MOST_STATS
 from rules.fields import LARGEST
@@ -19,31 +20,26 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 _Holder = Literal["look", "change"]
-
-
-def _commons(ctx: Context) -> Sheet:
-    """The campaign's counters, dressed as a sheet."""
-    return Sheet("", ctx.campaign.name, 0, pools=ctx.settings.counters)
+_EXPERIENCE = ("xp", "experience")
 
 
 def pool_names(ctx: Context, sheet: Sheet | None) -> Names[Gauge]:
     """The sheet's pools, then those of the campaign's counters that it does not hide."""
-    commons = _commons(ctx)
     own = ctx.rules.gauges(sheet) if sheet and sheet.id else []
     taken = {gauge.rule.id for gauge in own}
-    shared = [gauge for gauge in ctx.rules.shared_gauges(commons) if gauge.rule.id not in taken]
+    shared = [gauge for gauge in counters.visible(ctx) if gauge.rule.id not in taken]
     return Names("pool", (((gauge.rule.id, gauge.rule.name, *gauge.rule.aliases), gauge) for gauge in own + shared))
 
 
 def _holders(ctx: Context, who: str | None, pool: str | None, purpose: _Holder) -> list[Sheet]:
     if who and fold(who) == CAMPAIGN:
-        return [_commons(ctx)]
+        return [counters.commons(ctx)]
     if who and fold(who) == PARTY:
         if purpose == "change":
             ctx.require_gm("change the whole party's points")
         return ctx.cast.several(PARTY)
     if not who and pool and not ctx.cast.active() and pool_names(ctx, None).get(pool):
-        return [_commons(ctx)]
+        return [counters.commons(ctx)]
     if purpose == "change":
         return ctx.cast.controlled(who)
     return [ctx.cast.visible(ref(sheet)) for sheet in ctx.cast.several(who)] if who else [ctx.cast.visible(None)]
@@ -52,11 +48,7 @@ def _holders(ctx: Context, who: str | None, pool: str | None, purpose: _Holder) 
 def _gauges(ctx: Context, sheets: list[Sheet], pool: str | None) -> list[Gauge]:
     """One pool of each sheet that has it, or with no name all of them."""
     if not pool:
-        return [
-            gauge
-            for sheet in sheets
-            for gauge in (ctx.rules.gauges(sheet) if sheet.id else ctx.rules.shared_gauges(sheet))
-        ]
+        return [gauge for sheet in sheets for gauge in (ctx.rules.gauges(sheet) if sheet.id else counters.visible(ctx))]
     found = {gauge.sheet.id: gauge for sheet in sheets if (gauge := pool_names(ctx, sheet).get(pool))}
     if not found:
         raise pool_names(ctx, sheets[0]).unknown(pool)
@@ -101,7 +93,7 @@ def show(ctx: Context, pool: _AnyPool = None, who: _Holders = None) -> Reply:
         if len(gauges) == 1
         else listed([each.name for each in sheets], "and", most=3)
     )
-    lines = [Meter.of(gauge, gauge.sheet.name if several else "") for gauge in gauges]
+    lines = [counters.meter(ctx, gauge, gauge.sheet.name if several else "") for gauge in gauges]
     return Reply(
         title,
         lines or [f"No counters yet. Make one with {code('/pool set')}."],
@@ -110,17 +102,26 @@ def show(ctx: Context, pool: _AnyPool = None, who: _Holders = None) -> Reply:
     )
 
 
-def _change(ctx: Context, gauges: list[Gauge], change: Callable[[Gauge], str]) -> Reply:
-    if any(not (gauge.sheet.id or gauge.rule.anyones) for gauge in gauges):
+def _change(ctx: Context, gauges: list[Gauge], change: Callable[[Gauge], str], *, trading: bool = False) -> Reply:
+    """`trading` is spending or gaining, which anyone may do to a purse."""
+    shared = [gauge.rule.id for gauge in gauges if not gauge.sheet.id]
+    own = (gauge for gauge in gauges if not (gauge.sheet.id or gauge.rule.anyones))
+    if not all(trading and counters.is_purse(ctx, gauge.rule.id) for gauge in own):
         ctx.require_gm("change the campaign's counters")
+    before = [gauge.value for gauge in gauges]
     told = [f"{gauge.sheet.name} {change(gauge)}" for gauge in gauges]
     reply = Reply(facts=_facts(gauges), footer=ctx.campaign.name, private=any(gauge.sheet.npc for gauge in gauges))
+    reply.private |= any(counters.is_secret(ctx, key) for key in shared)
     if len(gauges) == 1:
         reply.headline = told[0]
-        reply.say(Meter.of(gauges[0]))
+        reply.say(counters.meter(ctx, gauges[0]))
+        if trading and before[0] != gauges[0].value:
+            reply.say(Note(f"{before[0]:,} → {gauges[0].value:,}" + (f" · by {ctx.user.name}" if shared else "")))
     else:
         reply.headline = "Points changed"
-        reply.say(*(f"{words}: {gauge}" for words, gauge in zip(told, gauges, strict=True)))
+        for words, gauge, was in zip(told, gauges, before, strict=True):
+            line = words if words.endswith(str(gauge)) else f"{words}: {gauge}"
+            reply.say(f"{line} (was {was:,})" if trading else line)
     return reply
 
 
@@ -145,7 +146,7 @@ def spend(ctx: Context, pool: _Pool, amount: _Points = 1, who: _Holders = None) 
         gauge.spend(amount)
         return f"spends {amount:,} {gauge.rule.name}"
 
-    return _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
+    return _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change, trading=True)
 
 
 @command()
@@ -163,7 +164,24 @@ def gain(ctx: Context, pool: _Pool, amount: _Points = 1, who: _Holders = None) -
             f", not {amount:,}: that is the maximum" if gained < amount else ""
         )
 
-    return _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
+    sheets = _holders(ctx, who, pool, "change")
+    for sheet in sheets:
+        _open_account(ctx, sheet, pool)
+    return _change(ctx, _gauges(ctx, sheets, pool), change, trading=True)
+
+
+def _open_account(ctx: Context, sheet: Sheet, pool: str) -> None:
+    """Experience, and any pool of the game's that starts empty, is there from the first award."""
+    if not sheet.id or pool_names(ctx, sheet).exact(pool):
+        return
+    known = ctx.rules.fields.names.exact(pool)
+    if known and known.kind == "pool" and ctx.rules.pools[known.id].starts_empty:
+        ctx.rules.pool(sheet, known.id).set(0)
+    elif not known and fold(pool) in _EXPERIENCE:
+        written = sheet.stats.get(fold(pool))
+        if type(written) is int and written >= 0:  # it was typed as a custom stat
+            del sheet.stats[fold(pool)]
+        _new_counter(ctx, sheet, fold(pool)).set(written if type(written) is int else 0)
 
 
 @command()
@@ -198,7 +216,9 @@ def set_value(
     pool: _Pool,
     amount: Annotated[int, Option("The new value")],
     who: _Holders = None,
-    maximum: Annotated[int | None, Option("A new maximum")] = None,
+    maximum: Annotated[int | None, Option("A new maximum. Up to 12, it makes a campaign's counter a clock")] = None,
+    hidden: Annotated[bool | None, Option("Keep a campaign's counter from the players", name="secret")] = None,
+    purse: Annotated[bool | None, Option("Let players spend from a campaign's counter, and pay in")] = None,
 ) -> Reply:
     """Set points to a value. A new name makes a counter
 
@@ -208,6 +228,7 @@ def set_value(
     """
     if max(abs(amount), abs(maximum or 0)) > LARGEST:
         raise Refusal(f"A pool holds at most {LARGEST:,}.")
+    who = who or (CAMPAIGN if hidden or purse else None)
     gauges = [
         pool_names(ctx, sheet).get(pool) or _new_counter(ctx, sheet, pool)
         for sheet in _holders(ctx, who, pool, "change")
@@ -216,7 +237,10 @@ def set_value(
     def change(gauge: Gauge) -> str:
         new = gauge.rule.id not in gauge.sheet.pools and not _of_the_game(ctx, gauge)
         was = gauge.value
+        counters.mark(ctx, gauge, hidden, purse)
         gauge.set(amount, maximum)
+        if not new and was == amount and (hidden, purse) != (None, None):
+            return f"changes who may use {gauge.rule.name}"
         return f"has a new counter: {gauge}" if new else f"sets {gauge.rule.name} from {was:,} to {amount:,}"
 
     return _change(ctx, gauges, change)
@@ -225,7 +249,7 @@ def set_value(
 def _of_the_game(ctx: Context, gauge: Gauge) -> bool:
     if gauge.sheet.id:
         return gauge.rule.id in ctx.rules.pools
-    return any(each.rule.id == gauge.rule.id for each in ctx.rules.shared_gauges(Sheet("", "")))
+    return counters.of_the_game(ctx, gauge.rule.id)
 
 
 def _new_counter(ctx: Context, sheet: Sheet, pool: str) -> Gauge:
@@ -256,6 +280,9 @@ def remove(ctx: Context, pool: Annotated[str, Option("The counter", _pools)], wh
         del gauge.sheet.pools[gauge.rule.id]
         return f"no longer counts {gauge.rule.name}"
 
-    reply = _change(ctx, _gauges(ctx, _holders(ctx, who, pool, "change"), pool), change)
+    gauges = _gauges(ctx, _holders(ctx, who, pool, "change"), pool)
+    reply = _change(ctx, gauges, change)
+    for gauge in gauges:
+        counters.mark(ctx, gauge, None, None)
     reply.parts.clear()
     return reply

@@ -5,15 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
+from bot.engine.blocks import Note
 from bot.engine.commands import Option, Options, command
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Menu, Reply
 from bot.engine.use_case import Call, job, writes
 from bot.features.context import Context, Job
 from bot.features.tables import shelf
-from bot.features.tables.layout import DICE_IN_TEXT, pages, row_line
+from bot.features.tables.layout import pages, row_line
+from bot.features.tables.nesting import MOST_NESTED, Nesting
 from bot.features.tables.shelf import Shelved
 from bot.kit import suggest
-from rules.dice import is_amount, roll_amount
+from rules.dice import roll_amount
 from rules.fields import whole_number
 from rules.markup import counted, italic, plain, quoted
 from rules.names import Names, fold
@@ -201,16 +203,15 @@ def roll(ctx: Context, name: str, secret: bool = False) -> Reply:
     found = shelf.named(ctx, name)
     if found is None or not found.table.dice:
         raise Refusal("That table is gone, or is not one that you can roll on.")
-    if found.own and not found.own.shared:
-        ctx.record_as(roll(name, secret=True))
     rolled = roll_amount(found.table.dice, ctx.dice, "table")
-    row = found.table.rolled(rolled.total)
-    line = row_line(found.table, row)
-    if found.own:
-
-        def rolled_inside(match: re.Match[str]) -> str:
-            return f"{roll_amount(match[0], ctx.dice, 'row').total} ({match[0]})" if is_amount(match[0]) else match[0]
-
-        line = DICE_IN_TEXT.sub(rolled_inside, line)
+    row, nesting = found.table.rolled(rolled.total), Nesting(ctx)
+    line = nesting.line(found, row)
+    if nesting.secret:
+        ctx.record_as(roll(name, secret=True))
     facts = {"table": found.table.name, "total": rolled.total, "row": row.name or row.text, "result": plain(line)}
-    return Reply(f"{ctx.user.name} rolls {rolled.total} on {found.table.name}", [line, rolled.shown], facts, again={})
+    reply = Reply(f"{ctx.user.name} rolls {rolled.total} on {found.table.name}", [line, rolled.shown], facts, again={})
+    if nesting.rolls:
+        reply.say(Note(" · ".join(nesting.rolls)))
+    if nesting.cut_short:
+        reply.say(Note(f"One roll goes on to at most {MOST_NESTED} more tables."))
+    return reply

@@ -1,6 +1,6 @@
 """ICON behind the shared verbs."""
 
-from bot.games.icon import answering, attacks, harm, initiative, taps, tests
+from bot.games.icon import answering, attacks, harm, initiative, own_skills, taps, tests
 from bot.games.icon.paying import standing
 from bot.kit import Button, Check, CheckOdds, Entry, Figure, Game, Play, Reply, group
 from rules.combat import Combat, Fighter, Turn
@@ -9,7 +9,6 @@ from rules.icon.difficulty import named_difficulties
 from rules.icon.modifiers import STUN, accepted
 from rules.icon.rounds import phase_of
 from rules.icon.sheet import IconRules
-from rules.icon.traits import joined_traits
 from rules.markup import code
 from rules.modifiers import Mods, ModSet
 from rules.refusal import Refusal
@@ -42,18 +41,21 @@ class Icon(Game[IconRules]):
 
     def checks(self, play: Play[IconRules], sheet: Sheet | None) -> list[str]:
         stats = sheet.stats if sheet else {}
-        skills = sorted((row.id for row in play.book["skills"] if row.id in stats), key=lambda key: -int(stats[key]))
+        own = play.rules.own_skills(sheet) if sheet else []
+        skills = sorted(
+            [*(row.id for row in play.book["skills"] if row.id in stats), *own], key=lambda key: -int(stats[key])
+        )
         return [*skills, *(row.id for table in ("attributes", "edges") for row in play.book[table])]
 
     def difficulties(self, book: Rulebook) -> list[str]:
         return named_difficulties(book).complete("")
 
     def check(self, play: Play[IconRules], sheet: Sheet | None, check: Check) -> Reply:
-        rolled = joined_traits(play.rules, sheet, check.what)
+        rolled = own_skills.traits_of(play, sheet, check, buttons=True)
         return tests.simple_test(play, sheet, rolled, check.vs, check.mods, check.label)
 
     def odds(self, play: Play[IconRules], sheet: Sheet | None, check: Check) -> CheckOdds:
-        rolled = joined_traits(play.rules, sheet, check.what)
+        rolled = own_skills.traits_of(play, sheet, check, buttons=False)
         return tests.odds(tests.planned(play, sheet, rolled, check.vs, check.mods))
 
     def attack(

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from bot.features.odds.answers import of_game
-from bot.games.icon import completers
+from bot.games.icon import completers, own_skills
 from bot.games.icon.paying import pay, standing
 from bot.games.icon.telling import difficulty_words, tell, tone, verdict
 from bot.kit import (
+    Check,
     CheckMods,
     CheckOdds,
     Label,
@@ -64,7 +65,7 @@ def test(
     /test attr=3 edge=1 skill=4 diff=moderate
     """
     sheet = play.cast.active()
-    return simple_test(play, sheet, traits(play.rules, sheet, attr, edge, skill), diff, mods, label)
+    return simple_test(play, sheet, _traits(play, sheet, attr, edge, skill), diff, mods, label)
 
 
 @command()
@@ -84,10 +85,17 @@ def odds_of_test(
     /odds test attr=3 edge=1 skill=4 diff=difficult
     """
     sheet = play.cast.active()
-    rolled = traits(play.rules, sheet, attr, edge, skill)
+    rolled = _traits(play, sheet, attr, edge, skill)
     reply = of_game(play, sheet, lambda: odds(planned(play, sheet, rolled, diff, mods)))
     reply.subject = label or reply.subject
     return reply
+
+
+def _traits(play: Play[IconRules], sheet: Sheet | None, attr: str, edge: str | None, skill: str | None) -> Traits:
+    named = attr if edge or skill else own_skills.with_attribute(play, sheet, Check(attr), buttons=False)
+    if named != attr:
+        attr, _, skill = named.partition("+")
+    return traits(play.rules, sheet, attr, edge, skill)
 
 
 def gathered(
@@ -130,6 +138,7 @@ def simple_test(
     paid = pay_if_action(play, sheet, mods)
     outcome = perform(play, sheet, intended, reply)
     reply.merge(paid)
+    own_skills.remember(play, sheet, rolled)
     reply.subject, reply.headline, reply.tone = (
         subject(play, sheet, label or rolled.label),
         verdict(outcome),

@@ -1,4 +1,4 @@
-"""/undo."""
+"""Taking a change back, and taking that back."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -10,44 +10,97 @@ from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.engine.request import Member
 from bot.engine.use_case import writes
 from bot.features.context import Context
+from bot.features.sheets import counters
+from bot.features.undo import picking
 from bot.store.changes import Change, Moved
-from bot.store.journal import Entry
-from bot.store.kinds import CHARACTER, KINDS, PORTRAIT
+from bot.store.journal import UNDOING, Entry
+from bot.store.kinds import CHARACTER, KINDS, PORTRAIT, SETTINGS
 from rules.fields import split_items
-from rules.markup import code, counted
+from rules.markup import code, counted, quoted, shorten
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 MOST_UNDONE = 200
-LISTED = 15
+LISTED, MOST_OFFERED = 15, 5
 
 
 @command()
 @writes("undo")
 def undo(
-    ctx: Context, player: Annotated[Member | None, Option("Undo this player's latest change instead (GM)")] = None
+    ctx: Context,
+    player: Annotated[Member | None, Option("Undo this player's latest change instead (GM)")] = None,
+    what: Annotated[
+        str | None, Option("Words of an older change, or of an undo, to take back", picking.changes)
+    ] = None,
 ) -> Reply:
-    """Reverse your latest change; repeat it to go further back"""
+    """Reverse your latest change; repeat it to go further back. Or pick an older one
+
+    /undo what="damage Kira"
+    """
     whose = player or ctx.user
     if whose.id != ctx.user.id:
         ctx.require_gm("undo someone else's change")
-    entry = ctx.journal.last_undoable(whose.id)
+    entry = _picked(ctx, what, player) if what else ctx.journal.last_undoable(whose.id)
     if entry is None:
         hint = f" For a player's, use {code('/undo player:')}." if ctx.is_gm and not player else ""
         raise Refusal(f"{whose.name} has no change left to undo in {ctx.campaign.name}.{hint}")
     if whose.id != ctx.user.id and _personal(entry):
         raise Refusal(f"The latest change of {whose.name}'s is to their own macros, which only they can undo.")
-    if entry.rolled and not ctx.is_gm:
-        raise Refusal(
-            f"“{entry.title}” rolled dice, so undoing it takes a GM: {code(f'/undo player:{ctx.user.name}')}."
-        )
-    if not ctx.is_gm and (obstacle := _beyond_a_player(ctx, entry)):
-        raise Refusal(f"{obstacle}, so undoing it takes a GM: {code(f'/undo player:{ctx.user.name}')}.")
+    if entry.command in UNDOING:
+        return ctx.become(redo(entry.id))
+    _require_right(ctx, entry, entry.rolled)
     try:
         return _reversed(ctx, [entry])
     except Moved as moved:
         raise _blocked(ctx, entry, moved) from None
+
+
+def _picked(ctx: Context, what: str, player: Member | None) -> Entry | None:
+    found = picking.matching(ctx, what, player.id if player else None)
+    if not found:
+        whose = f"{player.name}'s" if player else "the" if ctx.is_gm else "your"
+        raise Refusal(f"None of {whose} latest {picking.LOOKED_BACK} changes that stand has the words {quoted(what)}.")
+    if len(found) > 1:
+        offered = found[:MOST_OFFERED]
+        raise RefusalWithButtons(
+            f"{len(found)} changes have those words. Add a word, or tap the one to undo; the newest is first.",
+            *(Button(shorten(picking.summary(each), 75), undo(what=f"#{each.seq}")) for each in offered),
+        )
+    return ctx.journal.get(found[0].id)
+
+
+def _require_right(ctx: Context, entry: Entry, rolled: bool) -> None:
+    if ctx.is_gm:
+        return
+    if obstacle := f"“{entry.title}” rolled dice" if rolled else _beyond_a_player(ctx, entry):
+        raise Refusal(f"{obstacle}, so undoing it takes a GM: {code(f'/undo player:{ctx.user.name}')}.")
+
+
+@writes("undo.redo")
+def redo(ctx: Context, entry_id: int) -> Reply:
+    """What was undone stands again, in its old place, so that /undo goes on walking back."""
+    undoing = ctx.origin(entry_id)
+    if undoing.user_id != ctx.user.id:
+        ctx.require_gm("take back someone else's undo")
+        if _personal(undoing):
+            raise Refusal("That was a change to someone's own macros, which only they can redo.")
+    entries = ctx.journal.many(undoing.detail.undid)
+    if undoing.state != "standing" or not entries or any(each.state != "undone" for each in entries):
+        raise Refusal("That undo cannot be taken back any more.")
+    _require_right(ctx, undoing, any(each.rolled for each in entries))
+    for entry in entries:
+        answers = ctx.journal.answers(entry.origin_id) if entry.origin_id and entry.claim else []
+        if any(answer.claim == entry.claim for answer in answers):
+            raise Refusal("That has been done again since.")
+    returning = (each for each in undoing.detail.changes if each.address.kind == CHARACTER.id and not each.path)
+    ctx.cast.require_room(sum(isinstance(each.before, dict) for each in returning))
+    try:
+        reply = _put_back(ctx, [undoing], entries, "Redone")
+    except Moved as moved:
+        raise Refusal(f"That cannot be redone: {_field(moved)} has changed since.") from None
+    ctx.journal.restore(entries)
+    return reply
 
 
 @writes("undo.through")
@@ -66,8 +119,11 @@ def undo_through(ctx: Context, entry_id: int, last_seq: int) -> Reply:
 def _beyond_a_player(ctx: Context, entry: Entry) -> str:
     """A player takes back only what they could do now."""
     if not set(others_touched(ctx.venue, entry.detail.changes)) <= set(entry.detail.reach):
-        return "Your latest change is to something that is not yours now"
+        return "That change is to something that is not yours now"
     for change in entry.detail.changes:
+        counter = change.address.kind == SETTINGS.id and change.path[:1] == ("counters",)
+        if counter and not (counters.is_purse(ctx, change.path[1]) or counters.of_the_game(ctx, change.path[1])):
+            return "That change is to something that is not yours now"
         sheet = ctx.documents.get(CHARACTER, change.address.key) if change.path == ("owner",) else None
         if sheet and sheet.owner and sheet.owner != ctx.user.id and _played_since(ctx, entry, sheet, sheet.owner):
             return f"{sheet.name} has been played by its new player since"
@@ -116,16 +172,26 @@ def _blocked(ctx: Context, entry: Entry, moved: Moved) -> Refusal:
 
 def _reversed(ctx: Context, entries: Sequence[Entry]) -> Reply:
     """Entries come newest first."""
+    reply = _put_back(ctx, entries, entries, "Undone")
+    if any(entry.rolled for entry in entries):
+        reply.say("The roll stays in the history.")
+    ctx.record.entry.detail.undid = [entry.id for entry in entries]
+    reply.buttons.append(Button("Redo", redo(ctx.request.id)))
+    return reply
+
+
+def _put_back(ctx: Context, entries: Sequence[Entry], told: Sequence[Entry], done: str) -> Reply:
+    """Reverses `entries`, under the titles of `told`."""
     for entry in entries:
         ctx.documents.reverse(entry.detail.changes)
     changes = ctx.documents.changes()
     _require_names_free(ctx, changes)
     _require_portraits_borne(ctx, changes)
     ctx.record.make_permanent()
-    private = all(entry.private for entry in entries)
-    titles = [entry.title if private or not entry.private else "A private change" for entry in entries]
-    reply = Reply(f"Undone: {titles[-1]}", facts={"undone": len(entries)}, private=private)
-    reply.parts += [f"Also undone: {title}" for title in titles[:-1][:LISTED]]
+    private = all(entry.private for entry in told)
+    titles = [entry.title if private or not entry.private else "A private change" for entry in told]
+    reply = Reply(f"{done}: {titles[-1]}", facts={done.lower(): len(told)}, private=private)
+    reply.parts += [f"Also {done.lower()}: {title}" for title in titles[:-1][:LISTED]]
     for change in [change for change in changes if change.path[:1] == ("pools",) and change.path[2:] == ("value",)][
         :LISTED
     ]:
@@ -133,8 +199,6 @@ def _reversed(ctx: Context, entries: Sequence[Entry]) -> Reply:
             reply.about(sheet, f"{sheet.name}: back to {ctx.rules.pool(sheet, change.path[1])}")
     if any(map(_personal, entries)):
         reply.journalled = Reply(private=True)  # with no title it stays out of the history, which GMs read
-    if any(entry.rolled for entry in entries):
-        reply.say("The roll stays in the history.")
     ctx.journal.retire(entries, "undone")
     return reply
 

@@ -1,0 +1,48 @@
+"""Narrowing the history to one character, or to words. Only what the reader is shown can match."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.engine.controls import seal
+from bot.engine.reply import Button, Reply
+from bot.features.acquaintance import known_character
+from bot.features.context import Context
+from bot.features.history.reader import Reader
+from bot.features.history.words import Words
+from bot.store.history import Record
+from rules.markup import plain
+
+_LONGEST_ID = 2**64 - 1
+
+
+class Sieve(NamedTuple):
+    name: str = ""
+    sheet_id: str = ""  # only where the reader may see the sheet
+    words: str = ""
+    sees_all: bool = False
+
+    @staticmethod
+    def of(ctx: Context, reader: Reader, who: str | None, words: str | None) -> "Sieve":
+        if not who:
+            return Sieve("", "", words or "", reader.sees_all)
+        sheet = known_character(ctx, who)
+        return Sieve(sheet.name, sheet.id if reader.sees_all or not sheet.npc else "", words or "", reader.sees_all)
+
+    def kept(self, records: Sequence[Record]) -> list[Record]:
+        if not (self.name or self.words):
+            return list(records)
+        words, named = Words(self.words), re.compile(rf"(?<!\w){re.escape(self.name)}(?!\w| \d+\b(?![:/]))")
+        kept = []
+        for record in records:
+            told = record.told()
+            text = plain("\n".join([record.title, *told.lines, *(told.gm_lines if self.sees_all else ())]))
+            changed = self.sheet_id and f'"character","{self.sheet_id}"]' in record.detail
+            if (not self.name or changed or named.search(text)) and words.found_in(text):
+                kept.append(record)
+        return kept
+
+
+def fits(button: Button) -> bool:
+    """A search has no journal row to hold long options."""
+    return not seal(Reply(buttons=[Button(button.label, button.call)]), _LONGEST_ID)
