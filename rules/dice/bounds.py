@@ -9,6 +9,7 @@ from rules.dice.faces import check_term, overlaps, uncovered, value_range
 from rules.dice.limits import LARGEST, TOO_LARGE, Fault
 from rules.dice.source import MOST_DICE
 from rules.dice.tree import (
+    ONCE,
     Call,
     Chain,
     Clamp,
@@ -111,7 +112,7 @@ def _totals(term: Dice, counts: Span, sides: int) -> list[int]:
         elif isinstance(modifier, Filter):
             fewest = 0
         elif isinstance(modifier, Explode) and modifier.style != "!!" and most:
-            most = min(2 * most, MOST_DICE) if modifier.style == "!o" else MOST_DICE
+            most = min(2 * most, MOST_DICE) if modifier.style in ONCE else MOST_DICE
     if term.tally:
         every = not uncovered((low, high), term.tally.success)
         low, high = every - overlaps((low, high), term.tally.failure), 1 + bool(term.tally.double)
@@ -135,7 +136,7 @@ def _draws(term: Dice, count: int, sides: int) -> float:
             single_rerolls += modifier.once
             draws += draws_until_outside(dice, barred)
         elif isinstance(modifier, Explode):
-            ends = barred if modifier.style == "!o" else barred + modifier.spans(faces[1])
+            ends = barred if modifier.style in ONCE else barred + modifier.spans(faces[1])
             extra = draws_until_outside(dice, ends) * (1 + single_rerolls)
             draws += extra
             dice += extra

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.dice.limits import MOST_SIDES, Fault
-from rules.dice.tree import ENDLESS, Clamp, Dice, Explode, Reroll, Span, Spans
+from rules.dice.tree import ENDLESS, ONCE, Clamp, Dice, Explode, Reroll, Span, Spans
 
 
 def uncovered(faces: Span, spans: Spans) -> list[Span]:
@@ -36,6 +36,8 @@ def value_range(term: Dice, sides: int) -> Span:
             runs = uncovered(faces, barred)
             if modifier.style == "!!":
                 low, high = -ENDLESS if term.fudge else low, ENDLESS
+            elif modifier.style == "i":
+                low, high = min(low, -runs[-1][1]), max(high, -runs[0][0])
             else:
                 cost = modifier.style == "!p"
                 low, high = min(low, runs[0][0] - cost), max(high, runs[-1][1] - cost)
@@ -55,7 +57,7 @@ def check_term(term: Dice, sides: int, text: str) -> None:
                 raise Fault("Every face is rerolled, so this would never end. `ro` rerolls once.", term.at)
         elif (
             isinstance(modifier, Explode)
-            and modifier.style != "!o"
+            and modifier.style not in ONCE
             and not uncovered(faces, barred + modifier.spans(faces[1]))
         ):
             raise Fault("Every face explodes, so this would never end. `!o` explodes once.", term.at)

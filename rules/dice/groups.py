@@ -1,9 +1,25 @@
-"""A keep after brackets that hold one sum, as in `{2d6+2d8}k2`, which chooses among the single dice."""
+"""A keep or a count after a sum, as in `{2d6+2d8}k2` and `3d10+2 t8`, which acts on the single dice."""
 
 from msgspec.structs import replace
 
 from rules.dice.limits import MOST_MODIFIERS, Fault, Unreadable
-from rules.dice.tree import Brackets, Chain, Clamp, Dice, Explode, Group, Keep, Node, Number, Reroll, Step, Tagged
+from rules.dice.tree import (
+    ENDLESS,
+    Brackets,
+    Chain,
+    Clamp,
+    Dice,
+    Explode,
+    Group,
+    Keep,
+    Node,
+    Number,
+    Reroll,
+    Spans,
+    Step,
+    Tagged,
+    Tally,
+)
 
 MOST_MIXED = 100
 
@@ -40,6 +56,26 @@ def kept_across(inner: Node, keeps: tuple[Keep, ...], at: int, room: int) -> tup
         )
         kept = Group(tuple(singles), keeps, at)
     return Brackets(Chain(kept, flat)) if flat else kept, taken
+
+
+def counted_with_bonus(inner: Node, tally: Tally) -> Dice:
+    """A bonus on each die is the same as a lower target."""
+    first, *steps = _added(inner.inner if isinstance(inner, Brackets) else inner)
+    term, flat = first.operand, [(s.operator, s.operand.value) for s in steps if isinstance(s.operand, Number)]
+    if not isinstance(term, Dice) or term.tally or len(flat) < len(steps) or _implodes(term):
+        raise Unreadable("A count goes after its dice, or after their bonus, as in `5d10t8` or `5d10+1 t8`.", tally.at)
+    bonus = sum(value if sign == "+" else -value for sign, value in flat)
+
+    def moved(spans: Spans) -> Spans:
+        return tuple(
+            (low if low == -ENDLESS else low - bonus, high if high == ENDLESS else high - bonus) for low, high in spans
+        )
+
+    return replace(term, tally=Tally(moved(tally.success), moved(tally.failure), tally.at, moved(tally.double)))
+
+
+def _implodes(term: Dice) -> bool:
+    return any(isinstance(rule, Explode) and rule.style == "i" for rule in term.modifiers)
 
 
 def _added(node: Node) -> list[Step]:

@@ -1,6 +1,7 @@
 """Reads what follows a dice term: keeps, rerolls, explosions, clamps and counts."""
 
 import re
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from rules.dice.limits import MOST_MODIFIERS, Fault, Unreadable
@@ -28,11 +29,11 @@ _RANGE = rf"(?:{COMPARISON})[ ]*{_VALUE}"
 
 _MODIFIER = re.compile(
     rf"""(?P<space>[ ]*+)(?:
-        (?P<peer>irg|ir|rg|tl|cs|cf|df|ds)(?:{_RANGE}|{_VALUE}|(?<=[0-9]ds)(?![a-z]))
+        (?P<peer>irg|ir|i|rg|tl|cs|cf|df|ds)(?:{_RANGE}|{_VALUE}|(?<=[0-9]ds)(?![a-z]))
       | (?P<middle>km)[0-9]+
       | (?P<filter>[kdp])(?:{_RANGE}|(?<=p)[0-9]+)
       | (?P<keep>[kdp][hl]|k|d(?![a-z%]))[0-9]*
-      | (?P<explode>!!|!p(?![hl])|!o|!|ie|e)(?:{_RANGE}|[0-9]+)?
+      | (?P<explode>!!|!p(?![hl])|!o|!|ie|e(?!ven))(?:{_RANGE}|[0-9]+)?
       | (?P<foundry>xo|x)(?:{_RANGE}|(?<=xo)[0-9]+|(?<![ ]x)(?<![ ]xo)(?:(?=k[hl0-9]|cs)|(?![a-z]|[ ]*+[0-9(@d])))
       | (?P<valued>rr|ro|r|t|f)(?:[ ]*{_RANGE}|{_VALUE})
       | (?:(?<![ ])|(?=r[ro]?$))(?P<bare>rr|ro|r)(?:(?![a-z]|[ ]++[0-9])|(?=k[hl0-9]))
@@ -91,6 +92,12 @@ def read_suffix(scanner: Scanner, count: int | None = None, lowest: int = 1) -> 
             _add(modifiers, Reroll(((lowest, lowest),), name == "ro"))
         elif name in ("ir", "irg", "rg"):
             _add(modifiers, Reroll((_span(scanner, argument, _BARE[name]),), name == "rg"))
+        elif name == "i":
+            # Before the explosions, so that a die which one of them adds does not implode.
+            later = [*takewhile(lambda rule: isinstance(rule, Explode) and rule.style != "i", reversed(modifiers))]
+            del modifiers[len(modifiers) - len(later) :]
+            _add(modifiers, Explode((_span(scanner, argument, "<="),), "i"))
+            modifiers += reversed(later)
         elif name == "ds":
             if not success or double:
                 raise Unreadable("`ds` follows a count, once, and doubles some successes, as in `5d10t7ds10`.", start)
@@ -120,6 +127,9 @@ def read_suffix(scanner: Scanner, count: int | None = None, lowest: int = 1) -> 
             tally_at = start
         if len(modifiers) > MOST_MODIFIERS:
             raise Fault(f"A dice term takes at most {MOST_MODIFIERS} modifiers.", start)
+        imploded = [*dropwhile(lambda rule: not (isinstance(rule, Explode) and rule.style == "i"), modifiers)]
+        if imploded and (success or not all(isinstance(rule, Explode) for rule in imploded)):
+            raise Unreadable("`i` takes a die off a total, so only explosions follow it, as in `4d6k3i1`.", start)
     if failure and not success:
         raise Unreadable("`f` takes failures off a count of successes, as in `5d10>=8f1`.", tally_at)
     return Suffix(tuple(modifiers), Tally(success, failure, tally_at, double) if success else None, order)

@@ -9,13 +9,13 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial, reduce
-from operator import add
+from operator import add, neg
 
 from rules.dice.odds_keeps import Hand, kept_total, kept_values
 from rules.dice.odds_weights import ONE, Weights, added, certain, chances, mapped, mixed, paired, repeated
 from rules.dice.odds_work import Work
 from rules.dice.pool import barred_by
-from rules.dice.tree import Clamp, Dice, Explode, Filter, Keep, Reroll, Spans, matches
+from rules.dice.tree import ONCE, Clamp, Dice, Explode, Filter, Keep, Reroll, Spans, matches
 
 _FIELD = 32
 _FULL_FIELD = (1 << _FIELD) - 1
@@ -167,7 +167,9 @@ class TermOdds:
     def _exploded(self, kind: Weights, rule: Explode, fresh: Weights) -> Weights:
         on = rule.spans(self._top)
         hit, miss = self._split(kind, on)
-        if rule.style == "!o" or not hit.of:
+        if rule.style == "i":
+            fresh = mapped(self._work, fresh, neg)
+        if rule.style in ONCE or not hit.of:
             return self._either([(miss.mass, [miss]), (hit.mass, [hit, fresh])])
         again, last = self._split(fresh, on)
         if rule.style == "!p":

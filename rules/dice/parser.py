@@ -9,7 +9,7 @@ from rules.dice import peers
 from rules.dice.comments import read_comment
 from rules.dice.decimals import Decimal, alone, decimal, in_whole_numbers
 from rules.dice.faces import check_explosions, check_term
-from rules.dice.groups import MOST_MIXED, dice_among, kept_across
+from rules.dice.groups import MOST_MIXED, counted_with_bonus, dice_among, kept_across
 from rules.dice.limits import DEEPEST_BRACKETS, LONGEST_TEXT, MOST_MODIFIERS, MOST_REPEATS, Fault, Unreadable
 from rules.dice.modifiers import COMPARISON, COMPARISONS, modifier_at, read_keep, read_suffix
 from rules.dice.scanner import DIE, FUNCTION, STAT, WORD_END, Scanner, Stats, whole
@@ -53,6 +53,8 @@ _TAG = re.compile(r" *\[([^\[\]]*)\]")
 _ADVANTAGE = re.compile(rf" *(adv|dis)(?:(?:(?<=dis)adv)?antage|(?<=dis)adv)?{WORD_END}(?!-[a-z]{{2}})")
 _CHECK = re.compile(rf" *(?:(?:vs\.?(?: *(?:dc|ac))?|dc)[ :]*+(?={_START})|({COMPARISON}))")
 _ARITHMETIC = frozenset(["", "+", "-", "*", "/", ")", ",", ";"])
+# Dice Maiden's `3d10+2 t8`, and Roll20's `{3d10+2}>8f1`, which without its `f` checks the total.
+_COUNT_AFTER_SUM = re.compile(rf" *+(?:tl?|f)[0-9]|(?<=\}})(?:{COMPARISON})[0-9]++f[0-9<>=]")
 _CLOSING = {"{": "}", "[[": "]]"}
 _ONE = Number(1)
 
@@ -114,6 +116,8 @@ class _Parser(Scanner):
         if found := _SIGNED_DIE.match(self.folded, self.at):
             self.notes.append(_SIGNS[found[1]])
         root = self._sum(exact=False)
+        if self.at < len(self.folded) and _COUNT_AFTER_SUM.match(self.folded, self.at):
+            root = self._counted(root)
         check = None
         if found := self.take(_CHECK):
             check = Check(COMPARISONS.get(found[1], ">="), self._sum(exact=False))
@@ -122,6 +126,16 @@ class _Parser(Scanner):
         if self.advantage:
             root = self._with_advantage(root, self.advantage)
         return Line(root, check, repeats)
+
+    def _counted(self, root: Node) -> Dice:
+        at = self.next_place()
+        modifiers, tally, _ = read_suffix(self)
+        if modifiers or not tally:
+            raise Unreadable("A modifier goes straight after its dice, as in `4d6kh3+2`.", at)
+        term = counted_with_bonus(root, tally)
+        self.terms.append(term)
+        self.notes.append("any bonus went on each die, and is shown as a lower target")
+        return term
 
     def _sum(self, exact: bool) -> Node:
         """Both levels of precedence, in one pass over the operators."""

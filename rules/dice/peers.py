@@ -21,7 +21,7 @@ _OPENINGS = (
 _MODIFIERS = (
     (re.compile(r"x *[0-9]"), "To multiply, write `1d6*2`. To repeat, write `2x1d6`. To explode, write `5d10!10`."),
     (re.compile(r"&"), "Put `;` between separate rolls, as in `1d20+1; 1d8`, or `+` to add them."),
-    (re.compile(r"i[0-9]*\b|i[0-9]"), "Imploding dice are not taken. Roll the extra die yourself, as in `-1d6`."),
+    (re.compile(r"i\b"), "Say which faces implode, as in `1d10i1`."),
     (re.compile(r"b[0-9]*\b|b[0-9]"), "Botches are not counted apart. To take 1s off a count, write `6d10t7f1`."),
     (re.compile(r"c\b"), "Tens do not cancel ones here. To take 1s off a count, write `6d10t7f1`."),
     (re.compile(r"c[sf][^a-z]"), "Criticals are not marked by a flag: a natural 1 or 20 on a d20 is always named."),

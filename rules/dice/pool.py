@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from rules.dice.tree import Clamp, Explode, Filter, Keep, Modifier, Reroll, Spans, matches
+from rules.dice.tree import ONCE, Clamp, Explode, Filter, Keep, Modifier, Reroll, Spans, matches
 
 Drawing: TypeAlias = Callable[[int], list[int]]
 
@@ -71,11 +71,11 @@ class Pool:
                 wave = self._compound(wave, extras, on)
                 continue
             self.kept += sorted(extras)
-            wave = [] if style == "!o" else [die for die in extras if matches(on, values[die])]
-            if style == "!p":
+            wave = [] if style in ONCE else [die for die in extras if matches(on, values[die])]
+            if style in ("!p", "i"):
                 for die in extras:
                     self.natural[die] = values[die]
-                    values[die] -= 1
+                    values[die] = values[die] - 1 if style == "!p" else -values[die]
 
     def _compound(self, wave: list[int], extras: list[int], on: Spans) -> list[int]:
         for die, extra in zip(wave, extras, strict=True):

@@ -12,7 +12,9 @@ Spans: TypeAlias = tuple[Span, ...]
 ENDLESS = 10**18
 """The end of a span that has none: beyond any value."""
 
-Style: TypeAlias = Literal["!", "!!", "!p", "!o"]
+Style: TypeAlias = Literal["!", "!!", "!p", "!o", "i"]
+"""`i` implodes: its one extra die is taken off."""
+ONCE = ("!o", "i")
 
 
 class Keep(Struct, frozen=True):

@@ -26,6 +26,7 @@ _EXPLOSIONS = {
     "!!": "exploded on {}, compounding into one die",
     "!p": "exploded on {}, each extra die counting 1 less",
     "!o": "exploded on {}, once",
+    "i": "rolled one more die and took it off, for each {}",
 }
 
 
@@ -40,6 +41,8 @@ def spelled(modifier: Modifier | Tally) -> str:
             return ("d" if modifier.drop else "k") + _symbols(modifier.on[0], "=")
         case Reroll():
             return "".join(("ro" if modifier.once else "rr") + _symbols(span) for span in modifier.on)
+        case Explode(style="i"):
+            return "".join("i" + _symbols(span, "=") for span in modifier.on if span)
         case Explode():
             spans = sorted(dict.fromkeys(modifier.on), key=lambda span: span is None)
             return "".join(modifier.style + (_symbols(span) if span else "") for span in spans)
