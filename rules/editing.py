@@ -17,7 +17,7 @@ MOST_ITEMS = 100
 
 def custom_fields(rules: SheetRules, sheet: Sheet) -> list[Field]:
     known = rules.fields.by_id
-    stats = [Field(key, "any") for key in sheet.stats if key not in known]
+    stats = [Field(key, "any") for key in sheet.stats if rules.fields.is_custom(key)]
     return stats + [Field(key, "pool") for key in sheet.pools if key not in known]
 
 

@@ -26,7 +26,7 @@ _ROLLER = re.compile(r"`dice(?:-mod)?: *+([^`\x0e\\\n]{1,100}+)[^`\n]{0,100}+`(?
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{0,200}+\|)?([^\[\]]{1,200}+)\]\]")
 _TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|su[bp]|small|center|font|img|nobr|[uo]l|li)\b|<!--", re.I)
 _STARTS_WITH_A_ROLL = re.compile(r"\d++(?:[-–—]\d++)?[.:)]?\s")
-_LONGEST_TITLE = 80
+_LONGEST_TITLE, _LONGEST_LINE = 80, 10_000
 
 
 class Page(NamedTuple):
@@ -50,6 +50,9 @@ def read_page(text: str) -> Page:
 
     if text.count("\n") > MOST_ROWS:
         raise Refusal(f"A file holds at most {MOST_ROWS:,} rows.")
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > _LONGEST_LINE:
+            raise Refusal(f"Row {number}: a line of Markdown holds at most {_LONGEST_LINE:,} characters.")
     # People paste tables inside fences and <div>s, and indent them.
     parser = MarkdownIt().enable("table").disable(["html_block", "fence", "code", "reference"]).use(front_matter_plugin)
     text = _HOLDS_PIPES.sub(lambda found: _CELL_BREAK.sub(_PIPE, found[0].replace("\\|", "|")), text.lstrip("\n "))
@@ -59,18 +62,20 @@ def read_page(text: str) -> Page:
         lines = _items(block) if block.type.endswith("_list") else _lines(block) if block.type != "table" else []
         rolled = block.type == "paragraph" and 2 * sum(map(_is_rolled, lines)) > len(lines)
         if block.type.endswith("_list") or rolled:
-            if not run:
+            if not run and page.lists and lines and _number(lines[0]) == _number(page.lists[-1].lines[-1]) + 1 > 1:
+                run = page.lists[-1].lines  # its numbers go on, past a note or a heading
+            elif not run and lines:
                 page.lists.append(Part(title, run))
             run += lines
             continue
         run = []
         if block.type == "table":
             page.tables.append(Part(title, _rows(block, source)))
-        elif lines and (block.type == "heading" or _is_caption(block, lines)):
+        elif lines and (block.type == "heading" or _is_caption(block, lines, title, page)):
             title = lines[-1].cells[0]
         if block.type == "paragraph":
             page.prose.extend(lines)
-    return Page([part for part in page.tables if part.lines], [part for part in page.lists if part.lines], page.prose)
+    return Page([part for part in page.tables if part.lines], page.lists, page.prose)
 
 
 def _squared(source: list[str]) -> list[str]:
@@ -131,9 +136,16 @@ def _is_rolled(line: Line) -> bool:
     return bool(_STARTS_WITH_A_ROLL.match(line.cells[0]))
 
 
-def _is_caption(block: "SyntaxTreeNode", lines: list[Line]) -> bool:
+def _number(line: Line) -> int:
+    found = re.match(r"\d{1,9}(?=\. )", line.cells[0])
+    return int(found[0]) if found else -1
+
+
+def _is_caption(block: "SyntaxTreeNode", lines: list[Line], title: str, page: Page) -> bool:
+    """A short line in bold, or any short line where the last title has been used."""
     marked = [each.type for each in block.children[0].children if each.type != "text" or each.content.strip(": ")]
-    return marked == ["strong"] and len(lines[-1].cells[0]) <= _LONGEST_TITLE
+    used = not title or any(part.title == title for part in (*page.tables[-1:], *page.lists[-1:]))
+    return (marked == ["strong"] or used) and len(lines[-1].cells[0]) <= _LONGEST_TITLE
 
 
 def _items(block: "SyntaxTreeNode") -> list[Line]:

@@ -27,6 +27,7 @@ from rules.sheet import Sheet
 from rules.sheet_rules import SheetRules
 
 _STAT_HEADINGS = ("stat", "field", "key", "attribute", "property")
+_NO_ONES_NAME = ("ac", "age", "class", "cr", "description", "hp", "init", "level", "notes", "race", "role", "xp")
 _TITLE_ROWS = 5
 _SUM_NAMES = ("total", "totals", "sum", "average")
 
@@ -85,11 +86,12 @@ def read_csv(rules: SheetRules, lines: list[Line], faults: Faults) -> list[Draft
             f"No row of that file has the heading {code('name')}. Start with a row such as {code('name,gear')} "
             f"and then the stats, or see what {code('/sheet export')} writes."
         )
-    if header is None or (down > across and name_heading(header.cells[:1]) == 0 and "game" not in header.cells):
+    if header is None or (down > across and fold(header.cells[0]) in NAME_HEADINGS and "game" not in header.cells):
         start = next(line for line in lines if line is header or _known(rules, line.cells[:1]))
         return _down_the_page([line for line in lines if line.number >= start.number or len(line.filled) > 1])
     with located(header.place):
-        if not across and len(header.filled) == 2 and fold(header.cells[0]) in NAME_HEADINGS:
+        pair = len(header.filled) == 2 and fold(header.cells[0]) in NAME_HEADINGS
+        if pair and not across and fold(header.filled[1]) not in _NO_ONES_NAME:
             raise Refusal(
                 "this could head a party or begin one sheet, as no stat of the game's is named. "
                 f"For one sheet, put the row {code('stat,value')} above it; for a party, add a {code('game')} column."

@@ -88,10 +88,14 @@ def read_json(text: str) -> list[Draft]:
     version = top.pop("version", VERSION)
     if kind or isinstance(version, int):
         check_version(whole_number(_text(version)), VERSION)
-    key = "characters" if "characters" in top else next((key for key in _LISTS if _lists_sheets(top.get(key))), None)
-    if key is None:
+    key = "characters" if "characters" in top else _list_key(top)
+    if key is not None:
+        characters = [member for each in _converted(top.pop(key), list[Any], key) for member in _members(each)]
+    elif top and all(isinstance(each, dict) for each in top.values()) and not top.keys() & {"stats", "pools", *_GROUPS}:
+        characters = [{"name": name} | _keyed(each, name) for name, each in whole.items() if isinstance(each, dict)]
+        top = {}
+    else:
         return [_draft("", top, bool(kind))]
-    characters = _converted(top.pop(key), list[Any], key)
     shared = {key: value for key, value in top.items() if key != "name"}  # that would be the party's
     return [
         _draft(f"Character {number}", shared | _keyed(each, f"Character {number}"), bool(kind))
@@ -99,8 +103,15 @@ def read_json(text: str) -> list[Draft]:
     ]
 
 
-def _lists_sheets(value: Any) -> bool:
-    return bool(value) and isinstance(value, list) and all(isinstance(each, dict) for each in value)
+def _list_key(value: dict[str, Any]) -> str | None:
+    lists = (key for key in _LISTS if isinstance(value.get(key), list) and (value[key] or len(value) == 1))
+    return next((key for key in lists if all(isinstance(each, dict) for each in value[key])), None)
+
+
+def _members(entry: Any) -> list[Any]:
+    """An entry in a list may be a whole party."""
+    key = _list_key(entry) if isinstance(entry, dict) else None
+    return list(entry[key]) if key in ("characters", "members") else [entry]
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

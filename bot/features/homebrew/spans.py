@@ -45,6 +45,10 @@ class Span(NamedTuple):
 def read_span(place: str, text: str) -> Span | None:
     if bound := _BOUND.fullmatch(text):
         text = f"{bound[2]} or {'less' if bound[1] in '≤<=' else 'more'}"
+    elif re.fullmatch(r"\d{1,3}[-–]", text):
+        text = f"{text[:-1]} or less"
+    elif (pair := re.fullmatch(r"(\d{1,3})(?:, ?| or )(\d{1,3})", text)) and int(pair[1]) + 1 == int(pair[2]):
+        text = f"{pair[1]} to {pair[2]}"
     match = SPAN.fullmatch(text.rstrip(".%"))
     last = (match["high"] or match["low"]) if match else ""
     low, high = whole_number(match["low"]) if match else None, whole_number(last)

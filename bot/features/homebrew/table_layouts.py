@@ -1,22 +1,53 @@
-"""How tables are laid out on a page: in two halves, side by side, or one below another."""
+"""How tables are laid out on a page: in halves, on their side, beside or below one another."""
 
 import re
 from itertools import pairwise
 
 from bot.engine.files.parts import Part
 from bot.engine.files.reading import Line
-from bot.features.homebrew.spans import ROLLED_LINE, Span, dice_named, read_span
+from bot.features.homebrew.spans import ROLLED_LINE, Span, dice_named, is_dice, read_span
 from rules.names import fold
 
+_NEXT_ROLL = (1, 5, 45)  # on a d666, 121 follows 116 and 211 follows 166
+_NUMBERED_CELL = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?[.:)] ")
 
-def separated(part: Part) -> list[Part]:
-    """Each table in a grid, with one row a line."""
-    return [table for each in _stacked(part) for table in _across(each)]
+
+def tables_in(parts: list[Part]) -> list[Part]:
+    """Each table once, with one row a line."""
+    tables: list[Part] = []
+    for table in (table for part in parts for each in _stacked(_upright(part)) for table in _across(each)):
+        if tables and _continues(tables[-1], table):
+            tables[-1].lines.extend(table.lines[1:])
+        else:
+            tables.append(table)
+    return tables
+
+
+def _continues(before: Part, after: Part) -> bool:
+    if len(after.lines) < 2 or after.lines[0].filled != before.lines[0].filled:
+        return False
+    last, first = _roll(before.lines[-1]), _roll(after.lines[1])
+    return bool(last and first and first.low > last.high)
+
+
+def _upright(part: Part) -> Part:
+    """For rolls that run along the top, and for a grid whose every cell has its own number."""
+    lines = part.lines
+    if len(lines) == 2 and len(lines[0].filled) > 3 and all(read_span("", cell) for cell in lines[0].cells[1:]):
+        turned = [Line(column + 1, [roll, lines[1].cell(column)]) for column, roll in enumerate(lines[0].cells)]
+        if not any(read_span("", line.cells[1]) for line in turned) and (
+            _roll(turned[0]) or is_dice(lines[0].cells[0])
+        ):
+            return Part(part.title, turned)
+    cells = [Line(line.number, [cell]) for line in lines for cell in line.filled]
+    if len(cells) > len(lines) and all(_NUMBERED_CELL.match(cell.cells[0]) for cell in cells):
+        return Part(part.title, sorted(cells, key=lambda cell: roll.low if (roll := _roll(cell)) else 0))
+    return part
 
 
 def _roll(line: Line) -> Span | None:
     found = ROLLED_LINE.fullmatch(line.cells[0])
-    return read_span("", found["roll"]) if found else None
+    return read_span("", found["roll"] if found else line.cells[0])
 
 
 def _stacked(part: Part) -> list[Part]:
@@ -50,7 +81,7 @@ def _across(part: Part) -> list[Part]:
         rolled.sort(key=lambda pair: pair[0].low or 100)
         steps = [after.low - before.high for (before, _), (after, _) in pairwise(rolled) if after.low]
         alike = len({fold(heading.cells[0]) for heading in headings}) == 1
-        if alike and all(step == 1 or (step > 0 and header.cell(0)) or step == 5 for step in steps):
+        if alike and all(step > 0 if header.cell(0) else step in _NEXT_ROLL for step in steps):
             top = [*above[:-1], headings[0]] if header.cells else above
             return [Part(part.title, [*top, *(line for _, line in rolled)])]
         if all(dice_named(heading.cells[0]) or re.match("roll", fold(heading.cells[0])) for heading in headings):

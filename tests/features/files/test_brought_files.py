@@ -82,6 +82,8 @@ def ods(rows, repeats=1):
         "> [!note]\n> | Roll (W4) | Sky |\n> |---|---|\n> | 1-3 | Fog |\n> | 4. | Rain |",
         '<div class="wide">\n| d4 | |\n|---|---|\n| ≤3 | Fog |\n| 4+ | Rain |\n</div>',
         "```\nd4 | Sky\n--- | ---\n1-3 | Fog\n4 | Rain\n```",
+        "| d4 | Sky |\n|-|-|\n| 3- | Fog |\n\n| d4 | Sky |\n|-|-|\n| 4 | Rain |",
+        "| | |\n|-|-|\n| 4. Rain | 1-3: Fog |",
         "## Sky\n\n**1-3** Fog\n**4** Rain",
         "## Sky\n\n- **1-3:** Fog\n- **4:** Rain",
     ],
@@ -94,6 +96,7 @@ def test_markdown_is_read_as_it_is_shown(text):
     "text",
     [
         "## Sky (d2)\n\nSome words.\n\n1. **Fog**\n1. Rain",
+        "## Sky\n\n1. Fog\n\nIt is thick.\n\n2. Rain",
         "| Sky |\n|---|\n| Fog |\n| Rain |",
         "## Sky, 1d2\n| Nr | Sky |\n|---|---|\n| 1 | Fog |\n| 2 | Rain |",
         "| | | | |\n|-|-|-|-|\n| **1** | Fog | **2** | Rain |",
@@ -102,6 +105,19 @@ def test_markdown_is_read_as_it_is_shown(text):
 )
 def test_lists_and_halves_make_one_table(text):
     assert shape(read_text(text, "Test")) == EVEN
+
+
+@pytest.mark.parametrize(
+    ("text", "dice"),
+    [
+        ("| Tirada | Cielo |\n|-|-|\n| 1 | a |\n| 2 | b |\n| 3 | c |\n| 4 | d |", "1d4"),
+        ("| Level | Title |\n|-|-|\n| 1 | a |\n| 2 | b |\n| 3 | c |\n| 4 | d |", ""),
+        ("| d6 | 1, 2 | 3 | 4 | 5-6 |\n|-|-|-|-|-|\n| Sky | a | b | c | d |", "1d6"),
+    ],
+)
+def test_a_tables_kind_follows_its_rows(text, dice):
+    table = read_text(text, "Test").table
+    assert (table.dice, len(table.rows)) == (dice, 4)
 
 
 def test_a_product_is_not_emphasis():
@@ -167,6 +183,8 @@ def test_a_pack_offers_its_tables():
     ("text", "words"),
     [
         ('{\n"name": "Sky",\n"rows": ["Fog"]\n}', "not a Foundry RollTable"),
+        ("<table><tr><td>Fog</td></tr>\n</table>", "HTML"),
+        pytest.param("## Sky\n" + "[" * 10_001, "10,000 characters", id="long line"),
         ('["Fog", "Rain"]', "not a Foundry RollTable"),
         ('{"formula": "1d2", "results": [{"range": "low"}]}', "not shaped"),
         ('{"name": "Sky",', "not valid JSON"),
@@ -261,6 +279,19 @@ def test_another_programs_json_is_read_as_far_as_it_goes():
     assert (read.sheet.stats, read.sheet.pools["luck"]) == ({"strength": 12, "dexterity": 14}, Pool(2, 5))
     assert [item.name for item in read.sheet.items.values()] == ["Rope (50 ft)", "Lamp"]
     assert read.passed_over == ["effects", "spells", "tags of gear"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Crew Name,Dex Score\nAna,16\nBo,8",
+        "Name,CR\nAna,1\nBo,2",
+        '{"Ana": {"strength": 9}, "Bo": {"strength": 8}}',
+        '[{"name": "The Bold", "members": [{"name": "Ana"}, {"name": "Bo"}]}]',
+    ],
+)
+def test_a_party_is_found_in_other_shapes(text):
+    assert [each.sheet.name for each in read_sheets(MODERN, text.encode())] == ["Ana", "Bo"]
 
 
 def test_a_markdown_party_may_have_bold_names_and_dashes():
