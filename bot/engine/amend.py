@@ -1,6 +1,7 @@
 """Choices made after the dice are seen: the roll is reversed, and replayed on the same dice with the choice added."""
 
 import zlib
+from typing import Any, cast
 
 import msgspec
 
@@ -8,9 +9,9 @@ from bot.engine.cast import ref
 from bot.engine.context import AmendingGame, Context
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import Call, writes
-from bot.store.changes import Moved
+from bot.store.changes import Change, Moved
 from bot.store.journal import Basis, Entry
-from bot.store.kinds import CHARACTER
+from bot.store.kinds import CHARACTER, SETTINGS
 from rules.dice.source import Draw
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -41,7 +42,7 @@ def replay(ctx: Context[AmendingGame], entry: Entry, choice: str, chooser: Sheet
     if chooser and (settled := ctx.game.choose_late(ctx, latest, choice, chooser)):
         return settled
     try:
-        ctx.documents.reverse(latest.detail.changes)
+        ctx.documents.reverse([_as_of_now(ctx, change) for change in latest.detail.changes])
     except Moved as moved:
         raise Refusal(f"{_CHANGED}: something that it changed for {moved.name} has changed again.") from None
     ctx.documents.rebase()
@@ -54,6 +55,23 @@ def replay(ctx: Context[AmendingGame], entry: Entry, choice: str, chooser: Sheet
     reply.edit = True
     ctx.journal.retire([latest], "amended")
     return reply
+
+
+def _as_of_now(ctx: Context[AmendingGame], change: Change) -> Change:
+    """Everyone's rolls move a campaign's pools, so a roll takes back only the amount that it moved one by."""
+    if change.address.kind != SETTINGS.id or change.path[0] != "counters":
+        return change
+    name, counters = change.path[1], ctx.settings.counters
+    untouched = ctx.rules.within({}).shared_gauges(Sheet("", ""))
+    gauge = next((each for each in untouched if each.rule.id == name), None)
+    if gauge is None or name not in counters:
+        return change
+    before, after = cast(tuple[Any, Any], (change.before, change.after))
+    moved = after["value"] - gauge.value if before is msgspec.UNSET else after - before
+    now = counters[name].value
+    if not gauge.rule.lowest <= now - moved <= gauge.ceiling:
+        return change
+    return Change(change.address, ("counters", name, "value"), now - moved, now)
 
 
 def basis(ctx: Context[AmendingGame], reply: Reply) -> Basis | None:

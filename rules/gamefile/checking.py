@@ -11,7 +11,7 @@ from rules.names import Names, fold
 from rules.refusal import Refusal
 
 DEEPEST_CHAIN = 200  # operations, through every name on the way
-LARGEST_SHEET, LARGEST_LIMITS, LARGEST_ROLL = 3000, 600, 1500  # operations in all
+LARGEST_SHEET, LARGEST_RATINGS, LARGEST_LIMITS, LARGEST_ROLL = 3000, 1000, 600, 1500  # operations in all
 
 
 class Reach(NamedTuple):
@@ -123,9 +123,10 @@ def check(game: GameFile) -> None:
     sheet, stats = sheet_web(game), game.stats.values()
     limits = [formula for stat in stats for formula in (stat.default, stat.min, stat.max)]
     named = [each.formula for each in game.derived.values()]
-    whole = sheet.reach(dict.fromkeys([*limits, *named, game.combat.defence, game.combat.bonus]))
+    whole = sheet.reach([*limits, *named, game.combat.defence, game.combat.bonus])
     ratings = Web({model.VALUE: [], model.LINKED: []}, [model.VALUE, model.LINKED], sheet)
-    _require_small("The sheet's", whole.size + ratings.reach({stat.rating for stat in stats}).size, LARGEST_SHEET)
+    _require_small("The sheet's", whole.size, LARGEST_SHEET)
+    _require_small("The ratings'", ratings.reach(stat.rating for stat in stats).size, LARGEST_RATINGS)
     _require_small("The pools'", sum(sheet.reach(pool.formulas).size for pool in game.pools.values()), LARGEST_LIMITS)
     Web({model.RATING: [], model.BONUS: []}, [model.RATING], sheet).reach(
         each.formula for each in game.difficulties.values()

@@ -85,6 +85,8 @@ class Formula:
         self._met: list[str] = []
         self._run = self._compiled(self._parsed(), 1)
         self.constant = None if self.names or self.groups else self(Scope({}, {}, {}))
+        if (constant := self.constant) is not None:
+            self._run, self.size = lambda scope: constant, 1
 
     def __call__(self, scope: Scope) -> int:
         try:

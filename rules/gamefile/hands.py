@@ -1,5 +1,6 @@
 """A group of dice, as formulas see it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -30,7 +31,7 @@ class Seen(Protocol):
 
 class Hand:
     def __init__(self, dice: Sequence[Die] | Sequence[Side]) -> None:
-        self._dice = dice
+        self._letters = "\n".join(die.letters for die in dice if die.letters)
         self._values = sorted(die.value for die in dice)
 
     def sum(self) -> int:
@@ -43,7 +44,7 @@ class Hand:
         return sum(self._values[:count]) if count > 0 else 0
 
     def count(self, low: int, high: int) -> int:
-        return len([value for value in self._values if low <= value <= high])
+        return max(0, bisect_right(self._values, high) - bisect_left(self._values, low))
 
     def marks(self, letter: str) -> int:
-        return sum((die.letters or "").count(letter) for die in self._dice)
+        return self._letters.count(letter)

@@ -5,20 +5,22 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from rules.gamefile.formulas import LARGEST_NUMBER, Formula
+from rules.gamefile.formulas import LARGEST_NUMBER, LONGEST, Formula
 from rules.markup import clean, code, quoted, shorten
 from rules.names import Names, fold, listed
 from rules.refusal import Refusal
 
 LONGEST_FILE, LONGEST_NAME, LONGEST_LINE = 40_000, 40, 500
+MOST_FORMULAS, ALL_FORMULAS = 1000, 12_000  # a stored file is loaded on the event loop after a restart
 # tomllib takes quadratic time over a key of many parts.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
 _LINE = re.compile(r"at line (\d+)")
 
 
 class Part:
-    def __init__(self, value: Any, place: str = "") -> None:
+    def __init__(self, value: Any, place: str = "", lengths: list[int] | None = None) -> None:
         self.value, self.place = value, place
+        self._lengths = [] if lengths is None else lengths  # of the whole document's formulas so far
 
     @staticmethod
     def of(text: str) -> "Part":
@@ -38,7 +40,7 @@ class Part:
 
     def __getitem__(self, key: str) -> "Part":
         shown = shorten(clean(key), LONGEST_NAME)
-        return Part(self._table().get(key), f"{self.place}.{shown}" if self.place else shown)
+        return Part(self._table().get(key), f"{self.place}.{shown}" if self.place else shown, self._lengths)
 
     def fault(self, cause: str) -> Refusal:
         return Refusal(f"{code(self.place) if self.place else 'The file'} {cause}")
@@ -77,7 +79,8 @@ class Part:
             raise self._wants(f"a list in {code('[ ]')}, or stand under a heading in {code('[[ ]]')}")
         if len(self.value or ()) > most:
             raise self.fault(f"holds at most {most} entries.")
-        return [Part(each, f"{self.place}[{number}]") for number, each in enumerate(self.value or (), 1)]
+        numbered = enumerate(self.value or (), 1)
+        return [Part(each, f"{self.place}[{number}]", self._lengths) for number, each in numbered]
 
     def text(self, longest: int = LONGEST_LINE) -> str:
         if self and not isinstance(self.value, str):
@@ -111,6 +114,11 @@ class Part:
         value = self.value if self else default
         if not isinstance(value, int | str):
             raise self._wants("a whole number, or a formula in quotes")
+        self._lengths.append(min(len(value), LONGEST) if isinstance(value, str) else 1)
+        if len(self._lengths) > MOST_FORMULAS or sum(self._lengths) > ALL_FORMULAS:
+            raise self.fault(
+                f"is past a file's limit of {MOST_FORMULAS:,} formulas, of {ALL_FORMULAS:,} characters in all."
+            )
         return Formula(clean(value) if isinstance(value, str) else value if abs(value) < 2**63 else 2**63, self.place)
 
     def optional(self) -> Formula | None:

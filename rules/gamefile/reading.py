@@ -1,6 +1,7 @@
 """From a file's text to a GameFile. Whether its formulas make sense together is for `checking`."""
 
 import re
+from copy import copy
 from itertools import pairwise
 
 from rules.dice import amount_bounds
@@ -87,7 +88,10 @@ def _read_stats(game: GameFile, group: str, part: Part, taken: dict[str, str]) -
     optional, rolled = part["optional"].flag(), part["rolled"].flag() or not part["rolled"]
     for each, name in names:
         key = _claim(taken, name, each, "a stat")
-        game.stats[key] = model.Stat(name, group, default, low, high, optional, rating, links.get(key, ""), rolled)
+        # A copy for each, so that the limits on work count a formula as often as it is worked out.
+        game.stats[key] = model.Stat(
+            name, group, copy(default), copy(low), copy(high), optional, copy(rating), links.get(key, ""), rolled
+        )
 
 
 def _require_order(part: Part, low: Formula | None, high: Formula | None, first: Formula | None, called: str) -> None:

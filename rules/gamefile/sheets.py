@@ -98,6 +98,13 @@ class FileGauge(Gauge):
             return self.rules.values(self.sheet).level(self.pool)
         return self.sheet.pools.get(self.rule.id, Pool(0)).value
 
+    def refill(self) -> None:
+        """With no maximum, it goes back up to where it started."""
+        if self.max is None and self.pool.start and not self.rule.harm:
+            self.set(max(self.value, _storable(self.pool.start(self.rules.values(self.sheet)))))
+        else:
+            super().refill()
+
     def require(self, amount: int) -> None:
         if self.value - amount < self.rule.lowest:
             floor = f", which stops at {self.rule.lowest:,}" if self.rule.lowest else ""

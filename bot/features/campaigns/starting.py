@@ -69,6 +69,13 @@ def _games(ctx: Context) -> Names[Game[Any]]:
     )
 
 
+def _game_called(ctx: Context, name: str) -> Game[Any]:
+    games = _games(ctx)
+    if game := games.get(name):
+        return game
+    raise Refusal(f"{games.unknown(name)} Any other can be played as {code('plain')}, or from a {code('file')}.")
+
+
 def _game_names(ctx: Context, typed: str, options: Options) -> list[str]:
     return _games(ctx).complete(typed)
 
@@ -122,7 +129,7 @@ def start_anyway(ctx: Context, name: str, game: str, gm_id: int, taking: int, te
 
 def _start(ctx: Context, name: str, game: str, gm_id: int, taking: int, text: str = "") -> Reply:
     require_manager(ctx, "Starting a campaign")
-    chosen = ctx.installed.games[OWN].rewritten(text) if text else _games(ctx).find(game)
+    chosen = ctx.installed.games[OWN].rewritten(text) if text else _game_called(ctx, game)
     name, earlier = free_name(ctx, name), ctx.campaign
     if not earlier.default and earlier.id != taking:
         return ask_to_take(earlier, start_anyway(name, chosen.id, gm_id, earlier.id, text))

@@ -30,7 +30,7 @@ class FileGame(Game[FileRules]):
         game = rules.file
         self.rules, self.name, self.suits = rules, game.name, game.suits
         self.guide = tuple(filter(None, [rules.fault, *game.guide, game.credit]))
-        stats = [stat for stat in game.stats.values() if stat.default.constant is not None]
+        stats = [stat for stat in game.stats.values() if stat.rolled and stat.default.constant is not None]
         self.sample_stats = ", ".join(f"{stat.name} {stat.default.constant}" for stat in stats[:2]) or "wits 2"
         self.sample_check = Check(game.example or "2")
 

@@ -44,7 +44,7 @@ def _tell_dice(asked: Asked, attempt: Attempt, reply: Reply, against: Sheet | No
     shown = {roll.let[key].name: scope[key] for key in roll.show} if asked.judged else {}
     notes = [f"rating {scope[model.RATING]:,}"] if scope[model.RATING] and not asked.dice else []
     notes += [f"bonus {scope[model.BONUS]:+,}"] if scope[model.BONUS] else []
-    notes += [f"{name} {asked.given[key]:,}" for key, name in _typed(asked)]
+    notes += _typed(asked)
     notes += [f"against {vs:,}"] if vs is not None and not (against and against.npc) else []
     notes += [f"{name} {value:,}" for name, value in shown.items() if value]
     groups = [key for key, dice in attempt.dice.items() if dice]
@@ -67,10 +67,13 @@ def _tell_dice(asked: Asked, attempt: Attempt, reply: Reply, against: Sheet | No
         reply.about(sheet, f"{bold(step.name)}: {dice_words}" if touches else bold(step.name))
 
 
-def _typed(asked: Asked) -> Iterator[tuple[str, str]]:
+def _typed(asked: Asked) -> Iterator[str]:
     inputs = {key: each.name for key, each in asked.roll.inputs.items() if each.limits}
     names = {model.DISTANCE: model.DISTANCE} | asked.kind.printed.named | inputs
-    return ((key, names[key]) for key in asked.given if key in names)
+    for key, value in asked.given.items():
+        if key in names:
+            switched_on = value == 1 and key in inputs and asked.roll.inputs[key].limits == (0, 1)
+            yield names[key] if switched_on else f"{names[key]} {value:,}"
 
 
 def _listed(dice: Sequence[Die]) -> str:
