@@ -41,9 +41,7 @@ async def measure(session):
     lines = {"icon": TEST, **CHECKS}
     rounds = [[await seconds(session, *each, time.process_time) for each in lines.items()] for _ in range(ROUNDS)]
     test, *checks = map(statistics.median, zip(*rounds, strict=True))
-    print(
-        f"Processor time, medians of {ROUNDS}, taken in turns. /test: {test * 1e3:.2f} ms. Target: at most {CHECK_RATIO} times that"
-    )
+    print(f"Processor time, medians of {ROUNDS} in turns. /test: {test * 1e3:.2f} ms. Target: {CHECK_RATIO}x")
     for game, median in zip(CHECKS, checks, strict=True):
         print(f"{game:11}{CHECKS[game]:46}{median * 1e3:6.2f} ms {median / test:5.2f}x")
     print(f"\nOdds with their chart, the median of 5. Target: under {ODDS_SECONDS} s")

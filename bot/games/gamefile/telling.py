@@ -45,7 +45,7 @@ def _tell_dice(asked: Asked, attempt: Attempt, reply: Reply, against: Sheet | No
     notes = [f"rating {scope[model.RATING]:,}"] if scope[model.RATING] and not asked.dice else []
     notes += [f"bonus {scope[model.BONUS]:+,}"] if scope[model.BONUS] else []
     notes += _typed(asked)
-    notes += [f"against {vs:,}"] if vs is not None and not (against and against.npc) else []
+    notes += [f"against {_difficulty(asked, vs)}"] if vs is not None and not (against and against.npc) else []
     notes += [f"{name} {value:,}" for name, value in shown.items() if value]
     groups = [key for key, dice in attempt.dice.items() if dice]
     working = shorten(" · ".join(notes), 300)
@@ -65,6 +65,11 @@ def _tell_dice(asked: Asked, attempt: Attempt, reply: Reply, against: Sheet | No
         touches = step.reroll_all or step.reroll or step.pick or step.add
         dice_words = f"{_all_listed(aside)} was no better" if failed else f"was {_all_listed(aside)}"
         reply.about(sheet, f"{bold(step.name)}: {dice_words}" if touches else bold(step.name))
+
+
+def _difficulty(asked: Asked, vs: int) -> str:
+    named = (each.name for each in asked.kind.file.difficulties.values() if each.formula.constant == vs)
+    return f"{name} ({vs:,})" if (name := next(named, "")) else f"{vs:,}"
 
 
 def _typed(asked: Asked) -> Iterator[str]:
