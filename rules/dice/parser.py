@@ -220,7 +220,7 @@ class _Parser(Scanner):
         elif written:
             sides = Number(3 if fudge else whole(written, start))
         elif self.folded.startswith(("(", "@"), self.at):
-            sides = self._enclosed()
+            sides = self._enclosed(sides=True)
         else:
             raise Unreadable("The number of sides goes straight after `d`, as in `2d6`.", self.at)
         end = self.at
@@ -241,8 +241,8 @@ class _Parser(Scanner):
             case (Keep(implied=True) as drop,), Number(value=count) if drop.count >= count:
                 raise Unreadable("This would drop every die. To add a die, write `1d20+1d6`.", at)
 
-    def _enclosed(self) -> Node:
-        """A stat, or anything in brackets."""
+    def _enclosed(self, sides: bool = False) -> Node:
+        """A stat, or anything in brackets. What follows the `sides` of dice belongs to those dice."""
         start = self.at
         if self.take(_STAT):
             return self.stat(start, self.at)
@@ -258,7 +258,7 @@ class _Parser(Scanner):
                 raise Unreadable(f"`{function}` takes one value, as in `{function}(1d10/2)`.", start)
             return Call(function, items)
         if len(items) == 1:
-            return self._one_item(items[0], opening[0], start)
+            return Brackets(items[0]) if sides else self._one_item(items[0], opening[0], start)
         return Group(items, self._keeps(), start, self._order())
 
     def _one_item(self, inner: Node, opening: str, start: int) -> Node:
