@@ -1,7 +1,7 @@
 """What was typed for a check, as the values that a file's roll starts from."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from rules.names import Names, fold
 from rules.refusal import Refusal
 from rules.sheet import Pool, Sheet
 
-MOST_TERMS = 10
+MOST_TERMS, _MOST_HYPHENS = 10, 4
 _MINUS = re.compile("[-−–]")
 
 
@@ -138,12 +138,16 @@ def rated(rules: FileRules, values: Values, what: str) -> Rated:
     return found._replace(total=rating)
 
 
-def _terms(what: str, keys: Iterable[str]) -> Iterator[tuple[int, str]]:
-    for added in filter(None, map(str.strip, what.split("+"))):
-        whole = fold(added) in keys and not _MINUS.match(added)  # a name may hold a hyphen
-        for place, term in enumerate([added] if whole else _MINUS.split(added)):
-            if term.strip():
-                yield -1 if place else 1, term.strip().removeprefix("@")
+def _terms(what: str, keys: Container[str]) -> Iterator[tuple[int, str]]:
+    """Each with its sign. A hyphen is a minus, unless it is part of a name."""
+    for added in what.split("+"):
+        pieces, start = _MINUS.split(added), 0
+        while start < len(pieces):
+            ends = range(min(len(pieces), start + _MOST_HYPHENS + 1), start + 1, -1) if pieces[start].strip() else ()
+            end = next((end for end in ends if fold("".join(pieces[start:end])) in keys), start + 1)
+            if term := "-".join(pieces[start:end]).strip():
+                yield -1 if start else 1, term.removeprefix("@")
+            start = end
 
 
 def _begun(rules: FileRules, custom: Mapping[str, tuple[str, int]], term: str) -> str:

@@ -26,6 +26,7 @@ class Part:
     def of(text: str) -> "Part":
         if len(text) > LONGEST_FILE:
             raise Refusal(f"A game file holds at most {LONGEST_FILE:,} characters, and that has {len(text):,}.")
+        text = text.replace("\xa0", " ")  # as pasted from a web page
         if long := _LONG_KEY.search(text):
             raise Refusal(f"Line {text.count(chr(10), 0, long.start()) + 1} has a key with too many dots.")
         try:

@@ -82,7 +82,9 @@ class Intruding(Watched):
             purse = (
                 key[1] == "settings" and name in ("pool.spend", "pool.gain") and spent_a_purse(key, before, rehearsal)
             )
-            assert own or made or purse, f"{name} let a stranger change {key}"
+            assert own or made or self._moves_a_file_games_pool(name, key, before, rehearsal.after) or purse, (
+                f"{name} let a stranger change {key}"
+            )
         assert not any(reply.facts.get(fact) for fact in reply.gm_facts), f"{name} gave a stranger a GM's facts"
         for npc, figure in npc_figures:
             leaks = [line for line in text_of(reply).splitlines() if npc in line and figure in line]
@@ -92,6 +94,15 @@ class Intruding(Watched):
         assert not {key[0] for key in rehearsal.changed} & {key[0] for key in before}, f"{name} crossed servers"
         knowing_nothing, _ = await self._attempt(self.empty, outsider, act, arguments)
         assert text_of(reply) == text_of(knowing_nothing), f"{name} told another server something"
+
+    @staticmethod
+    def _moves_a_file_games_pool(name, key, before, after):
+        """Anyone's roll moves the pools that a game file gives the campaign, and anyone spends the party's."""
+        if key[1] != "settings" or key not in before:
+            return False
+        only_counters = {**before[key], "counters": None} == {**after[key], "counters": None}
+        moved = {pool for pool, each in after[key]["counters"].items() if before[key]["counters"].get(pool) != each}
+        return only_counters and moved <= ({"storm", "fear", "tide"} if name == "check" else {"tide"})
 
     async def _attempt(self, database, request, act, arguments):
         rehearsal = Rehearsal(database)

@@ -13,6 +13,7 @@ from bot.features.tables import layout
 from bot.kit import suggest
 from bot.store.kinds import TABLE
 from rules.additions import is_addition
+from rules.gamefile.sheets import FileRules
 from rules.homebrew import cell_names, check_book, key_of
 from rules.homebrew_cells import Cell, cell_at, stands
 from rules.markup import bold, code, counted, italic, quoted
@@ -79,6 +80,8 @@ def set_value(
     /homebrew set name="drama face" value=6
     """
     ctx.require_gm("change its rules")
+    if isinstance(ctx.rules, FileRules):
+        raise Refusal(f"The numbers of {ctx.game.name} are in its file. {code('/homebrew game')} gives it to edit.")
     cell = _one(ctx, name, cell_names(ctx.campaign.game).matching(name), lambda each: set_value(each, value))
     return _change(ctx, cell, cell.read(value, label(ctx, cell)))
 

@@ -70,7 +70,9 @@ async def test_the_file_and_a_sheet_come_back_through_the_workers(table, tmp_pat
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 async def test_a_file_saved_on_windows_plays(table, tmp_path, encoding):
-    (tmp_path / "game.txt").write_bytes(SALT.read_text().replace("\n", "\r\n").encode(encoding))
+    (tmp_path / "game.txt").write_bytes(
+        SALT.read_text().replace("\n", "\r\n").replace(" = ", "\xa0= ").encode(encoding)
+    )
     await table(f"/campaign start name=C file={tmp_path}/game.txt")
     assert (await table("/odds check what=3"))["chance"] == pytest.approx(19 / 27)
 
