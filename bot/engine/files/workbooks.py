@@ -15,6 +15,8 @@ from rules.refusal import Refusal
 LARGEST_UNPACKED, MOST_CELLS = 16 * MIB, 500_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c r="([A-Z]{1,3})(\d{1,7})"[^<>/]{0,200}+>')
+_ODS_TAG = re.compile(rb"<table:table(-row|-cell|)(?=[\s/>])([^<>]*+)>")
+_REPEATED = re.compile(rb'-repeated="(\d{1,18})')
 _TOO_MANY_CELLS = (
     f"A workbook holds at most {MOST_CELLS:,} cells, counting from A1 to each sheet's last. "
     "Copy what is needed to a new one."
@@ -56,10 +58,32 @@ def _check_packed(data: bytes) -> None:
         if sum(member.file_size for member in packed.infolist()) > LARGEST_UNPACKED:
             raise Refusal(f"That workbook is over the limit of {LARGEST_UNPACKED // MIB} MiB unpacked.")
         for member in packed.infolist():
-            places = _FILLED_CELL.findall(packed.read(member)) if "worksheets/" in member.filename else []
-            columns = max((_column(letters) for letters in {letters for letters, _ in places}), default=0)
-            if columns * max((int(row) for _, row in places), default=0) > MOST_CELLS:
+            reach = _ods_reach if member.filename == "content.xml" else _xlsx_reach
+            if member.filename.endswith(".xml") and reach(packed.read(member)) > MOST_CELLS:
                 raise Refusal(_TOO_MANY_CELLS)
+
+
+def _xlsx_reach(xml: bytes) -> int:
+    places = _FILLED_CELL.findall(xml) if b"sheetData" in xml else []
+    columns = max((_column(letters) for letters in {letters for letters, _ in places}), default=0)
+    return columns * max((int(row) for _, row in places), default=0)
+
+
+def _ods_reach(xml: bytes) -> int:
+    """The cells of its largest sheet. A row or a cell may stand for any number of the same."""
+    most = rows = columns = width = 0
+    for kind, attributes in _ODS_TAG.findall(xml):
+        repeats = int(found[1]) if (found := _REPEATED.search(attributes)) else 1
+        if not kind:
+            rows = width = 0
+        elif kind == b"-row":
+            rows, columns = rows + repeats, 0
+        else:
+            columns += repeats
+            if b"value-type" in attributes:
+                width = max(width, columns)
+                most = max(most, rows * width)
+    return most
 
 
 def _column(letters: bytes) -> int:

@@ -213,7 +213,7 @@ def test_workbooks_hold_tables_and_parties():
     ("make", "words"),
     [
         (lambda: xlsx(Far={"A1": 1, "XFD1048576": 2}), "500,000 cells"),
-        (lambda: ods([["x"] * 600], repeats=1000), "500,000 cells"),
+        (lambda: ods([["x"] * 50], repeats=10**6), "500,000 cells"),
         (lambda: packed({"content.xml": " " * (16 * 2**20 + 1)}), "16 MiB unpacked"),
         (lambda: packed({"word/document.xml": "<a/>"}), "not a workbook"),
         (lambda: xlsx(Sky={"A1": 1})[:-30], "not a workbook"),
