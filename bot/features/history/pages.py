@@ -106,7 +106,7 @@ def _event(record: Record) -> Event:
         dice = []  # a whole sheet or tracker is no news
     return Event(
         " ".join([(bold if record.state == "standing" else strike)(title), *(f"({mark})" for mark in marks(record))]),
-        shorten(" ".join(plain(" · ".join(dice)).split()), LONGEST_DICE),
+        shorten(" ".join(plain(" · ".join(line.removeprefix("• ") for line in dice)).split()), LONGEST_DICE),
         [face for roll in rolls for face in roll.faces],
         f"{italic(record.user_name)} · {moment(record.at)}",
     )

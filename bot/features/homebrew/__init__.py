@@ -2,4 +2,4 @@
 
 from bot.engine.commands import group
 
-group("homebrew", "This campaign's house rules and its own tables", "set game table export remove reset show")
+group("homebrew", "This campaign's house rules and its own tables", "set add game table export remove reset show")

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import UNSET, Struct
 
-from bot.engine.blocks import Roll
+from bot.engine.blocks import Bullets, Roll
 from bot.engine.retelling import retold
 from bot.store.changes import Change
 from bot.store.history import Record
 from bot.store.journal import NO_DICE, UNDOING
 from bot.store.kinds import CHARACTER, SETTINGS
 from rules.markup import percent, plain
+from rules.names import listed
 
 BREAK_SECONDS, MOST_ROWS = 6 * 3600, 5000
 LONG_ODDS = 0.2
@@ -58,7 +59,7 @@ class Evening:
     def _tell(self, record: Record) -> None:
         title = f"{record.title} (secret)" if record.private else record.title
         if record.command == "combat.end":
-            self.fights.append(" · ".join([title, *filter(None, map(plain, record.told().lines[:6]))]))
+            self.fights.append(". ".join([title, *_summary(record)]))
         elif record.command in _FIGHTS:
             self.fights.append("A fight began")
         elif record.dice != NO_DICE or record.root_id:
@@ -92,3 +93,11 @@ class Evening:
             return
         shifts = self.shifts.setdefault(key, {})
         shifts[part, name] = Shift(before, shifts[part, name].after if (part, name) in shifts else after)
+
+
+def _summary(record: Record) -> list[str]:
+    """Who stood and who fell, by name alone."""
+    lists = (part for part in retold(record.title, record.told()).shown if isinstance(part, Bullets))
+    return [
+        f"{each.title}: {listed([plain(line).partition(' · ')[0] for line in each.entries], 'and')}" for each in lists
+    ]
