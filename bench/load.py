@@ -13,7 +13,9 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from bench.history import fill
+from bot.gateway.dice_art import FACES, name_of
 from tests.fake_discord import FLOOR_BOT, MANAGE_GUILD, MEMBER, FakeDiscord
+from tests.fake_discord.models import snowflake
 
 CHECKOUT = Path(__file__).parents[1]
 RIG = {"settle": 0, "timeout": 120, "keep_replies": 1000}
@@ -26,11 +28,21 @@ COMMANDS = {
 
 
 @asynccontextmanager
-async def drama_die():
+async def drama_die(source=CHECKOUT, database=None):
     # In the checkout, since the system's temporary folder may be in memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(dir=CHECKOUT, prefix=".bench-") as folder:
-        env = {"DRAMADIE_DATABASE": f"{folder}/bench.db", "DRAMADIE_RATE_LIMIT": "0", "PYTHONPATH": str(CHECKOUT)}
-        async with FakeDiscord([sys.executable, "-m", "bot", "run"], env=env, cwd=folder, **RIG) as fake:
+        env = {
+            "DRAMADIE_DATABASE": database or f"{folder}/bench.db",
+            "DRAMADIE_RATE_LIMIT": "0",
+            "PYTHONPATH": str(source),
+            "XDG_DATA_HOME": folder,
+        }
+        async with FakeDiscord(
+            [sys.executable, "-m", "bot", "run"], env=env, cwd=folder, autostart=False, **RIG
+        ) as fake:
+            # As at any start but the first, so that rolls are drawn with their faces.
+            fake.emojis |= {name: {"id": str(snowflake()), "name": name} for name in map(name_of, FACES)}
+            await fake.launch()
             await fake.slash("sheet new", {"name": "Kira", "like": "Tamsin"})
             yield fake
 
@@ -89,7 +101,7 @@ async def memory(bare, ours):
         await per_second(ours, command, 5000)
         sizes.append(ours.rss_mib)
     figures = f"{sizes[-1]:.0f} MiB, bare {bare.rss_mib:.0f} ({idle:.0f} idle)"
-    yield report("Memory after 20,000", figures, sizes[-1] / bare.rss_mib, most=2.5)
+    yield report("Memory after 20,000", figures, sizes[-1] / bare.rss_mib, most=2.2)
     yield report("  against after 10,000", f"{sizes[-1]:.1f} MiB, {sizes[1]:.1f}", sizes[-1] / sizes[1], most=1.02)
 
 

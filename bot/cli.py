@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from bot.config import Config, HostFault, load_config
@@ -27,6 +28,7 @@ def _parser() -> argparse.ArgumentParser:
         description="A dice bot and referee's assistant for Discord.",
         epilog="With no command it runs the bot if a token is set, and otherwise opens the console.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('dramadie')}")
     parser.set_defaults(action=_run_either)
     commands = parser.add_subparsers()
 

@@ -59,6 +59,7 @@ def test_the_transcripts_cover_every_use_case_and_keep_the_contract(group):
 
 
 @pytest.mark.parametrize("script", list(manual_pages()))
-async def test_a_page_of_the_manual(table, script):
+async def test_a_page_of_the_manual(table, script, monkeypatch):
+    monkeypatch.chdir(ROOT / "tests" / "samples")
     await table.script(script)
     await assert_campaigns_come_back(table.database)

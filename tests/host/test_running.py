@@ -3,9 +3,15 @@ import logging
 import os
 import signal
 import time
+from importlib.metadata import version
 
 from bot.host import pacing
 from bot.host.logs import Redacting
+
+
+def test_the_version_is_the_installed_packages(program):
+    done = program("--version")
+    assert (done.returncode, done.stdout) == (0, f"dramadie {version('dramadie')}\n")
 
 
 async def test_health_follows_the_bot(rig, dramadie, tmp_path):

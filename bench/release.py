@@ -1,0 +1,137 @@
+"""This checkout beside a release, through the loopback Discord: python -m bench.release COMMIT [PART ...]
+
+The parts are commands, scale and postgres, which needs .ci/with-postgres. Both bots run on this interpreter's packages.
+"""
+
+import asyncio
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+from contextlib import asynccontextmanager
+from functools import partial
+from statistics import median
+
+import asyncpg
+
+from bench.load import CHECKOUT, COMMANDS, GM, drama_die, milliseconds, report
+from tests.e2e.tapping import labels, press
+
+USUAL = 30  # characters in a campaign, of whom a fifth fight
+
+
+class Fight:
+    """An ICON combat. Each attack hits, and is undone outside the timing, so that all do the same work."""
+
+    def __init__(self, fake):
+        self.fake, self.tracker = fake, None
+
+    async def start(self, characters=USUAL):
+        slash = partial(self.fake.slash, **GM)
+        await slash("sheet set", {"stats": "energy weapons 9"})
+        await slash("gear add", {"name": "Zapper", "stats": "damage 2d6, skill energy weapons"})
+        await slash("npc add", {"name": "Foe", "like": "Corsair", "count": characters // 5})
+        for group in "ABCD":
+            await slash("npc add", {"name": f"Extra {group}", "like": "Corsair", "count": characters // 5})
+        await slash("combat start")
+        await slash("combat join", {"who": ", ".join(["Kira", *(f"Foe {n + 1}" for n in range(characters // 5))])})
+        self.tracker = (await slash("combat show")).message
+        await self.next_turn()
+        return self
+
+    async def next_turn(self):
+        reply = await press(self.fake, self.tracker, "Next turn", **GM)
+        self.tracker = next(message for message in reply.messages if "Next turn" in labels(message))
+        return reply
+
+    async def attack(self):
+        reply = await self.fake.slash("attack", {"target": "Foe 1", "weapon": "Zapper"}, **GM)
+        assert not reply.message.ephemeral, reply.text
+        await self.fake.slash("undo", **GM)
+        return reply
+
+
+async def side_by_side(where, old, new):
+    fights = [await Fight(fake).start() for fake in (old, new)]
+    cases = {
+        "attack": ([fight.attack for fight in fights], 1.2),
+        "Next turn": ([fight.next_turn for fight in fights], 1.2),
+        "/test": ([partial(fake.slash, *COMMANDS["/test"]) for fake in (old, new)], 1),
+    }
+    for name, (senders, least) in cases.items():
+        before, now = await milliseconds(*senders)
+        yield report(f"{where}: {name}", f"{now:.2f} ms, release {before:.2f}", before / now, least=least)
+
+
+async def commands(release):
+    async with drama_die(source=release) as old, drama_die() as new:
+        async for met in side_by_side("SQLite", old, new):
+            yield met
+        times = [[await whole_answer(fake) for fake in (old, new)] for _ in range(15)]
+        before, now = map(median, zip(*times, strict=True))
+        yield report("/odds roll 4d6kh3", f"{now:.1f} ms, release {before:.1f}", before / now, least=5)
+
+
+async def whole_answer(fake):
+    reply = await fake.slash("odds roll", {"dice": "4d6kh3"})
+    assert reply.files, reply.text
+    assert not reply.edits, "it was deferred, so its latency is not that of the chart"
+    return reply.latency * 1000
+
+
+async def scale(release):
+    async with drama_die() as usual, drama_die() as tenfold:
+        fights = [await Fight(usual).start(), await Fight(tenfold).start(10 * USUAL)]
+        cases = {
+            "attack": [fight.attack for fight in fights],
+            "Next turn": [fight.next_turn for fight in fights],
+            "/test": [partial(fight.fake.slash, *COMMANDS["/test"]) for fight in fights],
+        }
+        for name, senders in cases.items():
+            small, large = await milliseconds(*senders)
+            yield report(f"Tenfold: {name}", f"{large:.2f} ms, usual {small:.2f}", large / small, most=10)
+        small, large = usual.rss_mib, tenfold.rss_mib
+        yield report("Tenfold: memory", f"{large:.0f} MiB, usual {small:.0f}", large / small, most=10)
+
+
+@asynccontextmanager
+async def new_database(url):
+    name, server = f"bench_{secrets.token_hex(6)}", await asyncpg.connect(f"{url}/postgres")
+    await server.execute(f"CREATE DATABASE {name}")
+    try:
+        yield f"{url}/{name}?sslmode=disable"
+    finally:
+        await server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        await server.close()
+
+
+async def postgres(release):
+    if not (url := os.environ.get("TEST_POSTGRES_URL")):
+        print("PostgreSQL is left out: run this under .ci/with-postgres")
+        return
+    async with (
+        new_database(url) as first,
+        new_database(url) as second,
+        drama_die(source=release, database=first) as old,
+        drama_die(database=second) as new,
+    ):
+        async for met in side_by_side("PostgreSQL", old, new):
+            yield met
+
+
+PARTS = {part.__name__: part for part in (commands, scale, postgres)}
+
+
+async def main(release, names):
+    met = []
+    for name in names:
+        met += [each async for each in PARTS[name](release)]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", sys.argv[1]], cwd=CHECKOUT, check=True, stdout=subprocess.PIPE)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        sys.exit(asyncio.run(main(folder, sys.argv[2:] or PARTS)))
