@@ -1,7 +1,7 @@
 """A discord.py cog for each feature and game, built from the commands that it declares."""
 
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol
 
 import aiohttp
@@ -9,8 +9,9 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.engine.commands import GROUPS, LONGEST_LIST, Command, Options, Parameter
-from bot.engine.request import Member, MemberId, Upload
+from bot.engine.commands import GROUPS, LONGEST_LIST, MESSAGE_MENUS, Command, Options, Parameter
+from bot.engine.request import Member, MemberId, Upload, Written
+from bot.engine.use_case import Call
 from rules.markup import clean
 from rules.refusal import Refusal
 
@@ -19,6 +20,8 @@ _TYPES = {Member: discord.User, MemberId: discord.User, Upload: discord.Attachme
 
 class Handler(Protocol):
     async def run_command(self, interaction: Interaction, command: Command, values: Options) -> None: ...
+
+    async def run_call(self, interaction: Interaction, call: Call) -> None: ...
 
     async def complete(
         self, interaction: Interaction, command: Command, option: str, typed: str
@@ -40,6 +43,18 @@ def build_cogs(handler: Handler, declared: Iterable[Command]) -> Iterator[comman
         groups[command.top].add_command(built)
     for home, attributes in members.items():
         yield commands.CogMeta(home, (commands.Cog,), attributes)()
+
+
+def build_message_menus(handler: Handler) -> list[app_commands.ContextMenu]:
+    """discord.py keeps these on the tree, never in a cog."""
+
+    def build(name: str, make: Callable[[Written], Call]) -> app_commands.ContextMenu:
+        async def callback(interaction: Interaction, message: discord.Message) -> None:
+            await handler.run_call(interaction, make(Written(message.id, message.author.id, message.content)))
+
+        return app_commands.ContextMenu(name=name, callback=callback)
+
+    return [build(name, make) for name, make in MESSAGE_MENUS.items()]
 
 
 def _slash_command(handler: Handler, command: Command) -> app_commands.Command[Any, ..., None]:

@@ -24,6 +24,12 @@ class Config:
     rate_limit: int
     shard_id: int = 0
     shard_count: int = 1
+    servers: frozenset[int] = frozenset()
+    users: frozenset[int] = frozenset()
+
+    def serves(self, server_id: int | None, user_id: int) -> bool:
+        """Everyone on a listed server, and a listed user anywhere. With nothing listed, all."""
+        return not (self.servers or self.users) or server_id in self.servers or user_id in self.users
 
 
 def load_config() -> Config:
@@ -42,6 +48,8 @@ def load_config() -> Config:
         rate_limit=_count(values, "DRAMADIE_RATE_LIMIT", DEFAULT_RATE_LIMIT),
         shard_id=shard_id,
         shard_count=shard_count,
+        servers=_ids(values, "DRAMADIE_SERVERS"),
+        users=_ids(values, "DRAMADIE_USERS"),
     )
 
 
@@ -64,6 +72,13 @@ def _games(text: str) -> tuple[str, ...]:
     if unknown := [name for name in named if name not in all_games()]:
         raise HostFault(f"DRAMADIE_GAMES names {unknown[0]}, but the games are {', '.join(all_games())}.")
     return named or tuple(all_games())
+
+
+def _ids(values: dict[str, str], name: str) -> frozenset[int]:
+    listed = values.get(name, "").replace(",", " ").split()
+    if wrong := [each for each in listed if not (each.isascii() and each.isdigit() and len(each) <= 20)]:
+        raise HostFault(f"{name} takes Discord ids with commas between, and {wrong[0]} is not one.")
+    return frozenset(map(int, listed))
 
 
 def _count(values: dict[str, str], name: str, default: int) -> int:

@@ -9,8 +9,9 @@ from typing import cast
 
 from bot.console.lines import arguments, command_in, named_values, words_of
 from bot.console.stand_ins import id_of, user_named
+from bot.engine.commands import MESSAGE_MENUS
 from bot.engine.reply import Form, Input, Reply
-from bot.engine.request import Caller, Place, Request
+from bot.engine.request import Caller, Place, Request, Written
 from bot.engine.runner import Runner, refused
 from bot.installed import installed
 from bot.store.database import Database
@@ -21,7 +22,7 @@ from rules.names import Names, fold
 from rules.refusal import Refusal
 
 MANAGER = "gm"
-DIRECTIVES = (":dice", ":as", ":server", ":channel", ":press", ":pick", ":submit")
+DIRECTIVES = (":dice", ":as", ":server", ":channel", ":press", ":pick", ":submit", ":write", ":menu")
 REMEMBERED = 1000
 
 
@@ -46,6 +47,7 @@ class Session:
         self._faces: list[int] = []
         self._messages: deque[_Message] = deque(maxlen=REMEMBERED)
         self._forms: dict[int, Form] = {}
+        self._written: dict[int, Written] = {}  # each channel's last ordinary message
 
     def request(self, faces: Collection[int] = ()) -> Request:
         place = Place(id_of("server", self.server), id_of("channel", self.server, self.channel))
@@ -58,7 +60,7 @@ class Session:
         verb, _, rest = line.strip().replace("\t", " ").partition(" ")
         if not verb or verb.startswith("#"):
             return None
-        if verb.startswith(":") and verb not in (":press", ":pick", ":submit"):
+        if verb.startswith(":") and verb not in (":press", ":pick", ":submit", ":menu"):
             self._direct(verb, _unquoted(rest))
             return None
         request, self._faces = self.request(self._faces), []
@@ -79,7 +81,10 @@ class Session:
         elif verb not in DIRECTIVES:
             raise BadDirective(f"There is no {verb} line. There are {', '.join(DIRECTIVES)}.")
         elif not value:
-            raise BadDirective(f"{verb} needs a name after it.")
+            raise BadDirective(f"{verb} needs {'its text' if verb == ':write' else 'a name'} after it.")
+        elif verb == ":write":
+            request = self.request()
+            self._written[request.place.channel_id] = Written(request.id, self.user.id, value)
         elif verb == ":as":
             self.user = user_named(value)
         elif verb == ":server":
@@ -94,6 +99,11 @@ class Session:
             return await self._pick(request, _unquoted(rest))
         if verb == ":submit":
             return None, await self._submit(request, rest)
+        if verb == ":menu":
+            make = Names("message menu", (([name], each) for name, each in MESSAGE_MENUS.items())).find(_unquoted(rest))
+            if request.place.channel_id not in self._written:
+                raise Refusal(f"There is no message here. Make one with {code(':write')}.")
+            return None, await self.runner.run(request, make(self._written[request.place.channel_id]))
         command, words = command_in(self.commands, words_of(f"{verb} {rest}"))
         return None, await self.runner.run(request, command.call(arguments(command, words)))
 

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import msgspec
 
-from bot.engine.cast import ref
+from bot.engine.cast import PARTY, ref
 from bot.engine.context import AmendingGame, Context
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import Call, writes
@@ -13,10 +13,13 @@ from bot.store.changes import Change, Moved
 from bot.store.journal import Basis, Entry
 from bot.store.kinds import CHARACTER, SETTINGS
 from rules.dice.source import Draw
+from rules.fields import split_items
+from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 WINDOW_SECONDS = 15 * 60
+MOST_ROLLS_SINCE = 200  # in slow play
 _CHANGED = "That roll can no longer be changed"
 
 
@@ -26,9 +29,12 @@ def offer(reply: Reply, label: str, choice: str, by: Sheet | None) -> None:
 
 
 @writes("amend")
-def amend(ctx: Context[AmendingGame], choice: str, by: str | None = None) -> Reply:
-    """A menu may supply the choice too, which the replay then finds last in `play.choices`."""
-    origin = ctx.origin()
+def amend(ctx: Context[AmendingGame], choice: str, by: str | None = None, roll: int | None = None) -> Reply:
+    """A menu may supply the choice too, which the replay then finds last in `play.choices`.
+
+    `roll` names the row, on a card that has been drawn again since.
+    """
+    origin = ctx.origin(roll)
     chooser = ctx.cast.actor(by) if by else None
     if not chooser and origin.user_id != ctx.user.id:
         raise Refusal(f"That roll is {origin.user_name}'s, so only they can change it.")
@@ -38,7 +44,7 @@ def amend(ctx: Context[AmendingGame], choice: str, by: str | None = None) -> Rep
 def replay(ctx: Context[AmendingGame], entry: Entry, choice: str, chooser: Sheet | None = None) -> Reply:
     versions = ctx.journal.versions(entry)
     latest, first = versions[0], versions[-1]
-    _require_open(ctx, latest, first)
+    _require_open(ctx, latest, first, chooser)
     if chooser and (settled := ctx.game.choose_late(ctx, latest, choice, chooser)):
         return settled
     try:
@@ -95,18 +101,38 @@ def _checksum(ctx: Context[AmendingGame], sheet_ids: list[str]) -> int:
     return zlib.crc32(msgspec.json.encode(used, order="deterministic") + rewritten)
 
 
-def _require_open(ctx: Context[AmendingGame], latest: Entry, first: Entry) -> None:
+def _require_open(ctx: Context[AmendingGame], latest: Entry, first: Entry, chooser: Sheet | None) -> None:
     was = latest.detail.basis
     if latest.state != "standing" or was is None:
         raise Refusal(f"{_CHANGED}: it has been {'undone' if latest.state == 'undone' else 'settled'}.")
     if was.combat and (was.combat, was.round) != _round(ctx):
         raise Refusal(f"{_CHANGED}: its round has ended.")
-    if not was.combat and ctx.request.at - first.at > WINDOW_SECONDS:
+    if not was.combat and ctx.settings.slow is True:
+        _require_no_later_roll(ctx, first, chooser)
+    elif not was.combat and ctx.request.at - first.at > WINDOW_SECONDS:
         raise Refusal(f"{_CHANGED}: it is more than {WINDOW_SECONDS // 60} minutes old.")
     if ctx.journal.answers(first.id):
         raise Refusal(f"{_CHANGED}: it has been acted on.")
     if was.checksum != _checksum(ctx, was.sheets):
         raise Refusal(f"{_CHANGED}: the sheets, gear or rules that it used have changed.")
+
+
+def _require_no_later_roll(ctx: Context[AmendingGame], first: Entry, chooser: Sheet | None) -> None:
+    """By whoever chooses, who for a reaction is not the roller."""
+    sheet = chooser or (ctx.documents.get(CHARACTER, first.detail.active) if first.detail.active else None)
+    later = ctx.journal.rolls_since(first, MOST_ROLLS_SINCE)
+    if any(_rolled_by(each, sheet) if sheet else each.user_id == first.user_id for each in later):
+        raise Refusal(f"{_CHANGED}: {sheet.name if sheet else first.user_name} has rolled since.")
+    if len(later) == MOST_ROLLS_SINCE:
+        raise Refusal(f"{_CHANGED}: there have been {MOST_ROLLS_SINCE} rolls since.")
+
+
+def _rolled_by(entry: Entry, sheet: Sheet) -> bool:
+    named = split_items(str(entry.detail.options.get("who") or ""))
+    if not named:
+        return entry.detail.active == sheet.id
+    keys = [key for key in map(fold, named) if key]
+    return ref(sheet) in named or (PARTY in keys and not sheet.npc) or fold(sheet.name).startswith(tuple(keys))
 
 
 def _require_same_result(ctx: Context[AmendingGame], call: Call, latest: Entry, dice: list[Draw]) -> None:

@@ -72,6 +72,10 @@ class Note(Figures):
     """Small print, which a card gives once however often it is said."""
 
 
+class Prose(Figures):
+    """A writer's own words, whose empty lines and quotes are kept."""
+
+
 class Unseen(Figures):
     """What befell a hidden fighter. Not even a GM details button tells of it."""
 

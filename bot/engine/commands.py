@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from bot.engine.pasting import unpacked
-from bot.engine.request import MemberId
+from bot.engine.request import MemberId, Written
 from bot.engine.use_case import Call, UseCase
 from rules.markup import code
 from rules.refusal import Refusal
@@ -88,6 +88,7 @@ class Group(NamedTuple):
 
 COMMANDS: dict[str, Command] = {}
 GROUPS: dict[str, Group] = {}
+MESSAGE_MENUS: dict[str, Callable[[Written], Call]] = {}
 
 
 def group(name: str, description: str, order: str = "") -> None:
@@ -114,6 +115,11 @@ def command(name: str = "") -> Callable[[F], F]:
         return make
 
     return declare
+
+
+def message_menu(name: str) -> Callable[[Callable[[Written], Call]], Callable[[Written], Call]]:
+    """An entry under Apps in the menu of any message."""
+    return lambda make: MESSAGE_MENUS.setdefault(name, make)
 
 
 def _as_discord_reads(example: str) -> str:

@@ -18,9 +18,17 @@ class Member(Struct, frozen=True):
 
 
 class Place(NamedTuple):
-    server_id: int  # in a DM, the user's id
+    server_id: int  # in a DM with the bot, the user's id, and in any other DM the channel's
     channel_id: int
     parent_id: int | None = None  # a thread's channel
+
+
+class Written(Struct, frozen=True):
+    """The ordinary message on which a message menu was used."""
+
+    id: int
+    author_id: int
+    text: str
 
 
 class Upload:
@@ -37,6 +45,12 @@ class Caller:
     manages_server: bool = False
     manages_channels: bool = False
     in_forum: bool = False  # the channel is a post, and its parent a forum
+    visiting: bool = False  # the bot is not a member here, and came with a user who installed it
+
+    @property
+    def in_group(self) -> bool:
+        """In a group DM, or a DM between two users."""
+        return self.visiting and self.place.server_id == self.place.channel_id
 
 
 @dataclass

@@ -87,5 +87,7 @@ class Venue:
         return self.caller.user.id in self.settings.gms or (self.campaign.default and self.caller.manages_server)
 
     def require_gm(self, doing: str) -> None:
+        if not self.is_gm and self.campaign.default and self.caller.visiting:
+            raise Refusal(f"Only a GM can {doing}. Whoever uses {code('/campaign start')} here becomes one.")
         if not self.is_gm:
             raise Refusal(f"Only a GM of {self.campaign.name} can {doing}. {code('/campaign show')} lists them.")

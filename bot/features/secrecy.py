@@ -54,12 +54,17 @@ def details(ctx: Context) -> Reply:
     return Reply(told.headline, told.shown, tone=told.tone, subject=told.subject, private=True)
 
 
+def fold_working(reply: Reply) -> None:
+    if not reply.private and any(isinstance(part, Working) for part in reply.shown):
+        reply.parts = [replace(part, folded=True) if isinstance(part, Working) else part for part in reply.parts]
+        reply.buttons.append(Button("Details", details()))
+
+
 @finisher(20)
 def offer_what_is_held_back(ctx: Context, reply: Reply) -> None:
     if ctx.record.entry.secret:
         reply.buttons.append(Button("Reveal", reveal()))
-    if not (reply.private or reply.journalled) and any(isinstance(part, Working) for part in reply.shown):
-        reply.parts = [replace(part, folded=True) if isinstance(part, Working) else part for part in reply.parts]
-        reply.buttons.append(Button("Details", details()))
+    if not reply.journalled:
+        fold_working(reply)
     if not reply.private and lines_of(part for part in reply.held_back if not isinstance(part, Unseen)):
         reply.buttons.append(Button("GM details", gm_details()))

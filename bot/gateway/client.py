@@ -9,20 +9,20 @@ import discord
 from discord import Interaction, InteractionType, app_commands
 from discord.ext import commands
 
-from bot.cogs import build_cogs
+from bot.cogs import build_cogs, build_message_menus
 from bot.config import Config
 from bot.engine.commands import Command, Options
 from bot.engine.reply import MOST_CHOICES, Reply
 from bot.engine.request import Request
 from bot.engine.runner import Runner, refused
-from bot.engine.use_case import USE_CASES
+from bot.engine.use_case import USE_CASES, Call
 from bot.gateway.admission import WINDOW_SECONDS, Lateness, RateLimit, Recent
 from bot.gateway.emojis import Emojis
 from bot.gateway.exchange import Exchange, request_of
 from bot.gateway.forms import answers
 from bot.gateway.markdown import units
 from bot.gateway.rendering import SPILLED
-from bot.gateway.syncing import sync_if_changed
+from bot.gateway.syncing import register
 from bot.installed import installed
 from bot.store.database import Database
 from bot.store.turns import Turns
@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 INVITE_PERMISSIONS = discord.Permissions(274877959168)
 SYNC_SECONDS = 10  # discord.py waits out a rate limit, which may be for hours
+FOR_ANYONE = ("forget", "forget.confirmed")  # whoever is served no longer may still have their data deleted
 FINISHING_SECONDS = 8  # a container is given 10 to stop
 
 
@@ -45,11 +46,9 @@ class DramaDie(commands.Bot):
             max_messages=None,
             shard_id=config.shard_id,
             shard_count=config.shard_count,
-            # Left unsaid, a new application would be open to user installs.
-            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
-            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
         )
         self.tree.error(self._on_tree_error)
+        self._config = config
         self._runner = Runner(database, installed(config.games))
         self._recent, self._rate_limit = Recent(), RateLimit(config.rate_limit)
         self._lateness, self._edits = Lateness(), Turns()
@@ -63,13 +62,17 @@ class DramaDie(commands.Bot):
     async def setup_hook(self) -> None:
         for cog in build_cogs(self, self._runner.installed.commands.values()):
             await self.add_cog(cog)
+        for menu in build_message_menus(self):
+            self.tree.add_command(menu)
         if not self.shard_id:
-            self._syncing = asyncio.create_task(sync_if_changed(self, self.tree))
+            self._syncing = asyncio.create_task(register(self, self.tree))
             for done in (await asyncio.wait([self._syncing], timeout=SYNC_SECONDS))[0]:
                 done.result()
         self._providing = asyncio.create_task(self._emojis.provide(self, upload=not self.shard_id))
         assert self.application_id is not None
         log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id, permissions=INVITE_PERMISSIONS))
+        own = discord.utils.oauth_url(self.application_id, scopes=["applications.commands"])
+        log.info("Or install it to your own account, for group DMs and any server, with %s&integration_type=1", own)
 
     async def connect(self, *, reconnect: bool = True) -> None:
         try:
@@ -95,9 +98,11 @@ class DramaDie(commands.Bot):
             if data["custom_id"].startswith(SPILLED):
                 data = {"custom_id": data["values"][0]}
             picked, typed = next(iter(data.get("values", ())), ""), answers(data)
-            use_case = USE_CASES.get(data["custom_id"].partition("|")[0])
+            name = data["custom_id"].partition("|")[0]
+            use_case = USE_CASES.get(name)
             await self._handle(
                 interaction,
+                name,
                 lambda request: self._runner.press(request, data["custom_id"], picked, typed),
                 form=bool(use_case and use_case.opens_form({})),
             )
@@ -105,6 +110,8 @@ class DramaDie(commands.Bot):
     async def complete(
         self, interaction: Interaction, command: Command, option: str, typed: str
     ) -> list[app_commands.Choice[str]]:
+        if not self._serves(interaction):
+            return []
         values = await self._runner.complete(
             request_of(interaction), command, option, typed, dict(iter(interaction.namespace))
         )
@@ -127,10 +134,20 @@ class DramaDie(commands.Bot):
         except Refusal as refusal:
             await self._refuse(interaction, refusal)
             return
+        await self.run_call(interaction, call)
+
+    async def run_call(self, interaction: Interaction, call: Call) -> None:
         form = call.use_case.opens_form(call.options)
         await self._handle(
-            interaction, lambda request: self._runner.run(request, call), private=call.private, form=form
+            interaction,
+            call.use_case.name,
+            lambda request: self._runner.run(request, call),
+            private=call.private,
+            form=form,
         )
+
+    def _serves(self, interaction: Interaction) -> bool:
+        return self._config.serves(interaction.guild_id, interaction.user.id)
 
     async def _on_tree_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         if not isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
@@ -146,6 +163,7 @@ class DramaDie(commands.Bot):
     async def _handle(
         self,
         interaction: Interaction,
+        name: str,
         run: Callable[[Request], Coroutine[Any, Any, Reply | None]],
         *,
         private: bool = False,
@@ -154,7 +172,11 @@ class DramaDie(commands.Bot):
         if not self._recent.is_new(interaction.id):
             return
         exchange = Exchange(self._runner, interaction, self._edits, self._emojis, private=private)
-        if self._stopping:
+        if not self._serves(interaction) and name not in FOR_ANYONE:
+            await exchange.send(
+                refused(Refusal("This bot serves only the servers and users that its host has listed."))
+            )
+        elif self._stopping:
             await exchange.send(refused(Refusal("The bot is restarting, so that was not run. Try again in a moment.")))
         elif not self._rate_limit.allows(interaction.user.id):
             limit = f"{self._rate_limit.most} commands in {WINDOW_SECONDS} seconds"

@@ -30,26 +30,38 @@ ALREADY_ACKNOWLEDGED = 40060
 _STARTED = time.time()
 SEND_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _SLOW_FORM = f"The bot was too slow to open that form. Please try again, or use {code('/sheet set')}."
+_FORCED_PRIVATE = "Only you see this: Discord made it private, as this server does not allow Use External Apps."
 _BLOCKED = f"That was done, but Discord blocked the reply, perhaps by an AutoMod rule. It is in {code('/history')}."
 
 
 def request_of(interaction: Interaction) -> Request:
-    channel, direct = interaction.channel, interaction.guild_id is None
+    channel, channel_id = interaction.channel, interaction.channel_id or interaction.user.id
+    in_group = interaction.guild_id is None and interaction.context.private_channel
+    direct = interaction.guild_id is None and not in_group
+    visiting = in_group or (not direct and interaction.is_user_integration() and not interaction.is_guild_integration())
     thread = channel if isinstance(channel, discord.Thread) else None
     place = Place(
-        interaction.guild_id or interaction.user.id,
-        interaction.channel_id or interaction.user.id,
+        interaction.guild_id or (channel_id if in_group else interaction.user.id),
+        channel_id,
         thread.parent_id if thread else None,
     )
-    may = interaction.permissions
+    may = discord.Permissions.none() if in_group else interaction.permissions
     manages_server = direct or may.manage_guild or may.administrator
     in_forum = thread is not None and isinstance(thread.parent, discord.ForumChannel)
-    caller = Caller(member(interaction.user), place, manages_server, may.manage_channels, in_forum)
+    caller = Caller(member(interaction.user), place, manages_server, may.manage_channels, in_forum, visiting)
     return Request(interaction.id, caller, time.time())
 
 
 def _upload_size(reply: Reply) -> int:
     return sum(len(file.data) for file in reply.files) + len(reply.portrait or b"")
+
+
+def _mark_forced_private(reply: Reply) -> bool:
+    """For a reply that only its caller sees. Says so, unless that was meant, and returns whether it did."""
+    if reply.private or reply.form or reply.footer.startswith(_FORCED_PRIVATE):
+        return False
+    reply.footer = f"{_FORCED_PRIVATE} {reply.footer}".strip()
+    return True
 
 
 def _in_doubt(fault: Exception) -> bool:
@@ -69,6 +81,7 @@ class Exchange:
         self._private = private  # what a defer would have to promise
         self._pressed = interaction.message if interaction.type is not InteractionType.application_command else None
         self._placeholder = False  # whether a "thinking" message waits to be filled
+        self._hidden_id: int | None = None  # of the message sent, if only the caller sees it
 
     async def answer(
         self, run: Callable[[Request], Coroutine[Any, Any, Reply | None]], waited: float, *, form: bool = False
@@ -128,13 +141,22 @@ class Exchange:
         if not self._request.deferral and _upload_size(reply) > LARGEST_PROMPT_UPLOAD:
             self._private = reply.private
             await self._defer(thinking=not reply.edit)
+        if reply.edit and self._pressed and self._pressed.flags.ephemeral and self._request.caller.visiting:
+            _mark_forced_private(reply)
         try:
             message_id = await self._deliver(reply)
         except SEND_FAULTS as fault:
             log.warning("Could not reply to interaction %s: %s", self._interaction.id, fault)
             message_id = await self._recover(reply, fault)
-        if reply.tracker and message_id:
+        if self._hidden_id and _mark_forced_private(reply):
+            with suppress(*SEND_FAULTS):
+                await self._interaction.followup.edit_message(self._hidden_id, **rendering.edit(reply, self._emojis))
+        elif reply.tracker and message_id:
             await self._retire_tracker(message_id)
+
+    def _sent(self, message_id: int | None, hidden: bool) -> int | None:
+        self._hidden_id = message_id if hidden and self._request.caller.visiting else None
+        return message_id
 
     async def _deliver(self, reply: Reply) -> int | None:
         return await (self._follow_up(reply) if self._request.deferral else self._respond(reply))
@@ -146,9 +168,8 @@ class Exchange:
         elif reply.edit and self._pressed:
             await response.edit_message(**rendering.edit(reply, self._emojis))
         else:
-            return (
-                await response.send_message(**rendering.message(reply, self._emojis), ephemeral=reply.private)
-            ).message_id
+            sent = await response.send_message(**rendering.message(reply, self._emojis), ephemeral=reply.private)
+            return self._sent(sent.message_id, sent.is_ephemeral())
         return None
 
     async def _follow_up(self, reply: Reply) -> int | None:
@@ -156,17 +177,17 @@ class Exchange:
         if reply.form:  # a modal cannot follow a defer
             reply = Reply(said=[_SLOW_FORM], tone="refused", private=True)
         if self._placeholder and (self._private or not reply.private) and not reply.pings:  # an edit pings no one
-            return (await interaction.edit_original_response(**rendering.edit(reply, self._emojis))).id
+            filled = await interaction.edit_original_response(**rendering.edit(reply, self._emojis))
+            return self._sent(filled.id, filled.flags.ephemeral)
         if self._placeholder:
             await self._clear_placeholder()  # or the follow-up would fill it, whoever it is for
         elif reply.edit and self._pressed:
             await interaction.edit_original_response(**rendering.edit(reply, self._emojis))
             return None
-        return (
-            await interaction.followup.send(
-                **rendering.message(reply, self._emojis), ephemeral=reply.private, wait=True
-            )
-        ).id
+        sent = await interaction.followup.send(
+            **rendering.message(reply, self._emojis), ephemeral=reply.private, wait=True
+        )
+        return self._sent(sent.id, sent.flags.ephemeral)
 
     async def _clear_placeholder(self) -> None:
         try:

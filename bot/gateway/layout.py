@@ -14,6 +14,7 @@ from bot.engine.blocks import (
     Meter,
     Note,
     Part,
+    Prose,
     Roll,
     Roster,
     RosterRow,
@@ -89,6 +90,8 @@ def _part(part: Part, emojis: Emojis) -> list[str]:
             return [markdown(part.brief)] if part.brief else []
         case Meter():
             return [one_line(" · ".join(filter(None, [f"{part.label} {_gauge(part)}", part.bearer])))]
+        case Prose():  # as one line, so that an empty one in it is no divider
+            return ["\n".join(map(_prose_line, part.text.split("\n")))]
         case Section():
             return _section(part)
         case Bullets():
@@ -98,6 +101,10 @@ def _part(part: Part, emojis: Emojis) -> list[str]:
         case Event():
             return _event(part, emojis)
     return [markdown(line) for line in lines_of([part])]
+
+
+def _prose_line(line: str) -> str:
+    return f"> {markdown(line[2:])}" if line.startswith("> ") else markdown(line)
 
 
 def _roll(roll: Roll, faces: str) -> list[str]:

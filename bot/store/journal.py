@@ -145,6 +145,21 @@ class Journal:
         repeated = (journal.c.origin_id == origin_id, journal.c.claim.is_(None), journal.c.root_id.is_(None))
         return int(self._rows(select(func.count()).where(*repeated))[0][0])
 
+    def has_sequel(self, origin_id: int) -> bool:
+        """In any campaign, and though it has been undone."""
+        return bool(self._rows(select(journal.c.seq).where(journal.c.origin_id == origin_id).limit(1)))
+
+    def last_sequel(self, origin_id: int, command: str) -> Entry | None:
+        """The newest row of that command which follows from this one."""
+        sequels = select(func.max(journal.c.seq)).where(journal.c.origin_id == origin_id, journal.c.command == command)
+        return next(iter(self._related(journal.c.seq == sequels.correlate(None).scalar_subquery())), None)
+
+    def rolls_since(self, entry: Entry, most: int) -> list[Entry]:
+        """Less amendments, and any as large as an import's."""
+        row = journal.c
+        rolls = (row.seq > entry.seq, row.dice != NO_DICE, row.root_id.is_(None))
+        return self.entries(*rolls, func.length(row.detail) < _LARGE_DETAIL, most=most)
+
     def recent(self, user_id: int, most: int) -> list[Entry]:
         """Their latest rows, less any as large as an import's."""
         latest = select(journal.c.seq).where(journal.c.campaign_id == self._campaign_id, journal.c.user_id == user_id)

@@ -23,6 +23,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     counters: dict[str, Pool] = {}
     state: dict[str, Value] = {}  # the game's own notes
     game_file: str | UnsetType = UNSET  # its text, where the GM wrote or changed it
+    slow: bool | UnsetType = UNSET  # played by post
 
 
 class Access(Struct, forbid_unknown_fields=True):
@@ -125,9 +126,24 @@ PORTRAIT = Kind("portrait", Portrait)
 SCENE = Kind("scene", Scene, implied=True)
 SEAT = Kind("seat", Seat, implied=True)
 SETTINGS = Kind("settings", Settings, implied=True)
+SHARED_MACRO = Kind("shared macro", Macro)
 TABLE = Kind("table", OwnTable)
 
 KINDS: dict[str, Kind[Any]] = {
     kind.id: kind
-    for kind in (ACCESS, CHARACTER, COMBAT, HABITS, MACRO, MET, NOTE, PORTRAIT, SCENE, SEAT, SETTINGS, TABLE)
+    for kind in (
+        ACCESS,
+        CHARACTER,
+        COMBAT,
+        HABITS,
+        MACRO,
+        MET,
+        NOTE,
+        PORTRAIT,
+        SCENE,
+        SEAT,
+        SETTINGS,
+        SHARED_MACRO,
+        TABLE,
+    )
 }

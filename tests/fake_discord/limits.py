@@ -166,3 +166,7 @@ def check_commands(commands: Sequence[Json]) -> Iterator[str]:
         if c.get("type", 1) == 1:
             yield from _bound(f"/{c['name']}: total size", _command_size(c), 0, 8000)
             yield from _check_node(c, f"/{c['name']}", set(range(SUB, FILE + 1)))
+        else:
+            yield from _bound(f"{c['name']}: name length", utf16_length(c["name"]), 1, 32)
+            if c.get("description") or c.get("options"):
+                yield f"{c['name']}: a menu has no description or options"

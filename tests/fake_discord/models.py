@@ -20,6 +20,7 @@ PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
 COMMAND, COMPONENT, AUTOCOMPLETE, MODAL_SUBMIT = 2, 3, 4, 5
 SUB, GROUP, STRING, INTEGER, BOOLEAN, USER, CHANNEL, ROLE, MENTIONABLE, NUMBER, FILE = range(1, 12)
 TEXT_CHANNEL, BOT_DM, GROUP_DM, THREAD, FORUM = 0, 1, 3, 11, 15
+USE_EXTERNAL_APPS = 1 << 50
 APP_ID = 900_000_000_000_000_001
 
 
@@ -111,6 +112,7 @@ class Message:
     files: dict[str, bytes] = field(default_factory=dict)
     allowed_mentions: Json | None = None
     deleted: bool = False
+    author: User = BOT
     id: int = field(default_factory=snowflake)
 
     @property
@@ -186,6 +188,12 @@ class Reply:
     @property
     def answered(self) -> bool:
         return bool(self.calls) and not any(m.flags & LOADING for m in self.messages)
+
+    @property
+    def forced_private(self) -> bool:
+        """An app that is not on the server answers privately whoever may not use external apps."""
+        member = self.payload.get("member")
+        return bool(member) and self.channel.user_install_only and not int(member["permissions"]) & USE_EXTERNAL_APPS
 
     def cut(self) -> None:
         self.cut_off = True

@@ -126,6 +126,7 @@ class Rest:
                 "description": "",
                 "icon": None,
                 "flags": 0,
+                "integration_types_config": {"0": {}} | ({"1": {}} if self.world.user_install else {}),
                 "bot_public": False,
                 "bot_require_code_grant": False,
                 "verify_key": "",
@@ -142,6 +143,8 @@ class Rest:
         if request.method == "PUT":
             wanted = await request.json()
             _require(check_commands(wanted))
+            if not self.world.user_install and any(1 in (c.get("integration_types") or ()) for c in wanted):
+                raise ApiError(400, 50035, "User Install is not ticked in the portal")
             ids = {c["name"]: c["id"] for c in self.world.commands.get(guild, [])}
             base = {"application_id": str(APP_ID), "version": "1", "type": 1, "description": ""}
             base |= {"guild_id": str(guild)} if guild else {}
@@ -187,9 +190,8 @@ class Rest:
     @staticmethod
     def _blank(reply: Reply, body: Json) -> Message:
         origin = {key: reply.payload[key] for key in ("id", "type", "authorizing_integration_owners")}
-        return Message(
-            reply.channel, origin | {"user": wire.user_json(reply.user)}, (body.get("flags") or 0) & EPHEMERAL
-        )
+        flags = EPHEMERAL if reply.forced_private else (body.get("flags") or 0) & EPHEMERAL
+        return Message(reply.channel, origin | {"user": wire.user_json(reply.user)}, flags)
 
     @staticmethod
     def _record(reply: Reply, kind: str, body: Json, files: dict[str, bytes]) -> None:

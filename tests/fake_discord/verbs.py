@@ -52,6 +52,16 @@ class Verbs(World):
         data, command = self._command_data(name_path, options or {}, None, who)
         return await self._interact(COMMAND, data, command=command, **who)
 
+    async def message_menu(self, name: str, message: Message, **who: Any) -> Reply:
+        """Pick an entry under Apps in a message's menu."""
+        command = next((c for c in self.commands.get(None, []) if (c["name"], c["type"]) == (name, 3)), None)
+        if not command or message.deleted:
+            raise Refused(f"that message has no {name!r} in its menu")
+        target = str(message.id)
+        data = {key: command[key] for key in ("id", "name", "type")}
+        data |= {"target_id": target, "resolved": {"messages": {target: wire.message_json(message)}}}
+        return await self._interact(COMMAND, data, command=command, channel=message.channel, **who)
+
     async def autocomplete(
         self, name_path: str, option: str, typed: str = "", options: Mapping[str, Any] | None = None, **who: Any
     ) -> Reply:

@@ -78,7 +78,7 @@ def message_json(m: Message) -> Json:
     data = {
         "id": str(m.id),
         "channel_id": str(m.channel.id),
-        "author": user_json(BOT),
+        "author": user_json(m.author),
         "type": 0,
         "content": m.content,
         "embeds": m.embeds,

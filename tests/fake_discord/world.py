@@ -7,6 +7,7 @@ import secrets
 from collections import deque
 
 from .models import (
+    BOT,
     BOT_DM,
     FORUM,
     GROUP_DM,
@@ -32,6 +33,7 @@ class World:
         self.token = "fake-" + secrets.token_hex(8)
         self.commands: dict[int | None, list[Json]] = {}  # by guild id; None is global
         self.sync_count = 0
+        self.user_install = True  # whether it is ticked in the portal
         self.emojis: dict[str, Json] = {}  # the application's, by name
         self.violations: list[str] = []
         self.channels: dict[int, Channel] = {}
@@ -47,13 +49,18 @@ class World:
     @property
     def posts(self) -> list[Message]:
         """What the bot has posted straight to a channel, outside any interaction."""
-        return [message for message in self.messages.values() if not message.origin]
+        return [message for message in self.messages.values() if not message.origin and message.author is BOT]
 
     def add_channel(self, name: str, guild: Guild | None = None, *, parent: Channel | None = None) -> Channel:
         """A text channel; a thread if `parent` is given; a group DM if neither is."""
         kind = THREAD if parent else TEXT_CHANNEL if guild else GROUP_DM
         channel = Channel(name, parent.guild if parent else guild, kind, parent)
         return self.channels.setdefault(channel.id, channel)
+
+    def write(self, text: str, user: User | None = None, channel: Channel | None = None) -> Message:
+        """A user's ordinary message. To edit it, set its `content`."""
+        message = Message(channel or self.channel, content=text, author=user or self.user)
+        return self.messages.setdefault(message.id, message)
 
     def add_forum(self, name: str) -> Channel:
         channel = Channel(name, self.guild, FORUM)

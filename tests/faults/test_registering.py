@@ -4,7 +4,7 @@ import pytest
 
 from bot.gateway.syncing import _tree
 from tests.e2e.tapping import press
-from tests.fake_discord import MANAGE_GUILD, MEMBER, Refused, User
+from tests.fake_discord import MANAGE_GUILD, MEMBER, Refused
 
 GM = {"permissions": MEMBER | MANAGE_GUILD}
 
@@ -17,20 +17,27 @@ def options(node):
 
 async def test_installs_contexts_and_lengths_are_declared(fake):
     commands = fake.commands[None]
-    assert {(*each["integration_types"], "in", *each["contexts"]) for each in commands} == {(0, "in", 0, 1)}
+    assert {(*each["integration_types"], "in", *each["contexts"]) for each in commands} == {(0, 1, "in", 0, 1, 2)}
     texts = [option for each in commands for option in options(each) if option["type"] == 3]
     assert [option["name"] for option in texts if not option.get("choices") and not option.get("max_length")] == []
-    with pytest.raises(Refused):
-        await fake.slash("help", channel=fake.add_channel("group"))
+    assert ("Invite the bot with" in fake.log, "integration_type=1" in fake.log) == (True, True)
 
 
-async def test_in_a_group_dm_one_user_cannot_unlink_anothers_campaign(fake):
-    for command in fake.commands[None]:  # as the first release left them
-        command |= {"integration_types": [0, 1], "contexts": [0, 1, 2]}
-    group = fake.add_channel("group")
-    await fake.slash("campaign start", {"name": "Mine", "game": "icon"}, channel=group)
-    await fake.slash("campaign start", {"name": "Theirs", "game": "suns"}, channel=group, user=User("bob"))
-    assert "Mine" in (await fake.slash("campaign show", channel=group)).text
+async def test_the_bot_starts_where_user_install_is_not_ticked(rig):
+    async with rig(autostart=False) as fake:
+        fake.user_install = False
+        await fake.launch()
+        assert (await fake.slash("roll", {"dice": "1d6"})).messages
+        assert "Tick User Install" in fake.log
+        with pytest.raises(Refused):
+            await fake.slash("help", channel=fake.add_channel("group"))
+
+
+async def test_commands_that_are_refused_for_user_installs_are_registered_without(rig):
+    async with rig(autostart=False) as fake:
+        fake.faults.fail("sync", 400)
+        await fake.launch()
+        assert {tuple(each["integration_types"]) for each in fake.commands[None]} == {(0,)}
 
 
 @pytest.mark.parametrize(
@@ -59,7 +66,7 @@ def test_everything_that_is_sent_is_compared(change):
 async def test_the_bot_runs_on_after_a_ban_at_login_and_a_refused_sync(fake):
     fake.commands[None].append({"id": "5", "name": "gone", "type": 1, "description": "Of an older release"})
     fake.faults.ban("login", 1)
-    fake.faults.fail("sync", 400)
+    fake.faults.fail("sync", 400, times=2)
     await fake.restart()
     assert ("Trying again in 1 s" in fake.log, "the old ones stay" in fake.log) == (True, True)
     assert "no longer has that command" in (await fake.slash("gone")).text

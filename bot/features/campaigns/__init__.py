@@ -2,4 +2,8 @@
 
 from bot.engine.commands import group
 
-group("campaign", "A game with its GMs, characters and channels", "start link unlink list show gm export import delete")
+group(
+    "campaign",
+    "A game with its GMs, characters and channels",
+    "start link unlink list show gm pace export import delete",
+)

@@ -3,6 +3,9 @@
 from functools import partial
 from typing import Annotated
 
+from msgspec import UNSET
+
+from bot.engine.amend import WINDOW_SECONDS
 from bot.engine.commands import Option, command
 from bot.engine.reply import Button, Reply
 from bot.engine.request import Member
@@ -39,14 +42,18 @@ def list_campaigns(ctx: Context) -> Reply:
 def show(ctx: Context) -> Reply:
     """See this channel's campaign, with its GMs and characters"""
     campaign, settings = ctx.campaign, ctx.settings
-    gms = [*map(mention, settings.gms), *(["anyone with Manage Server"] if campaign.default else [])]
+    gms = [
+        *map(mention, settings.gms),
+        *(["anyone with Manage Server"] if campaign.default and not ctx.caller.in_group else []),
+    ]
     players = [each.name for each in ctx.documents.listing(CHARACTER) if each.owner]
     places = " ".join(map(channel, ctx.campaigns.channels(campaign))) or "every channel with no campaign of its own"
     lines = [
-        f"{bold('GM')} {', '.join(gms)}",
+        f"{bold('GM')} {', '.join(gms) or 'no one yet'}",
         f"{bold('Played in')} {places}",
         f"{bold('Characters')} {listed(players, 'and', most=20) or 'none yet'}",
         f"{bold('House rules')} {counted(len(settings.homebrew), 'change')}",
+        *([f"{bold('Pace')} slow"] if settings.slow is True else []),
     ]
     facts = {
         "name": campaign.name,
@@ -54,6 +61,7 @@ def show(ctx: Context) -> Reply:
         "gms": len(settings.gms),
         "characters": len(players),
         "is_gm": ctx.is_gm,
+        "slow": settings.slow is True,
     }
     return Reply(f"{campaign.name} · {ctx.game.name}", lines, facts)
 
@@ -69,7 +77,8 @@ def appoint(
 
     /campaign gm user=ana
     """
-    if not ctx.caller.manages_server:
+    abandoned = ctx.caller.in_group and not ctx.campaign.default and not ctx.settings.gms
+    if not (ctx.caller.manages_server or abandoned):
         ctx.require_gm("change its GMs, unless you have Manage Server")
     gms = ctx.settings.gms
     if (member.id in gms) != remove:
@@ -82,6 +91,20 @@ def appoint(
     ctx.record.make_permanent()  # or a GM who had been removed could undo their way back in
     title = f"{member.name} is {'no longer' if remove else 'now'} a GM of {ctx.campaign.name}"
     return Reply(title, [f"By {mention(ctx.user.id)}."], {"gms": len(ctx.settings.gms)})
+
+
+@command()
+@writes("campaign.pace")
+def pace(ctx: Context, slow: Annotated[bool, Option("True for play by post, False for play at one sitting")]) -> Reply:
+    """Keep Courage, reactions and the like open until the character's next roll (GM)
+
+    /campaign pace slow=true
+    """
+    ctx.require_gm("set its pace")
+    ctx.settings.slow = slow or UNSET
+    until = "until that character's next roll" if slow else f"for {WINDOW_SECONDS // 60} minutes"
+    line = f"Outside a combat, a choice after the dice stays open {until}."
+    return Reply(f"Slow play is {'on' if slow else 'off'}", [line], {"slow": slow}, footer=ctx.campaign.name)
 
 
 @command()

@@ -28,9 +28,26 @@ from rules.sheet import Sheet
 
 
 def require_manager(ctx: Context, doing: str) -> None:
-    if not (ctx.caller.manages_channels or ctx.caller.manages_server):
+    """Where the bot only visits, players have no permission to show: a channel is its GMs', or else anyone's."""
+    if not (_manages(ctx) or ctx.caller.visiting):
         raise Refusal(f"{doing} takes the Manage Channels or Manage Server permission.")
+    holders = [ctx.campaign] if not ctx.campaign.default else ctx.campaigns.all() if ctx.caller.in_group else []
+    if holders and not any(_may_move(ctx, each) for each in holders):
+        raise Refusal(f"{doing} here is for a GM of {holders[-1].name}.")
     ctx.record.note_managing()
+
+
+def _manages(ctx: Context) -> bool:
+    return ctx.caller.manages_channels or ctx.caller.manages_server
+
+
+def _gms_of(ctx: Context, campaign: Campaign) -> list[int]:
+    return Documents(ctx.transaction, campaign.id, ctx.user.id).implied(SETTINGS).gms
+
+
+def _may_move(ctx: Context, campaign: Campaign) -> bool:
+    """One whose last GM used /forget would otherwise hold its channel for good."""
+    return _manages(ctx) or ctx.user.id in (_gms_of(ctx, campaign) or [ctx.user.id])
 
 
 def free_name(ctx: Context, text: str) -> str:
@@ -188,12 +205,18 @@ def bring(ctx: Context, source: int, into: int) -> Reply:
 
 def _forum_button(ctx: Context) -> list[Button]:
     """No command can be typed in a forum itself, only in its posts."""
-    return [Button("Link the whole forum", link(ctx.campaign.name, forum=True))] if ctx.caller.in_forum else []
+    return (
+        [Button("Link the whole forum", link(ctx.campaign.name, forum=True))]
+        if ctx.caller.in_forum and _manages(ctx)
+        else []
+    )
 
 
 def _forum(ctx: Context) -> int:
     if not (ctx.caller.in_forum and ctx.place.parent_id):
         raise Refusal("This is not a post in a forum.")
+    if not _manages(ctx):
+        raise Refusal("A whole forum takes the Manage Channels or Manage Server permission.")
     return ctx.place.parent_id
 
 
@@ -207,7 +230,8 @@ def link(
     /campaign link name=Trek
     """
     require_manager(ctx, "Linking a channel")
-    campaign = Names("campaign", (([each.name], each) for each in ctx.campaigns.all())).find(name)
+    movable = (each for each in ctx.campaigns.all() if _may_move(ctx, each))
+    campaign = Names("campaign", (([each.name], each) for each in movable)).find(name)
     channel_id, place = (_forum(ctx), "forum") if forum else (ctx.place.channel_id, "channel")
     playing = ctx.campaigns.linked_to(channel_id) or ctx.venue.default_campaign if forum else ctx.campaign
     if campaign == playing:
@@ -241,11 +265,8 @@ def unlink(ctx: Context, forum: bool = False) -> Reply:
 
 def known_campaigns(ctx: Context) -> list[Campaign]:
     """Managers know of them all, and others of this channel's and those that they run."""
-    manager = ctx.caller.manages_channels or ctx.caller.manages_server
     return [
         each
         for each in ctx.campaigns.all()
-        if manager
-        or each == ctx.campaign
-        or ctx.user.id in Documents(ctx.transaction, each.id, ctx.user.id).implied(SETTINGS).gms
+        if _manages(ctx) or each == ctx.campaign or ctx.user.id in _gms_of(ctx, each)
     ]

@@ -17,6 +17,7 @@ from bot.features.files import checking
 from bot.features.files.checking import check_name, check_text, require
 from bot.features.homebrew.table_checks import LONGEST_ROW, MOST_TABLES, check_table, table_name
 from bot.features.notes.notebook import LONGEST_NOTE, MOST_NOTES
+from bot.features.rolling.macros import MOST_MACROS
 from bot.store.kinds import (
     ACCESS,
     CHARACTER,
@@ -30,6 +31,7 @@ from bot.store.kinds import (
     SCENE,
     SEAT,
     SETTINGS,
+    SHARED_MACRO,
     TABLE,
     Jotting,
     OwnTable,
@@ -53,7 +55,13 @@ from rules.tables import Column, Row, Table
 
 HERE = "here"
 PER_CHANNEL = (COMBAT.id, SCENE.id)
-_MOST = {CHARACTER.id: MOST_CHARACTERS, PORTRAIT.id: MOST_CHARACTERS, TABLE.id: MOST_TABLES, NOTE.id: MOST_NOTES}
+_MOST = {
+    CHARACTER.id: MOST_CHARACTERS,
+    PORTRAIT.id: MOST_CHARACTERS,
+    TABLE.id: MOST_TABLES,
+    NOTE.id: MOST_NOTES,
+    SHARED_MACRO.id: MOST_MACROS,
+}
 _MOST_OTHERS = 10_000
 
 
@@ -82,6 +90,10 @@ def checked_documents(game: type[SheetRules], raw: Mapping[str, Mapping[str, Raw
                     check_kept(document.image, PORTRAIT_SIDE)
                 elif kind == NOTE.id:
                     _check_note(key, document)
+                elif kind == SHARED_MACRO.id:
+                    check_name(document.name)
+                    require(key == fold(document.name), "it is filed under another name.")
+                    check_text(document.dice)
                 elif kind == ACCESS.id:
                     require(not key, "a campaign has only one.")
                     checking.check_values(document.counters)

@@ -1,16 +1,17 @@
-"""/macro. A player's macros follow them to every server."""
+"""/macro. A player's macros follow them to every server, and a GM may share others with a campaign."""
 
 import math
+from contextlib import suppress
 from typing import Annotated
 
 from bot.engine.commands import Option, command
 from bot.engine.reply import Button, Choice, Menu, Reply
 from bot.engine.use_case import reads, writes
 from bot.features.context import Context
-from bot.features.rolling import completers
+from bot.features.rolling import arguments, completers
 from bot.features.rolling.reading import macro_names
 from bot.features.rolling.roll import roll
-from bot.store.kinds import MACRO, Macro
+from bot.store.kinds import MACRO, SHARED_MACRO, Kind, Macro
 from rules.dice import parse
 from rules.markup import bold, code, counted, quoted, shorten
 from rules.names import fold, new_name
@@ -20,6 +21,13 @@ MOST_MACROS = 500
 PAGE = 20
 # Stands for each `@stat` while a macro is checked, since it may be meant for another campaign's sheet.
 _ANY_STAT = 100
+_ANY_ARGUMENTS = ("6", "1", "20")  # each is tried, since `4d6kh{1}` and `d{1}!` want different ones
+
+
+def _kind(ctx: Context, shared: bool) -> Kind[Macro]:
+    if shared:
+        ctx.require_gm("change its shared macros")
+    return SHARED_MACRO if shared else MACRO
 
 
 @command()
@@ -27,30 +35,54 @@ _ANY_STAT = 100
 def save(
     ctx: Context,
     name: Annotated[str, Option("What you will type in /roll")],
-    dice: Annotated[str, Option("The roll. An @stat is read from your active sheet each time", completers.dice)],
+    dice: Annotated[
+        str, Option("The roll. An @stat is read from your sheet each time, and {1} is an argument", completers.dice)
+    ],
+    shared: Annotated[bool, Option("Save it for everyone in this campaign instead (GM)")] = False,
 ) -> Reply:
     """Save a roll under a name, or replace one
 
     /macro save name=sword dice="1d20+5; 1d8+3"
     """
-    name = new_name(name, "macro name")
+    kind, name = _kind(ctx, shared), new_name(name, "macro name")
     if _is_notation(name):
         raise Refusal(f"{quoted(name)} would be rolled as dice. Start the name with a word, such as {code('sword')}.")
+    dice, stats = _checked(dice)
+    old, macro = ctx.documents.get(kind, fold(name)), Macro(name, dice)
+    if old is None and ctx.documents.count(kind) >= MOST_MACROS:
+        keeper = "campaign" if shared else "player"
+        raise Refusal(f"A {keeper} keeps at most {MOST_MACROS} macros. Make room with {code('/macro delete')}.")
+    ctx.documents.put(kind, fold(name), macro)
+    lines = [code(dice), *([f"It was {code(old.dice)}."] if old and old.dice != dice else [])]
+    usage = code(f"/roll {arguments.example(macro)}")
+    if shared:
+        lines.append(
+            f"Everyone in {ctx.campaign.name} can roll it with {usage}, unless they have their own of that name."
+        )
+    else:
+        lines += [*_missing(ctx, stats), f"Roll it with {usage}."]
+    facts = {"name": name, "dice": dice, "replaced": old is not None, "shared": shared}
+    buttons = [] if arguments.wanted(dice) else [Button("Roll it", roll(name))]
+    return Reply(f"{'Replaced' if old else 'Saved'} {name}", lines, facts, buttons=buttons)
+
+
+def _checked(dice: str) -> tuple[str, list[str]]:
+    """The text to keep, and the stats that it reads."""
     stats: list[str] = []
 
     def stand_in(stat: str) -> int:
         stats.append(stat)
         return _ANY_STAT
 
-    dice = parse(dice, stand_in).text
-    old = ctx.documents.get(MACRO, fold(name))
-    if old is None and ctx.documents.count(MACRO) >= MOST_MACROS:
-        raise Refusal(f"A player keeps at most {MOST_MACROS} macros. Make room with {code('/macro delete')}.")
-    ctx.documents.put(MACRO, fold(name), Macro(name, dice))
-    lines = [code(dice), *([f"It was {code(old.dice)}."] if old and old.dice != dice else [])]
-    lines += [*_missing(ctx, stats), f"Roll it with {code(f'/roll {name}')}."]
-    facts = {"name": name, "dice": dice, "replaced": old is not None}
-    return Reply(f"{'Replaced' if old else 'Saved'} {name}", lines, facts, buttons=[Button("Roll it", roll(name))])
+    if not (count := arguments.wanted(dice)):
+        return parse(dice, stand_in).text, stats
+    *others, last = (arguments.filled(dice, [value] * count) for value in _ANY_ARGUMENTS)
+    for trial in others:
+        with suppress(Refusal):
+            parse(trial, stand_in)
+            return dice, stats
+    parse(last, stand_in)
+    return dice, stats
 
 
 def _is_notation(text: str) -> bool:
@@ -74,23 +106,31 @@ def _missing(ctx: Context, stats: list[str]) -> list[str]:
 @command()
 @reads("macro.list")
 def show(ctx: Context, page: int = 0) -> Reply:
-    """See your macros, and roll one from a menu
+    """See your macros and the campaign's, and roll one from a menu
 
     /macro list
     """
-    keys = [each.key for each in ctx.documents.listing(MACRO)]
+    own = dict.fromkeys(each.key for each in ctx.documents.listing(MACRO))
+    shared = [each.key for each in ctx.documents.listing(SHARED_MACRO) if each.key not in own]
+    keys = [*own, *shared]
     pages = max(1, math.ceil(len(keys) / PAGE))
     number = min(max(page, 1), pages)
-    macros = list(ctx.documents.many(MACRO, keys[(number - 1) * PAGE : number * PAGE]).values())
+    paged = keys[(number - 1) * PAGE : number * PAGE]
+    found = ctx.documents.many(SHARED_MACRO, paged) | ctx.documents.many(MACRO, paged)
+    macros = [found[key] for key in paged]
     reply = Reply(
-        f"You have {counted(len(keys), 'macro')}",
-        [f"{bold(each.name)} {code(shorten(each.dice, 80))}" for each in macros]
+        f"You have {counted(len(own), 'macro')}" + (f", and the campaign shares {len(shared)}" if shared else ""),
+        [
+            f"{bold(found[key].name)} {code(shorten(found[key].dice, 80))}{'' if key in own else ' shared'}"
+            for key in paged
+        ]
         or [f"Save one with {code('/macro save name:sword dice:1d20+5')}."],
         {"count": len(keys), "macros": [each.name for each in macros]},
         edit=bool(page),
     )
     # Discord's 100 characters for a value are UTF-16 units, which a name of 64 emoji would pass.
-    if choices := [Choice(each.name, each.name) for each in macros if len(each.name.encode("utf-16-le")) <= 200]:
+    names = [each.name for each in macros if not arguments.wanted(each.dice)]
+    if choices := [Choice(name, name) for name in names if len(name.encode("utf-16-le")) <= 200]:
         reply.menus.append(Menu("Roll a macro", roll(""), "dice", choices))
     reply.paged(number, pages, show)
     return reply
@@ -98,14 +138,19 @@ def show(ctx: Context, page: int = 0) -> Reply:
 
 @command()
 @writes("macro.delete", private=True)
-def delete(ctx: Context, name: Annotated[str, Option("The macro", completers.macro)]) -> Reply:
-    """Delete one of your macros
+def delete(
+    ctx: Context,
+    name: Annotated[str, Option("The macro", completers.macro)],
+    shared: Annotated[bool, Option("The campaign's, where you have one of the same name (GM)")] = False,
+) -> Reply:
+    """Delete one of your macros, or as a GM one of the campaign's
 
     /macro delete name=sword
     """
     key = macro_names(ctx).find(name)
-    macro = ctx.documents.get(MACRO, key)
-    assert macro is not None
-    ctx.documents.put(MACRO, key, None)
+    kind = _kind(ctx, shared or ctx.documents.get(MACRO, key) is None)
+    if (macro := ctx.documents.get(kind, key)) is None:
+        raise Refusal(f"{ctx.campaign.name} shares no macro called {quoted(name)}.")
+    ctx.documents.put(kind, key, None)
     lines = [f"It was {code(macro.dice)}. {code('/undo')} brings it back."]
     return Reply(f"Deleted {macro.name}", lines, {"name": macro.name, "deleted": True})

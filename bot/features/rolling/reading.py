@@ -1,10 +1,11 @@
-"""What was typed for `dice`: notation, or one of the caller's macros."""
+"""What was typed for `dice`: notation, or a macro of the caller's or the campaign's."""
 
 import re
 from typing import NamedTuple
 
 from bot.features.context import Context
-from bot.store.kinds import MACRO, Macro
+from bot.features.rolling import arguments
+from bot.store.kinds import MACRO, SHARED_MACRO, Macro
 from rules.dice import Expression, parse, peers
 from rules.dice.limits import LONGEST_TEXT
 from rules.dice.scanner import DIE, FUNCTION
@@ -40,8 +41,14 @@ def read(ctx: Context, text: str) -> Reading:
 
 
 def macro_names(ctx: Context, prefix: str = "") -> Names[str]:
-    """The key of each of the caller's macros."""
-    return Names("macro of yours", (([each.name], each.key) for each in ctx.documents.listing(MACRO, prefix)))
+    """The key of each macro that the caller can roll."""
+    names = {each.key: each.name for kind in (SHARED_MACRO, MACRO) for each in ctx.documents.listing(kind, prefix)}
+    return Names("macro of yours", (([names[key]], key) for key in sorted(names)))
+
+
+def saved_macro(ctx: Context, name: str) -> Macro | None:
+    """The caller's own comes before the campaign's."""
+    return ctx.documents.get(MACRO, fold(name)) or ctx.documents.get(SHARED_MACRO, fold(name))
 
 
 def _parsed(ctx: Context, text: str, macro: Macro | None = None) -> Reading:
@@ -60,18 +67,20 @@ def _called(ctx: Context, text: str) -> Reading | None:
     assert repeat
     ends = [end.start() for end in _NAME_END.finditer(text) if end.start() <= 2 * LONGEST_NAME]
     places = [(start, end) for start in sorted({0, repeat.end()}) for end in reversed(ends) if end > start]
-    saved = ctx.documents.many(MACRO, {fold(text[start:end]) for start, end in places})
+    keys = {fold(text[start:end]) for start, end in places}
+    saved = ctx.documents.many(SHARED_MACRO, keys) | ctx.documents.many(MACRO, keys)
     found = [(start, end, saved[key]) for start, end in places if (key := fold(text[start:end])) in saved]
     # Names ignore hyphens, but `sword -2` is a penalty even where there is a macro called "sword 2".
     found.sort(key=lambda each: bool(_MINUS.search(text[each[0] : each[1]])) and not _MINUS.search(each[2].name))
-    if not (found and (found[0][1] == len(text) or _MINUS.search(text))):
+    if not (found and (found[0][1] == len(text) or _MINUS.search(text) or arguments.wanted(found[0][2].dice))):
         begun = macro_names(ctx, text).get(text) if fold(text) else None
-        if begun and (macro := ctx.documents.get(MACRO, begun)):
+        if begun and (macro := ctx.documents.get(MACRO, begun) or ctx.documents.get(SHARED_MACRO, begun)):
             found = [(0, len(text), macro)]
     if not found:
         return None
     start, end, macro = found[0]
-    return _extended(ctx, macro, text[:start], text[end:].strip())
+    macro, after = arguments.applied(macro, text[end:].strip())
+    return _extended(ctx, macro, text[:start], after)
 
 
 def _extended(ctx: Context, macro: Macro, before: str, after: str) -> Reading:

@@ -1,0 +1,1 @@
+"""Play by post: prose with rolls in it."""

@@ -1,0 +1,154 @@
+"""Rolling what stands between [[ and ]], through /roll and /check."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.engine.amend import amend
+from bot.engine.blocks import Amount, Block, Dice, Part, Roll, Working, lines_of
+from bot.engine.commands import LONGEST_TEXT, require_short
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import Call
+from bot.features.checks.checking import check
+from bot.features.context import Context
+from bot.features.rolling.reading import Reading, read, saved_macro
+from bot.features.rolling.roll import roll
+from rules.dice.bounds import Bounds
+from rules.dice.limits import Fault
+from rules.dice.source import SECURE, Recorder, Source
+from rules.dice.tree import Dice as DiceTerm
+from rules.dice.tree import walk
+from rules.markup import code, plain, shorten
+from rules.names import fold
+from rules.refusal import Refusal
+
+LONGEST_LABEL, MOST_UNFOLDED, MOST_CHOICES_OFFERED = 40, 4, 10
+_AGAINST = re.compile(r" (?:vs\.?|against) ", re.IGNORECASE)
+_DICE_LIKE = re.compile(r"[0-9)]d|\bd[0-9%]|[@{(]", re.IGNORECASE)
+_RESULT_FACTS = ("total", "result", "margin")  # the first that a game gives is what its roll came to
+
+
+class Inline(NamedTuple):
+    typed: str
+    label: str
+    call: Call
+
+
+class _Numbered(NamedTuple):
+    """Keeps each roll's dice its own, so that a replay which draws more for one takes none from the next."""
+
+    source: Source
+    number: int
+
+    def draw(self, count: int, sides: int, purpose: str = "") -> list[int]:
+        return self.source.draw(count, sides, f"post {self.number}: {purpose}")
+
+
+def rolled(ctx: Context, typed: Sequence[str], *, folded: bool = False) -> Reply:
+    """For the active character. Its parts are the working, and the fact `results` has each outcome in words."""
+    rolls = [_understood(ctx, each) for each in typed]
+    # A rehearsal on dice that no one sees: what each roll spends is then missing for the next, as it will be.
+    _played(ctx, rolls, Recorder(SECURE))
+    ctx.documents.reset()
+    whole = Reply(facts={"totals": [], "successes": [], "results": []})
+    for number, (inline, reply) in enumerate(zip(rolls, _played(ctx, rolls, ctx.dice), strict=True), 1):
+        totals = reply.facts.get("totals") or [
+            next((reply.facts[key] for key in _RESULT_FACTS if key in reply.facts), None)
+        ]
+        whole.facts["totals"] += totals
+        whole.facts["successes"].append(reply.facts.get("success"))
+        whole.facts["results"].append(f"{_outcome(reply)} · {inline.label}")
+        working = [_labelled(part, inline.label) for part in reply.parts if part]
+        whole.parts += _folded(working) if folded or len(rolls) > MOST_UNFOLDED else working
+        whole.private |= reply.private
+        whole.files = whole.files or reply.files
+        for button in (each for each in reply.buttons if each.call.use_case is amend):
+            label = button.label if len(rolls) == 1 else f"{button.label}: {shorten(inline.label, 20)}"
+            whole.buttons.append(Button(label, amend(f"{number}:{button.call.options['choice']}")))
+    del whole.buttons[MOST_CHOICES_OFFERED:]
+    return whole
+
+
+@contextmanager
+def _naming(typed: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"Nothing was rolled, because of {code(f'[[{shorten(typed, 80)}]]')}. {refusal}") from None
+
+
+def _understood(ctx: Context, typed: str) -> Inline:
+    """Dice or a macro, or else `what vs difficulty`. Modifiers follow either, after a comma."""
+    with _naming(typed):
+        if not typed:
+            raise Refusal(f"Put dice, a macro or a check between the brackets, as in {code('[[2d6+1]]')}.")
+        require_short("[[ ]]", typed, LONGEST_TEXT)
+        head, _, mods = (each.strip() for each in typed.partition(","))
+        what, vs = [*_AGAINST.split(head, 1), ""][:2]
+        for dice, added in dict.fromkeys([(head, mods), (typed, "")][:: -1 if "#" in head else 1]):
+            with suppress(Refusal):
+                reading = read(ctx, dice)
+                if _is_check(ctx, reading, what, bool(vs or added)):
+                    break
+                return Inline(typed, shorten(typed, LONGEST_LABEL), roll(dice, added or None))
+        else:
+            if _DICE_LIKE.search(what) or saved_macro(ctx, what.partition(" ")[0]):
+                read(ctx, typed)  # which says what is wrong with it
+        return Inline(typed, shorten(what, LONGEST_LABEL), check(what, vs or None, mods or None))
+
+
+def _is_check(ctx: Context, reading: Reading, what: str, qualified: bool) -> bool:
+    """A bare number with a difficulty or modifiers, or a stat whose name also begins a macro's."""
+    if reading.macro:
+        sheet = ctx.cast.active()
+        return fold(reading.macro) != fold(what) and bool(ctx.rules.numbers(sheet).exact(what))
+    nodes = (node for line in reading.expression.lines for node in walk(line.root))
+    return qualified and not any(isinstance(node, DiceTerm) for node in nodes)
+
+
+def _require_sure(reading: Reading) -> None:
+    """A roll that failed only on some faces would throw away the dice before it."""
+    try:
+        for line in reading.expression.lines:
+            Bounds(reading.expression.text).whole(line.root)
+    except Fault as fault:
+        raise fault.refusal(reading.expression.text) from None
+
+
+def _played(ctx: Context, rolls: Sequence[Inline], source: Source) -> list[Reply]:
+    """Each sees only its own dice, and the amendments that were pressed for it."""
+    record, replies = ctx.record, []
+    dice, choices = record.dice, ctx.choices
+    try:
+        for number, inline in enumerate(rolls, 1):
+            own = f"{number}:"
+            record.dice = Recorder(_Numbered(source, number))
+            record.entry.detail.choices = [each.removeprefix(own) for each in choices if each.startswith(own)]
+            with _naming(inline.typed):
+                if inline.call.use_case is roll:
+                    _require_sure(read(ctx, inline.call.options["dice"]))
+                replies.append(ctx.run(inline.call))
+    finally:
+        record.dice, record.entry.detail.choices = dice, choices
+    return replies
+
+
+def _outcome(reply: Reply) -> str:
+    words, total = plain(reply.headline), reply.facts.get("total")
+    return words if total is None or "totals" in reply.facts or words.startswith(str(total)) else f"{total}, {words}"
+
+
+def _labelled(part: Part, label: str) -> Part:
+    """Small, and saying which roll it is of."""
+    if isinstance(part, Dice):
+        return Amount(part.text, part.faces, after=f" {part.text}", hidden=part.hidden)
+    if isinstance(part, Roll):  # of an NPC's, the post has told all that players may know
+        return replace(part, lead=part.lead or label, instead="", facts={})
+    return part
+
+
+def _folded(parts: Sequence[Part]) -> list[Part]:
+    return [part if isinstance(part, Block) and part.hidden else Working("\n".join(lines_of([part]))) for part in parts]

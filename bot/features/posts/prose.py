@@ -1,0 +1,76 @@
+"""A writer's text: the rolls in it, and the emphasis that is kept."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from bot.engine.blocks import Prose
+from rules.markup import bold, code, italic, strike
+from rules.refusal import Refusal
+
+LONGEST_POST, MOST_ROLLS = 4000, 20  # the first is the most that a form takes
+
+_ROLL = re.compile(r"(?<!\\)\[\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\]\]")
+_UNCLOSED = re.compile(r"(?<!\\)\[\[")
+_EMPHASIS = re.compile(
+    r"\\(?P<literal>[^\w\s\x00]|_)"
+    r"|\*\*\*(?P<both>[^*\n]++)\*\*\*"
+    r"|\*\*(?P<bold>(?:[^*\n]|\*[^*\n]++\*(?!\*[^*])|\*(?!\*))++)\*\*"
+    r"|\*(?=\S)(?P<italic>(?:[^*\n]|\*\*[^*\n]++\*\*)++)(?<=\S)\*"
+    r"|(?<!\w)_(?P<underscored>[^_\n]++)_(?!\w)"
+    r"|~~(?P<struck>[^~\n]++)~~"
+)
+_MARKS = {
+    "both": lambda text: bold(italic(text)),
+    "bold": bold,
+    "italic": italic,
+    "underscored": italic,
+    "struck": strike,
+}
+_PLACE = "\x00"  # stands for a roll. No input holds one
+_ORDINARY_BRACKETS = str.maketrans("⟦⟧〚〛", "[][]")
+
+
+def rolls_in(text: str) -> list[str]:
+    if len(text) > LONGEST_POST:
+        raise Refusal(f"A post holds at most {LONGEST_POST:,} characters, and that has {len(text):,}.")
+    rolls = [" ".join(each.split()) for each in _ROLL.findall(text)]
+    if _UNCLOSED.search(_ROLL.sub(_PLACE, text)):
+        literal = code("\\[[")
+        raise Refusal(
+            f"A roll opens with {code('[[')} and is not closed. For the brackets themselves, write {literal}."
+        )
+    if len(rolls) > MOST_ROLLS:
+        raise Refusal(f"A post holds at most {MOST_ROLLS} rolls, and that has {len(rolls)}.")
+    return rolls
+
+
+def as_result(words: str) -> str:
+    """In code type and in double brackets, neither of which a writer can have."""
+    return code(f"⟦{words.translate(_ORDINARY_BRACKETS)}⟧")
+
+
+def with_results(text: str, results: Sequence[str]) -> Prose:
+    text = _ROLL.sub(_PLACE, text).translate(_ORDINARY_BRACKETS)
+    before, opens_quote, rest = f"\n{text}".partition("\n>>> ")
+    if opens_quote:
+        text = "\n> ".join([before, *rest.split("\n")])[1:]
+    first, *pieces = _emphasised(text).split(_PLACE)
+    return Prose(first + "".join(as_result(words) + piece for words, piece in zip(results, pieces, strict=True)))
+
+
+def _emphasised(text: str) -> str:
+    def marked(match: re.Match[str]) -> str:
+        kind = str(match.lastgroup)
+        return _MARKS[kind](_emphasised(match[kind])) if kind in _MARKS else match[kind]
+
+    return _EMPHASIS.sub(marked, text)
+
+
+@contextmanager
+def given_back(text: str) -> Iterator[None]:
+    """Discord has emptied the box by now, so a refusal carries the only copy."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}\n{bold('Your text, to copy:')}\n{text}") from None
