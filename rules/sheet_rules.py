@@ -128,10 +128,8 @@ class SheetRules(ABC):
 
     def numbers(self, sheet: Sheet | None, what: str = "stat") -> Names[str]:
         """The ids of everything that can be rolled or added, the sheet's custom stats included."""
-        known = [field for field in self.fields.by_id.values() if "number" in field.kind and not field.refusal]
-        custom = [key for key, value in (sheet.stats if sheet else {}).items() if type(value) is int]
-        entries = {key: (key,) for key in custom} | {field.id: (field.id, *field.aliases) for field in known}
-        return Names(what, ((names, key) for key, names in entries.items()))
+        held = tuple(key for key, value in (sheet.stats if sheet else {}).items() if type(value) is int)
+        return _numbers(self.fields, held, what)
 
     def lookup(self, sheet: Sheet, name: str) -> int:
         """The value of `@name` in a roll: a stat, a derived figure or a pool."""
@@ -182,6 +180,13 @@ class SheetRules(ABC):
         if item.kind != "weapon":
             raise Refusal(f"{item.name} is not a weapon. Give it a damage with {code('/gear set')}.")
         return item
+
+
+@lru_cache(maxsize=64)
+def _numbers(fields: Fields, held: tuple[str, ...], what: str) -> Names[str]:
+    known = [field for field in fields.by_id.values() if "number" in field.kind and not field.refusal]
+    entries = {key: (key,) for key in held} | {field.id: (field.id, *field.aliases) for field in known}
+    return Names(what, ((names, key) for key, names in entries.items()))
 
 
 @lru_cache(maxsize=128)

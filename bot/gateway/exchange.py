@@ -249,11 +249,15 @@ class Exchange:
             old_id = await self._runner.swap_tracker(self._request.place.channel_id, message_id)
             if old_id and self._reaches_channel():
                 old = self._channel().get_partial_message(old_id)
-                # An edit that changes nothing also answers with the message, and needs no permission.
-                posted = await (old.fetch() if self._interaction.app_permissions.read_message_history else old.edit())
-                await old.edit(view=rendering.retired(posted))
+                await old.edit(view=rendering.retired(await self._as_posted(old)))
         except (*SEND_FAULTS, StorageFault) as fault:
             log.info("Left an old tracker as it was, with buttons that refuse: %s", fault)
+
+    async def _as_posted(self, message: discord.PartialMessage) -> discord.Message:
+        if self._pressed and self._pressed.id == message.id:
+            return self._pressed
+        # An edit that changes nothing also answers with the message, and needs no permission.
+        return await (message.fetch() if self._interaction.app_permissions.read_message_history else message.edit())
 
     def _channel(self) -> discord.PartialMessageable:
         return self._interaction.client.get_partial_messageable(

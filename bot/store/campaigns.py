@@ -3,13 +3,17 @@
 from itertools import accumulate
 from typing import NamedTuple
 
-from sqlalchemy import Column, ColumnElement, delete, func, insert, select
+from sqlalchemy import Column, ColumnElement, bindparam, delete, func, insert, select, update
 
 from bot.store.kinds import KINDS, SETTINGS
+from bot.store.prepared import Prepared
 from bot.store.schema import campaigns, channels, documents, journal, trackers
 from bot.store.transaction import Transaction
 
 ROWS_AT_ONCE, BYTES_AT_ONCE = 200, 2**19
+_IN_CHANNEL = trackers.c.channel_id == bindparam("channel")
+_TRACKER = Prepared(select(trackers.c.message_id).where(_IN_CHANNEL))
+_NEW_TRACKER = Prepared(update(trackers).where(_IN_CHANNEL), ["message_id"])
 
 
 class Campaign(NamedTuple):
@@ -95,8 +99,9 @@ def delete_some(transaction: Transaction, bulk: Column[str], *conditions: Column
 
 def swap_tracker(transaction: Transaction, channel_id: int, message_id: int) -> int | None:
     """Notes a channel's newest tracker message, and returns the one to retire."""
-    here = trackers.c.channel_id == channel_id
-    known = [message_id, *(row[0] for row in transaction.rows(select(trackers.c.message_id).where(here)))]
-    transaction.write(delete(trackers).where(here))
-    transaction.write(insert(trackers).values(channel_id=channel_id, message_id=max(known)))
-    return min(known) if len(known) > 1 else None
+    here = {"channel": channel_id}
+    for (known,) in _TRACKER.run(transaction.connection, here):
+        transaction.write_prepared(_NEW_TRACKER, here | {"message_id": max(known, message_id)})
+        return int(min(known, message_id))
+    transaction.write(insert(trackers).values(channel_id=channel_id, message_id=message_id))
+    return None

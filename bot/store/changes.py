@@ -35,7 +35,9 @@ def differences(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator
         if _ENCODER.encode(before) == _ENCODER.encode(after):
             return
         for key in sorted(before.keys() | after.keys()):
-            yield from differences(before.get(key, UNSET), after.get(key, UNSET), (*path, key))
+            old, new = before.get(key, UNSET), after.get(key, UNSET)
+            if isinstance(old, dict) or old != new or type(old) is not type(new):
+                yield from differences(old, new, (*path, key))
     elif before != after or type(before) is not type(after):  # a flag's True equals 1
         yield path, before, after
 

@@ -65,10 +65,14 @@ class Documents:
         self._transaction = transaction
         self.campaign_id, self.user_id = campaign_id, user_id
         self._slots: dict[Address, _Slot] = {}
+        self._asked: dict[tuple[str, str], _Slot] = {}  # a turn asks for the same few documents hundreds of times
         self._opened = 0
 
     def get(self, kind: Kind[D], key: str) -> D | None:
-        document: D | None = self._slot(self._address(kind, key)).document
+        slot = self._asked.get((kind.id, key))
+        if slot is None:
+            slot = self._asked[kind.id, key] = self._slot(self._address(kind, key))
+        document: D | None = slot.document
         return document
 
     def implied(self, kind: Kind[D], key: str = "") -> D:
@@ -78,7 +82,8 @@ class Documents:
 
     def many(self, kind: Kind[D], keys: Iterable[str]) -> dict[str, D]:
         keys = list(keys)
-        self._fetch([self._address(kind, key) for key in keys])
+        if unasked := [self._address(kind, key) for key in keys if (kind.id, key) not in self._asked]:
+            self._fetch(unasked)
         return {key: document for key in keys if (document := self.get(kind, key)) is not None}
 
     def all(self, kind: Kind[D]) -> dict[str, D]:
@@ -95,7 +100,7 @@ class Documents:
 
     def put_new(self, kind: Kind[D], key: str, document: D) -> None:
         """As `put`, without looking first, for a key that is known to be unused."""
-        self._slots[self._address(kind, key)] = _Slot(None, None, document)
+        self._slots[self._address(kind, key)] = self._asked[kind.id, key] = _Slot(None, None, document)
 
     def listing(
         self,
@@ -188,7 +193,8 @@ class Documents:
 
     def _slot(self, address: Address) -> _Slot:
         if address not in self._slots:
-            self._fetch([address])
+            if address not in self._transaction.bodies:
+                self._fetch([address])
             body = self._transaction.bodies[address]
             self._open(address, body)
             self._slots[address] = _Slot(body, body, _document(address, body))
