@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules.geometry import nearest
 from rules.markup import code, quoted
 from rules.modern.bearings import CIRCLE
 from rules.refusal import Refusal
@@ -67,6 +68,16 @@ class Handling(NamedTuple):
             and f"Under the minimum: {distance:,} in all, and {self.least:,} is the least.",
         }
         return {limit: words for limit, words in faults.items() if words}
+
+    def move_by(self, east: float, north: float, heading: int) -> Move:
+        """In whole feet, rounded so that it is inside the cone just when the exact move is."""
+        sine, cosine = math.sin(math.radians(heading)), math.cos(math.radians(heading))
+        ahead, right = east * sine + north * cosine, east * cosine - north * sine
+        forward, aside = nearest(ahead), nearest(abs(right))
+        if forward >= 0:
+            inside = abs(right) <= ahead * self.cone + 1e-9
+            aside = min(aside, self.widest(forward)) if inside else max(aside, self.widest(forward) + 1)
+        return Move(forward, aside if right > 0 else -aside)
 
     def outline(self) -> list[tuple[float, float]]:
         """The corners of where a move may end, as (sideways, forward)."""

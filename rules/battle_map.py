@@ -1,0 +1,188 @@
+"""What is stored about a battle map, and what can be read from it. Lengths are held in metres, as fractions."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal, NamedTuple, cast
+
+from msgspec import Struct
+
+from rules import geometry
+from rules.geometry import Square
+from rules.markup import code, quoted
+from rules.refusal import Refusal
+
+LARGEST_SIDE, MOST_TOKENS, MOST_AREAS, MOST_WAYPOINTS = 52, 100, 22, 12
+SMALLEST_SQUARE, LARGEST_SQUARE = 0.1, 10_000
+WALL, FOG = "wall", "fog"
+Unit = Literal["m", "ft"]
+METRES: dict[Unit, Fraction] = {"m": Fraction(1), "ft": Fraction("0.3048")}
+_LENGTH = re.compile(r"([0-9]{1,7}(?:[.,][0-9]{1,3})?) ?(?:(m|metres?|meters?)|(ft|feet|foot|'|’))?\.?", re.IGNORECASE)
+_MOST_LISTED = 30 * LARGEST_SIDE**2
+
+
+class Mark(Struct, forbid_unknown_fields=True):
+    """A move or a blast. It is kept on whoever made it, so that undoing one does not wait on another's."""
+
+    order: int  # the highest is the latest
+    squares: str
+
+
+class Token(Struct, forbid_unknown_fields=True):
+    at: str
+    facing: int | None = None
+    trail: Mark | None = None
+    blast: Mark | None = None
+
+    @property
+    def square(self) -> Square:
+        return cast(Square, geometry.read_square(self.at))
+
+
+class BattleMap(Struct, forbid_unknown_fields=True):
+    width: int
+    height: int
+    scale: float  # the side of a square
+    unit: Unit
+    tokens: dict[str, Token] = {}  # by the sheet's id. One whose sheet has gone is passed over
+    areas: dict[str, str] = {}  # the blocks that have wall, fog or a modifier, such as "B2:D2, F7"
+
+    @property
+    def side(self) -> Fraction:
+        return Fraction(str(self.scale)) * METRES[self.unit]
+
+    def holds(self, square: Square) -> bool:
+        return 0 <= square.x < self.width and 0 <= square.y < self.height
+
+    def square(self, text: str) -> Square:
+        square = geometry.read_square(text)
+        if square is None:
+            raise Refusal(f"{quoted(text)} is not a square. Give its column and row, as in {code('B2')}.")
+        if not self.holds(square):
+            last = Square(self.width - 1, self.height - 1)
+            raise Refusal(f"{text.upper()} is off the map, which is {self.width} by {self.height}: A1 to {last}.")
+        return square
+
+    def squares(self, text: str) -> list[Square]:
+        """Squares and blocks, in the order given."""
+        found: list[Square] = []
+        for item in re.findall(
+            r"(?:[A-Za-z]{1,2} (?=[0-9])|[^,; ])+", re.sub(" ?[:–-] ?", ":", " ".join(text.split()))
+        ):
+            first, colon, last = item.partition(":")
+            found += geometry.block(self.square(first), self.square(last if colon else first))
+            if len(found) > _MOST_LISTED:
+                raise Refusal("That covers the map many times over. Give each block once.")
+        if not found:
+            raise Refusal(f"Give a square or a block, as in {code('B2')} or {code('B2:D3')}.")
+        return found
+
+    def area(self, name: str) -> frozenset[Square]:
+        return unpacked(self.areas.get(name, ""))
+
+    def set_area(self, name: str, squares: Iterable[Square]) -> None:
+        self.areas[name] = packed(squares)
+        if not self.areas[name]:
+            del self.areas[name]
+
+    def modifiers_on(self, squares: Iterable[Square]) -> list[str]:
+        wanted = set(squares)
+        return sorted(name for name in self.areas if name not in (WALL, FOG) and wanted & self.area(name))
+
+    def fogs(self, sheet_id: str) -> bool:
+        return FOG in self.areas and sheet_id in self.tokens and self.tokens[sheet_id].square in self.area(FOG)
+
+    def first(self, name: str, squares: Iterable[Square]) -> Square | None:
+        """The first of them that is in this area."""
+        return next(filter(self.area(name).__contains__, squares), None)
+
+    def mark(self, squares: str) -> Mark:
+        marks = (mark for token in self.tokens.values() for mark in (token.trail, token.blast) if mark)
+        return Mark(max((mark.order for mark in marks), default=0) + 1, squares)
+
+
+class Path(NamedTuple):
+    """Straight lines from centre to centre. A shot is a path with one."""
+
+    board: BattleMap
+    points: Sequence[Square]
+
+    @property
+    def start(self) -> Square:
+        return self.points[0]
+
+    @property
+    def end(self) -> Square:
+        return self.points[-1]
+
+    @property
+    def entered(self) -> list[Square]:
+        return [square for leg in pairwise(self.points) for square in geometry.crossed(*leg)]
+
+    @property
+    def squares(self) -> float:
+        return sum(geometry.distance(*leg) for leg in pairwise(self.points))
+
+    @property
+    def bearing(self) -> int:
+        return geometry.bearing(*self.points[-2:])
+
+    @property
+    def adjacent(self) -> bool:
+        return geometry.adjacent(self.start, self.end)
+
+    def length(self, unit: Unit | None = None) -> float:
+        """Rounded far past what matters, so that a whole number is exactly that."""
+        return round(self.squares * float(self.board.side / METRES[unit or self.board.unit]), 9)
+
+    @property
+    def whole_metres(self) -> int:
+        """Rounded up, so that nothing goes past its limit."""
+        return math.ceil(self.length("m"))
+
+    def reaches(self, metres: Fraction | int) -> bool:
+        """Whether its end is at most so far from its start."""
+        return geometry.within(self.start, self.end, metres / self.board.side)
+
+    def __str__(self) -> str:
+        return f"{round(self.length(), 1):,.10g} {self.board.unit}"
+
+
+def packed(squares: Iterable[Square]) -> str:
+    return ", ".join(str(first) if first == last else f"{first}:{last}" for first, last in geometry.runs(squares))
+
+
+@lru_cache(maxsize=128)
+def unpacked(text: str) -> frozenset[Square]:
+    return frozenset(BattleMap(LARGEST_SIDE, LARGEST_SIDE, 1, "m").squares(text) if text else ())
+
+
+def read_length(value: object, usual: Unit) -> tuple[Fraction, Unit] | None:
+    """`10`, `10 ft` or `1.5m`."""
+    match = _LENGTH.fullmatch(str(value).strip())
+    return (Fraction(match[1].replace(",", ".")), "m" if match[2] else "ft" if match[3] else usual) if match else None
+
+
+def metres_of(value: object, usual: Unit) -> Fraction | None:
+    length = read_length(value, usual)
+    return length[0] * METRES[length[1]] if length else None
+
+
+def read_scale(text: str, usual: Unit) -> tuple[float, Unit]:
+    length = read_length(text, usual)
+    if length is None or not SMALLEST_SQUARE <= float(length[0]) <= LARGEST_SQUARE:
+        raise Refusal(
+            f"A square is {SMALLEST_SQUARE} to {LARGEST_SQUARE:,} metres or feet across, "
+            f"as in {code('2 m')} or {code('5 ft')}."
+        )
+    return float(length[0]), length[1]
+
+
+def read_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,9}) ?(?:[x×*,]|by| ) ?([0-9]{1,9})", " ".join(text.casefold().split()))
+    if not match or not all(1 <= int(side) <= LARGEST_SIDE for side in match.groups()):
+        raise Refusal(f"A map's size is its columns and rows, each 1 to {LARGEST_SIDE}, as in {code('20x12')}.")
+    return int(match[1]), int(match[2])
