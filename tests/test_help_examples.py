@@ -16,6 +16,7 @@ GUN = '/gear add name=Gun stats="damage 1d6, magazine 6, {}"'
 EMPLACED = GUN.format("stationary 1")
 CARBINE = '/gear add name="patrol carbine"'
 FUMBLE = CARBINE + "; :dice 1 {}; /attack Guard"
+MAPPED = "/map new size=8x8; /map place who=Kira at=B4"
 NEEDS = {
     "campaign link": "/campaign unlink; /campaign start name=Trek game=icon; /campaign unlink",
     "combat join": "/combat start",
@@ -25,6 +26,7 @@ NEEDS = {
     "gear remove": PHASER,
     "gear equip": PHASER,
     "gear give": PHASER,
+    **{f"map {name}": MAPPED for name in ("place", "move", "draw", "measure")},
     "note remove": "/note add text=harbourmaster",
     "undo": "/damage who=Kira amount=5",
     "homebrew remove": "/homebrew table name=Weather rows=Rain",

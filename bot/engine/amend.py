@@ -8,6 +8,7 @@ import msgspec
 from bot.engine.cast import PARTY, ref
 from bot.engine.context import AmendingGame, Context
 from bot.engine.reply import Button, Reply
+from bot.engine.supplied import FACT
 from bot.engine.use_case import Call, writes
 from bot.store.changes import Change, Moved
 from bot.store.journal import Basis, Entry
@@ -141,6 +142,8 @@ def _require_same_result(ctx: Context[AmendingGame], call: Call, latest: Entry, 
     reply = ctx.run(call)
     told = reply.journalled or reply
     facts = msgspec.json.decode(msgspec.json.encode(told.facts | told.gm_facts))
+    if facts.get(FACT) != latest.detail.facts.get(FACT):
+        raise Refusal(f"{_CHANGED}: the map has changed since.")
     if ctx.dice.drawn or any(latest.detail.facts.get(name, value) != value for name, value in facts.items()):
         raise Refusal(f"{_CHANGED}: things have happened since that would alter it.")
     ctx.documents.reset()

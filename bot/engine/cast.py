@@ -3,7 +3,7 @@
 import hashlib
 import re
 from base64 import b32encode
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Literal
 
 from bot.engine.venue import Venue
@@ -56,8 +56,9 @@ class Cast:
 
     def in_view(self, sheet_id: str) -> bool:
         """Whether the whole table may know of this fighter. Everything that hides one asks here."""
-        combat = self._venue.combat
-        return not (combat and combat.hides(sheet_id))
+        combat, board = self._venue.combat, self._venue.map
+        fogged = self._documents.get(CHARACTER, sheet_id) if board and board.fogs(sheet_id) else None
+        return not (combat and combat.hides(sheet_id)) and not (fogged and fogged.npc)
 
     def may_see(self, sheet_id: str) -> bool:
         """For what the caller alone reads."""
@@ -90,8 +91,9 @@ class Cast:
         if self._venue.is_gm:
             return self._documents.listing(CHARACTER, prefix, most=most)
         fighters = self._venue.combat.fighters if self._venue.combat else {}
-        met = {*self._documents.implied(MET).ids, *fighters}
-        hidden = {key for key in fighters if not self.in_view(key)}
+        present = {*fighters, *(self._venue.map.tokens if self._venue.map else ())}
+        met = {*self._documents.implied(MET).ids, *present}
+        hidden = {key for key in present if not self.in_view(key)}
         everyone = [each for each in self._documents.listing(CHARACTER, prefix) if each.key not in hidden]
         exact = everyone[0] if or_exactly and everyone and fold(everyone[0].name) == fold(prefix) else None
         return [each for each in everyone if each.owner or each.key in met or each is exact][:most]
@@ -115,6 +117,10 @@ class Cast:
     def opened(self) -> list[Sheet]:
         """Those that this command has read so far."""
         return self._documents.loaded(CHARACTER)
+
+    def some(self, sheet_ids: Iterable[str]) -> dict[str, Sheet]:
+        """Those of them that still exist, seen or not."""
+        return self._documents.many(CHARACTER, sheet_ids)
 
     def by_id(self, sheet_id: str) -> Sheet:
         sheet = self._documents.get(CHARACTER, sheet_id)

@@ -49,6 +49,7 @@ class Context(Play[SheetRules], Generic[G]):
     def _run(self, call: Call) -> Reply:
         lists = {name: self.spelled_out(typed) for name in ("mods", "vs_mods") if (typed := call.options.get(name))}
         reply: Reply = call.use_case.body(self.given_to(call.use_case.rules), **call.options | lists)
+        self.venue.supplied.tell(reply)
         return reply
 
     @property

@@ -1,18 +1,20 @@
 """All that a game sees of a command."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar, cast
 
 from bot.engine.cast import Cast
 from bot.engine.record import Record
 from bot.engine.reply import Reply
 from bot.engine.request import Member
+from bot.engine.supplied import Supplied
 from bot.engine.use_case import Call
 from bot.engine.venue import KnownGame, Venue
 from bot.store.campaigns import Campaign
 from bot.store.journal import Entry
-from bot.store.kinds import HABITS, Scene
+from bot.store.kinds import BACKDROP, HABITS, PORTRAIT, Scene
 from rules import additions
+from rules.battle_map import BattleMap
 from rules.combat import Combat, Fighter
 from rules.dice.source import Recorder
 from rules.rulebook import Rulebook
@@ -85,6 +87,21 @@ class Play(Generic[R]):
     @property
     def combat(self) -> Combat | None:
         return self._venue.combat
+
+    @property
+    def map(self) -> BattleMap | None:
+        return self._venue.map
+
+    @property
+    def supplied(self) -> Supplied:
+        return self._venue.supplied
+
+    def map_images(self, sheet_ids: Iterable[str]) -> tuple[bytes | None, dict[str, bytes]]:
+        """The map's background, and the portraits of those who have one."""
+        documents = self._venue.documents
+        backdrop = documents.get(BACKDROP, str(self._venue.caller.place.channel_id))
+        portraits = {key: each.image for key, each in documents.many(PORTRAIT, sheet_ids).items()}
+        return backdrop.image if backdrop else None, portraits
 
     def fighter(self, sheet: Sheet | None) -> Fighter | None:
         """The character's place in this channel's combat, if it has one."""

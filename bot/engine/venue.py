@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from bot.engine.request import Request
+from bot.engine.supplied import Supplied
 from bot.store.arrival import arrive
 from bot.store.campaigns import Campaign, Campaigns
 from bot.store.documents import Documents
 from bot.store.journal import Journal
-from bot.store.kinds import COMBAT, SCENE, SETTINGS, Scene, Settings
+from bot.store.kinds import COMBAT, MAP, SCENE, SETTINGS, Scene, Settings
 from bot.store.transaction import Transaction
+from rules.battle_map import BattleMap
 from rules.combat import Combat
 from rules.markup import code
 from rules.refusal import Refusal
@@ -43,6 +45,7 @@ class Venue:
         self.journal = Journal(self.transaction, campaign.id)
         self.active_id: str | None = None  # of the caller's character, once it has been asked for
         self.sheets_made = 0
+        self.supplied = Supplied()
         self.addressed: set[str] = set()  # the characters that the caller named, or meant by naming none
 
     @property
@@ -67,6 +70,10 @@ class Venue:
     @property
     def combat(self) -> Combat | None:
         return self.documents.get(COMBAT, str(self.caller.place.channel_id))
+
+    @property
+    def map(self) -> BattleMap | None:
+        return self.documents.get(MAP, str(self.caller.place.channel_id))
 
     def plays(self, kind: type[SheetRules]) -> bool:
         return kind.game == self.campaign.game

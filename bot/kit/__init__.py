@@ -6,8 +6,9 @@ from bot.engine.cast import ref
 from bot.engine.commands import LONGEST_LIST, Completer, Option, Options, command, group
 from bot.engine.play import Play
 from bot.engine.reply import MOST_CHOICES, Button, Choice, Form, Input, Menu, RefusalWithButtons, Reply, Tone, menus
+from bot.engine.supplied import Spread
 from bot.engine.use_case import Call, opens_form, reads, writes
-from bot.kit import blows, suggest
+from bot.kit import blows, map_view, mapping, spreading, suggest
 from bot.kit.blows import Blow
 from bot.kit.faces import with_faces
 from bot.kit.fighting import running, ticks_for, turns_of_the_able
@@ -59,6 +60,7 @@ __all__ = [
     "Section",
     "Several",
     "SlowOdds",
+    "Spread",
     "Tone",
     "WeaponInHand",
     "Who",
@@ -74,6 +76,8 @@ __all__ = [
     "gather",
     "group",
     "harm_to",
+    "map_view",
+    "mapping",
     "menus",
     "modifiers",
     "more_menu",
@@ -86,6 +90,7 @@ __all__ = [
     "ref",
     "running",
     "spend",
+    "spreading",
     "subject",
     "suggest",
     "tell_condition",

@@ -31,6 +31,8 @@ def may_harm(play: Play[Any], attacker: Sheet | None, target: Sheet) -> bool:
 def deliver(play: Play[Any], attacker: Sheet | None, target: Sheet, blow: Blow, reply: Reply) -> None:
     """Lands the blow, or shows what it would do and offers Apply. Gives the fact `applied`."""
     reply.say(*(unveil(play, attacker) if play.cast.in_view(target.id) else ()))
+    if play.supplied.spread:
+        play.supplied.blows.append((target, deepcopy(blow)))
     if may_harm(play, attacker, target):
         reply.facts["applied"] = True
         blow.land(play, target, reply)

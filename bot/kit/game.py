@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
@@ -9,10 +10,13 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 from bot.engine.blocks import Figure
 from bot.engine.play import Play
 from bot.engine.reply import Button, Reply
+from bot.engine.supplied import Spread
+from bot.kit import mapping, spreading
 from bot.kit.fighting import granted_actions, tally_granted, ticks_for, turns_of_the_able
 from bot.kit.harm import harm_to, tell_condition
 from bot.store.journal import Entry
 from rules.acting import why_out
+from rules.battle_map import BattleMap, Path, Unit
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
 from rules.markup import bold, code, counted
@@ -25,6 +29,7 @@ from rules.sheet_rules import SheetRules
 from rules.tables import Value
 
 R = TypeVar("R", bound=SheetRules)
+_USUAL_STRIDE = 6
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class Game(ABC, Generic[R]):
     guide: tuple[str, ...] = ()  # how to play, in a few lines, for /help
     initiative: ClassVar[str] = "1d20"  # for the default `join`
     blasts_catch_attacker: ClassVar[bool] = False  # whether `attack` may find the attacker among several targets
+    square: tuple[float, Unit] = (2.0, "m")  # on a new map. Lengths on weapons are in this unit
     cover_hint: ClassVar[str] = "To make it count, put a number in the attack's mods."  # for an effect called cover
 
     @property
@@ -122,6 +128,48 @@ class Game(ABC, Generic[R]):
     ) -> Reply:
         """Whatever reaches a target goes through `blows.deliver`."""
         raise Refusal(f"{self.name} has no attack roll. Use {code('/check')}, then {code('/damage')}.")
+
+    def weapon_stats(self, play: Play[R], attacker: Sheet, weapon: str | None) -> dict[str, Value]:
+        """In which the map looks for a radius, or a cone's length. The attack says what is wrong with a name."""
+        with suppress(Refusal):
+            item = play.rules.weapon(attacker, weapon)
+            return play.rules.item_stats(item) if item else {}
+        return {}
+
+    def attack_spread(
+        self, play: Play[R], attacker: Sheet, spread: Spread, weapon: str | None, mods: str | None
+    ) -> Reply:
+        """A blast or a cone on the map: one attack on the nearest who is caught, whose harm reaches them all."""
+        first = next((sheet for sheet in spread.caught if sheet is not attacker), None)
+        if first is None:
+            raise Refusal(f"Aimed at {spread.line.end}, that catches no one else in view.")
+        reply = self.attack(play, attacker, [first], weapon, mods)
+        spreading.share_out(play, attacker, first, spread, reply)
+        return reply
+
+    def move(self, play: Play[R], sheet: Sheet, path: Path, mods: str | None) -> Reply:
+        """Pays for a move on the map, or refuses it. The token stays if the fact `success` is false."""
+        self.refuse_mods(mods)
+        return Reply(f"{sheet.name} moves {path}")
+
+    def refuse_mods(self, mods: str | None) -> None:
+        if mods:
+            raise Refusal(f"A move in {self.name} takes no {code('mods')}.")
+
+    def move_modifiers(self, book: Rulebook) -> ModSet:
+        """What /map move offers for `mods`."""
+        return ModSet([])
+
+    def stride(self, play: Play[R], sheet: Sheet, board: BattleMap) -> float:
+        """How many squares away the Move button offers."""
+        return _USUAL_STRIDE
+
+    def facing(self, play: Play[R], sheet: Sheet) -> int | None:
+        """Of someone on the map."""
+        return mapping.laid_out(play).tokens[sheet.id].facing
+
+    def face(self, play: Play[R], sheet: Sheet, bearing: int) -> None:
+        mapping.laid_out(play).tokens[sheet.id].facing = bearing
 
     def hits_several(self, play: Play[R], attacker: Sheet, weapon: str | None) -> bool:
         """Whether a target such as Thug means the whole group, where otherwise it is asked which one."""

@@ -6,7 +6,7 @@ from sqlalchemy import BigInteger, Select, bindparam, func, select, true, union_
 
 from bot.store.campaigns import Campaign
 from bot.store.changes import Address
-from bot.store.kinds import CHARACTER, COMBAT, MET, SCENE, SEAT, SETTINGS, Kind
+from bot.store.kinds import CHARACTER, COMBAT, MAP, MET, SCENE, SEAT, SETTINGS, Kind
 from bot.store.prepared import Prepared
 from bot.store.schema import campaigns, channels, documents
 from bot.store.transaction import Transaction
@@ -36,6 +36,7 @@ _USUAL = union_all(
     _document(CHARACTER, _ACTIVE),
     _document(SCENE, bindparam("place")),
     _document(COMBAT, bindparam("place")),
+    _document(MAP, bindparam("place")),
 ).subquery()
 _JOINED = _SCOPE.outerjoin(campaigns, campaigns.c.id == _SCOPE.c.id).outerjoin(_USUAL, true())
 _ARRIVAL = Prepared(select(_SCOPE.c.id, campaigns.c.name, campaigns.c.game, _USUAL).select_from(_JOINED))
@@ -50,7 +51,7 @@ def arrive(
         where = {"server": server_id, "channel": channel_id, "parent": parent_id, "user": user, "place": place}
         rows = _ARRIVAL.run(transaction.connection, where)
         scope, name, game = rows[0][:3]
-        usual = ((SETTINGS, ""), (MET, ""), (SEAT, user), (SCENE, place), (COMBAT, place))
+        usual = ((SETTINGS, ""), (MET, ""), (SEAT, user), (SCENE, place), (COMBAT, place), (MAP, place))
         transaction.bodies |= dict.fromkeys(Address(scope, kind.id, key) for kind, key in usual)
         transaction.bodies |= {Address(scope, kind, key): body for *_, kind, key, body in rows if kind}
         transaction.campaigns[channel_id, user_id] = Campaign(scope, server_id, name, game) if game else None

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from msgspec import UNSET, Struct, UnsetType
 
+from rules.battle_map import BattleMap
 from rules.combat import Combat
 from rules.markup import shorten
 from rules.sheet import Effect, Pool, Sheet
@@ -13,6 +14,7 @@ from rules.tables import Table, Value
 D = TypeVar("D", bound=Struct)
 
 PORTRAIT_SIDE = 256
+BACKDROP_SIDE = 1400
 
 
 class Settings(Struct, forbid_unknown_fields=True):
@@ -99,6 +101,12 @@ class Portrait(Struct, forbid_unknown_fields=True):
     image: bytes  # WebP, at most PORTRAIT_SIDE pixels each way
 
 
+class Backdrop(Struct, forbid_unknown_fields=True):
+    """Under its map's channel, apart from the map, so that a move does not rewrite it."""
+
+    image: bytes  # WebP, at most BACKDROP_SIDE pixels each way
+
+
 class Macro(Struct, forbid_unknown_fields=True):
     """Under its folded name."""
 
@@ -116,10 +124,12 @@ class Kind(Generic[D]):
 
 
 ACCESS = Kind("access", Access, implied=True)
+BACKDROP = Kind("backdrop", Backdrop)
 CHARACTER = Kind("character", Sheet)
 COMBAT = Kind("combat", Combat)
 HABITS = Kind("habits", Habits, implied=True, undoable=False)
 MACRO = Kind("macro", Macro, personal=True)
+MAP = Kind("map", BattleMap)
 MET = Kind("met", Met, implied=True, undoable=False)
 NOTE = Kind("note", Jotting)
 PORTRAIT = Kind("portrait", Portrait)
@@ -133,10 +143,12 @@ KINDS: dict[str, Kind[Any]] = {
     kind.id: kind
     for kind in (
         ACCESS,
+        BACKDROP,
         CHARACTER,
         COMBAT,
         HABITS,
         MACRO,
+        MAP,
         MET,
         NOTE,
         PORTRAIT,

@@ -91,6 +91,7 @@ class EdrpgRules(SheetRules):
         yield Field("damage", "dice")
         yield Field("skill", "text")
         yield from (Field(reach, aliases=(f"{reach} range",), limits=(0, 100)) for reach in RANGES)
+        yield from (Field(f"{reach} to", "any") for reach in RANGES[:-1])  # metres, on a map
         yield Field("burst", "dice")
         yield Field("max burst", limits=(0, 20))
         yield Field("finesse", limits=(0, 100))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rules.battle_map import Unit
 from rules.gamefile.formulas import Formula
 from rules.gamefile.hands import Side
 from rules.tables import Table
@@ -152,6 +153,7 @@ class GameFile:
     credit: str = ""
     suits: tuple[str, ...] = ()
     example: str = ""
+    square: tuple[float, Unit] | None = None  # of a new map
     stats: dict[str, Stat] = field(default_factory=dict)
     derived: dict[str, Named] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)

@@ -4,6 +4,7 @@ import re
 from copy import copy
 from itertools import pairwise
 
+from rules.battle_map import Unit, read_scale
 from rules.dice import amount_bounds
 from rules.gamefile import model
 from rules.gamefile.formulas import Formula
@@ -20,7 +21,8 @@ FORMAT = 1
 MOST_STATS, MOST_NAMED, MOST_POOLS, MOST_ROLLS, MOST_GROUPS, MOST_OUTCOMES, MOST_STEPS = 200, 60, 20, 40, 10, 30, 10
 LONGEST_GUIDE = 3000
 _TOP = (
-    "format name guide credit suits example stats derived pools difficulties rolls combat gear characters foes tables"
+    "format name guide credit suits example square stats derived pools difficulties rolls combat "
+    "gear characters foes tables"
 )
 _SOME_NAMES = code('names = ["wits", "grace"]')
 _ROLL = "vs inputs state cost dice let result outcomes flags after refuse show open notation"
@@ -33,6 +35,7 @@ def read(text: str) -> GameFile:
     top.holding(_TOP)
     game = GameFile(top["name"].name(60), text, _guide(top["guide"]), top["credit"].text(800))
     game.suits, game.example = tuple(each.name(60) for each in top["suits"].items(10)), top["example"].text(50)
+    game.square = _square(top["square"]) if top["square"] else None
     taken = dict.fromkeys((model.RATING, model.VS, model.BONUS), "a word that every roll uses")
     for _, group, part in top["stats"].entries(20):
         _read_stats(game, group, part, taken)
@@ -49,6 +52,13 @@ def read(text: str) -> GameFile:
     game.characters, game.foes = _ready_made(top["characters"]), _ready_made(top["foes"])
     game.tables = [_table(name, part) for _, name, part in top["tables"].entries(20)]
     return game
+
+
+def _square(part: Part) -> tuple[float, Unit]:
+    try:
+        return read_scale(str(part.value), "m")
+    except Refusal:
+        raise part.fault(f"is the width of a square on a map, as in {code('5 ft')} or {code('2 m')}.") from None
 
 
 def _guide(part: Part) -> tuple[str, ...]:

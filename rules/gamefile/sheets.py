@@ -21,7 +21,14 @@ from rules.sheet_rules import UNHURT, SheetRules
 from rules.tables import Value
 
 GEAR, ARMOUR = "gear", "armour"
-GEAR_FIELDS = (Field("damage", "dice"), Field("skill", "text"), Field("bonus", limits=(-100, 100)), Field(ARMOUR))
+GEAR_FIELDS = (
+    Field("damage", "dice"),
+    Field("skill", "text"),
+    Field("bonus", limits=(-100, 100)),
+    Field(ARMOUR),
+    Field("melee", "any"),
+    Field("radius", "any"),
+)
 
 
 class Values(Scope):

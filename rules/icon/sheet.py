@@ -43,6 +43,8 @@ class IconRules(SheetRules):
         yield Field("edge", "text", choices=Names.of("edge", self.book["edges"].by_id))
         yield Field("melee", "flag", ("hand-to-hand",))
         yield Field("difficulty", limits=(0, 50))
+        yield from (Field(f"{band} to", "any", (band, f"{band} range")) for band in ("point blank", "short", "medium"))
+        yield Field("radius", "any")
         yield Field("targeting", aliases=("targeting system",), limits=(0, 50), signed=True)
         yield Field("armour", aliases=("armour rating",), limits=(0, 1000))
 

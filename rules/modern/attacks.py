@@ -181,7 +181,7 @@ def _squares(weapon: Weapon, mods: Mods, targets: int) -> int:
     if not weapon.spreads:
         if SQUARES in mods:
             raise Refusal(f"{weapon.name} does not target a cone. Give it the trait {code('cone')} if it should.")
-        if targets > 1 and not weapon.has("area"):
+        if targets > 1 and not weapon.blasts:
             raise Refusal(f"{weapon.name} strikes one target. Several take the trait {code('area')} or {code('cone')}.")
         return 1
     squares = mods.number(SQUARES, weapon.figure(SQUARES))

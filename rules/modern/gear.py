@@ -41,6 +41,7 @@ def fields(book: Rulebook) -> Iterator[Field]:
         kind, limits = _TRAITS_WITH_VALUES.get(row.id, ("flag", _COUNT))
         yield Field(row.id, kind, row.aliases, limits=limits)
     yield Field("squares", aliases=("spaces",), limits=(1, MOST_SQUARES))
+    yield from (Field(length, "any") for length in ("radius", "length"))  # in feet, unless they say otherwise
     yield Field("deploy", "text", ("deploy time", "set up", "set up time", "transition"))
     yield Field("turning", "text", ("turning time", "aim"))
     yield from (Field(row.id, "flag", row.aliases) for row in book["armour classes"])

@@ -47,6 +47,7 @@ class ModernRules(SheetRules):
         yield Field("ac", aliases=("armour class",), limits=(0, 100))
         yield Field("mhr", "number", ("minimum hit roll",), book.number("modern attacks", "default mhr"), (0, 100))
         yield Field("initiative", limits=(-100, 200))
+        yield Field("speed", "any")  # feet a turn on a map, unless it says otherwise
 
     def pool_rules(self) -> Iterator[PoolRule]:
         most = self.book.number("inspiration", "most inspiration")

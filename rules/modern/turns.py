@@ -12,6 +12,7 @@ from rules.refusal import Refusal
 from rules.sheet import Item, Sheet
 
 READY = "ready"
+WALKED = "walked"  # tenths of a foot, this turn
 # Notes on one item: the roll of a series' next shot, the round of the turn that it was last fired in, and so on.
 SERIES, FIRED, UNCYCLED, PACKAGE, MOVED = "series", "fired", "uncycled", "package", "moved"
 RELOADING, TURNING, _PAIRED = "reloading", "turning", "paired"
@@ -114,7 +115,7 @@ class Actor(Acting):
         return penalty if running else 0
 
     def start_turn(self) -> None:
-        for note in (*PARTS, READY):
+        for note in (*PARTS, READY, WALKED):
             self.notes.pop(note, None)
         self._end_series(unfired_since=self.turn - 1)  # a turn lost while down was a turn without firing
 

@@ -64,6 +64,10 @@ class Weapon:
         return self.has("cone") and (self.stats["cone"] is True or not self.has("stationary"))
 
     @property
+    def blasts(self) -> bool:
+        return self.has("area") or self.has("radius")
+
+    @property
     def critical_range(self) -> int:
         return self.figure("critical range", self.rules.book.number("modern attacks", "critical range"))
 

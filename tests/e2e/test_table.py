@@ -55,6 +55,25 @@ async def test_the_tracker_pings_retires_and_survives_a_restart(fake):
     assert not labels(lobby.message)
 
 
+async def test_a_tracker_carries_the_map_and_moves_survive_a_restart(fake):
+    await start_campaign(fake)
+    await fake.slash("map new", {"size": "8x8"}, **GM)
+    await fake.slash("map place", {"who": "Kira", "at": "A1"})
+    lobby = await fake.slash("combat start", **GM)
+    await press(fake, lobby.message, "Join")
+    tracker = await fake.slash("combat next", **GM)
+    await fake.wait_for(lambda: not labels(lobby.message))
+    assert lobby.message.files
+    assert tracker.message.files
+    await fake.restart()
+    ways = await press(fake, tracker.message, "Move")
+    await press(fake, ways.message, "→ east")
+    moved = await press(fake, ways.message, "C1")
+    assert "is now at C1" in moved.text
+    assert moved.message.files
+    assert not moved.message.ephemeral
+
+
 async def test_a_form_opened_before_a_restart_saves_only_what_was_changed(fake):
     await fake.slash("sheet new", {"name": "Kira", "stats": "fitness 3, courage 3"})
     form = await fake.slash("sheet edit")

@@ -61,3 +61,59 @@ async def test_a_whole_fight_keeps_it_from_the_table(table, game):
     assert "canar" not in everything(await table("/combat end"))
     assert "canar" not in everything(await table(":as ana", "/history"))
     await assert_not_offered(table, game)
+
+
+FOG = """
+/campaign start name=Trek game={game}
+/npc add name=Guard
+:as ana
+/sheet new name=Kira
+/gear add name=Bomb stats="damage 1, radius 30"
+:as gm
+/map new size=10x6
+/map draw what=fog where=E1:J6
+/map place who="Kira, Guard" at="C2, D3"
+/combat start
+/combat join who="Kira, Guard"
+"""
+IN_THE_FOG = """
+/npc add name=Canary
+/map place who=Canary at=E2
+/map draw what=wall where=E3:E6
+/combat join who=Canary
+"""
+PROBES = [
+    *(f"/map measure to={square}" for square in ("E2", "J6", "Canary")),
+    *(f"/map move to={square}" for square in ("E1", "E2", "E3")),
+    *(f"/attack target={square}" for square in ("E1", "E2", "J6", "Canary")),
+    "/map measure to=A1 who=Canary",
+    "/map show",
+    "/map show private=true",
+    ":press Move",
+    ":press ↗ northeast",
+]
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_fog_looks_the_same_whatever_is_in_it(table, game):
+    async def probed():
+        await table(":as ana")
+        return [everything(await table.attempt(line)) for line in PROBES]
+
+    await table(FOG.format(game=game))
+    empty = await probed()
+    await table(":as gm", IN_THE_FOG)
+    assert await probed() == empty
+    await assert_not_offered(table, game)
+    assert "canar" not in everything(await table(":as gm", "/combat next"))
+    assert "canar" in everything(await table("/map show private=true"))
+    assert "canar" in everything(await table("/map draw what=reveal where=E2", ":as ana", "/map show"))
+
+
+async def test_a_blast_reaches_into_the_fog_and_tells_nothing(table):
+    await table(FOG.format(game="modern"), IN_THE_FOG, "/sheet set who=Canary stats='hp 9'", ":as ana", ":dice 15")
+    said = await table("/attack target=D2")
+    assert not said.private
+    assert "canar" not in everything(said)
+    assert "canar" not in everything(await table("/history"))
+    assert "HP 8/9" in (await table(":as gm", "/sheet show who=Canary")).text

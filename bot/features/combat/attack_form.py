@@ -10,6 +10,7 @@ from bot.engine.use_case import opens_form, reads, writes
 from bot.features.combat import verbs
 from bot.features.context import Context
 from bot.kit.fighting import running
+from bot.kit.mapping import square_of
 from bot.kit.tapping import choices, for_whom, tappers
 from bot.store.kinds import CHARACTER
 from rules.fields import split_items, whole_number
@@ -39,7 +40,8 @@ def attack_form(ctx: Context, who: str | None = None, item: int | None = None) -
     ctx.game.require_able(ctx, sheet)
     last = _last_attack(ctx, sheet)
     inputs = [_target(ctx, sheet, last.get("target", "")), *_weapon(ctx, sheet, item, last.get("weapon"))]
-    inputs += modifier_inputs(ctx.game.modifiers(ctx.book, "attack"), last.get("mods") or "", MOST_INPUTS - len(inputs))
+    earlier = "" if square_of(ctx, sheet) else last.get("mods") or ""  # last time's range would overrule the map
+    inputs += modifier_inputs(ctx.game.modifiers(ctx.book, "attack"), earlier, MOST_INPUTS - len(inputs))
     title = f"{sheet.name} attacks"
     return Reply(title, form=Form(title, attack_as_filled(ref(sheet)), inputs))
 

@@ -14,6 +14,7 @@ from bot.features.combat.attack_form import options_button
 from bot.features.combat.effects import brief
 from bot.features.combat.turns import advance, round_order
 from bot.features.context import Context
+from bot.kit import map_view
 from bot.kit.fighting import running
 from bot.kit.tapping import choices, tappers
 from rules.combat import Combat
@@ -48,9 +49,11 @@ def board(ctx: Context, combat: Combat, events: Reply | None = None) -> Reply:
         "turn": combat.label,
     }
     reply.tracker, reply.footer = True, ctx.campaign.name
+    reply.picture = map_view.picture(ctx) if ctx.map else None
     if combat.round:
         own = ctx.game.tracker_buttons(ctx, combat)
-        reply.buttons += [*own, _sheet_button(), screen_button(), *_done_button(ctx, combat), _next_button(combat)]
+        reply.buttons += [*_move_button(ctx), *own, _sheet_button(), screen_button()]
+        reply.buttons += [*_done_button(ctx, combat), _next_button(combat)]
         _offer_targets(reply, combat, _targets(ctx, up, order))
     return reply
 
@@ -105,6 +108,10 @@ def _sheet_button() -> Button:
     return Button("Sheet", USE_CASES["sheet.show"]())
 
 
+def _move_button(ctx: Context) -> list[Button]:
+    return [Button("Move", USE_CASES["map.directions"]())] if ctx.map else []
+
+
 def screen_button() -> Button:
     return Button("GM", USE_CASES["gm.screen"](tracker=True))
 
@@ -128,7 +135,7 @@ def offer_controls(ctx: Context, reply: Reply) -> None:
     combat = ctx.combat
     if combat and not reply.private and not reply.tracker and any(map(ctx.cast.in_view, combat.fighters)):
         reply.buttons += _done_button(ctx, combat)
-        reply.buttons += [Button("Attack", choose_target(combat.id))] if combat.round else []
+        reply.buttons += [*_move_button(ctx), Button("Attack", choose_target(combat.id))] if combat.round else []
         reply.buttons.append(_next_button(combat))
 
 

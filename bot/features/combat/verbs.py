@@ -6,9 +6,10 @@ from bot.engine.cast import PARTY, ref
 from bot.engine.commands import LONGEST_LIST, Option, Options, command
 from bot.engine.play import Play
 from bot.engine.reply import Reply
+from bot.engine.supplied import Spread
 from bot.engine.use_case import writes
 from bot.features.context import Context
-from bot.kit import blows, suggest
+from bot.kit import blows, map_view, mapping, spreading, suggest
 from bot.kit.fighting import granted_actions, running, tally_granted, unveil
 from bot.kit.game import game_of
 from bot.kit.options import Attacker, modifiers
@@ -16,6 +17,7 @@ from bot.kit.tapping import out_of_turn
 from bot.kit.together import for_each
 from rules.dice import amount_bounds, check_amount, is_flat, roll_amount
 from rules.fields import LARGEST
+from rules.geometry import Square
 from rules.markup import code
 from rules.modifiers import Mods, itemised, total
 from rules.refusal import Refusal
@@ -30,7 +32,14 @@ _Amount = Annotated[str, Option("A number or dice")]
 @writes("attack")
 def attack(
     ctx: Context,
-    target: Annotated[str, Option("Who is attacked", suggest.any_character, longest=LONGEST_LIST)],
+    target: Annotated[
+        str,
+        Option(
+            "Who is attacked; on a map, a blast or a cone may take a square",
+            suggest.any_character,
+            longest=LONGEST_LIST,
+        ),
+    ],
     weapon: Annotated[str | None, Option("By default the one equipped", suggest.weapon)] = None,
     mods: Annotated[str | None, modifiers("attack")] = None,
     who: Attacker = None,
@@ -40,21 +49,54 @@ def attack(
     /attack target=Guard
     """
     attacker = ctx.cast.actor(who)
-    victims = ctx.cast.several(target, "target", stems=ctx.game.hits_several(ctx, attacker, weapon))
+    square = mapping.spot(ctx, target) if ctx.map and mapping.names_square(ctx, target) else None
+    stems = ctx.game.hits_several(ctx, attacker, weapon)
+    victims = [] if square else ctx.cast.several(target, "target", stems=stems)
     if not who and victims == [attacker] and len(up := ctx.cast.npcs_up()) == 1 and up[0] is not attacker:
         return ctx.become(attack(target, weapon, mods, ref(up[0])))
     if attacker in victims and (len(victims) == 1 or not ctx.game.blasts_catch_attacker):
         raise Refusal(f"{attacker.name} is both attacker and target. Name the attacker with {code('who')}.")
     ctx.game.require_able(ctx, attacker)
+    spread = ctx.supplied.spread = _spread(ctx, attacker, square, victims, weapon)
+    if square and not spread:
+        victims = [_standing_at(ctx, attacker, square)]
     note = out_of_turn(ctx, attacker)
     if granted_actions(ctx, attacker) and attacker.id not in running(ctx).up:
         tally_granted(ctx, attacker, -1)
     emerging = unveil(ctx, attacker) if all(ctx.cast.in_view(victim.id) for victim in victims) else []
-    reply = ctx.game.attack(ctx, attacker, victims, weapon, mods)
+    if spread:
+        reply = ctx.game.attack_spread(ctx, attacker, spread, weapon, mods)
+        reply.picture = map_view.picture(ctx)
+    else:
+        reply = ctx.game.attack(ctx, attacker, victims, weapon, mods)
     reply.parts[:0] = emerging
     reply.facts.setdefault("applied", False)
     reply.parts += [line for line in note if line not in reply.parts]
     return reply
+
+
+def _spread(
+    ctx: Context, attacker: Sheet, square: Square | None, victims: list[Sheet], weapon: str | None
+) -> Spread | None:
+    """A blast or a cone that is aimed at one place on the map. A list of targets is taken as it was typed."""
+    named = victims[0] if len(victims) == 1 and ctx.cast.in_view(victims[0].id) else None
+    at = square or (mapping.square_of(ctx, named) if mapping.square_of(ctx, attacker) else None)
+    if at is None:
+        return None
+    spread = spreading.spread_of(ctx, attacker, at, ctx.game.weapon_stats(ctx, attacker, weapon), ctx.game.square[1])
+    if spread and named and named not in spread.caught:
+        raise Refusal(f"{named.name} is {spread.line} away, beyond the length of that cone.")
+    return spread
+
+
+def _standing_at(ctx: Context, attacker: Sheet, square: Square) -> Sheet:
+    sheet = mapping.occupant(ctx, square)
+    if sheet is None or sheet is attacker or not ctx.cast.may_see(sheet.id):
+        raise Refusal(
+            f"There is no one to attack at {square}. Only a weapon with a {code('radius')}, or a {code('cone')} with a "
+            f"{code('length')}, is aimed at a square."
+        )
+    return ctx.cast.find(ref(sheet))
 
 
 @command()

@@ -15,15 +15,19 @@ from bot.engine.files.reading import located
 from bot.features.campaigns.managing import MOST_GMS
 from bot.features.files import checking
 from bot.features.files.checking import check_name, check_text, require
+from bot.features.files.map_checks import check_map
 from bot.features.homebrew.table_checks import LONGEST_ROW, MOST_TABLES, check_table, table_name
 from bot.features.notes.notebook import LONGEST_NOTE, MOST_NOTES
 from bot.features.rolling.macros import MOST_MACROS
 from bot.store.kinds import (
     ACCESS,
+    BACKDROP,
+    BACKDROP_SIDE,
     CHARACTER,
     COMBAT,
     HABITS,
     KINDS,
+    MAP,
     MET,
     NOTE,
     PORTRAIT,
@@ -54,7 +58,7 @@ from rules.sheet_rules import SheetRules
 from rules.tables import Column, Row, Table
 
 HERE = "here"
-PER_CHANNEL = (COMBAT.id, SCENE.id)
+PER_CHANNEL = (COMBAT.id, SCENE.id, MAP.id, BACKDROP.id)
 _MOST = {
     CHARACTER.id: MOST_CHARACTERS,
     PORTRAIT.id: MOST_CHARACTERS,
@@ -188,6 +192,10 @@ def _check_by_id(rules: SheetRules, kind: str, key: str, document: Any) -> None:
         checking.check_effects(rules, document.effects)
     elif kind == COMBAT.id:
         _check_combat(rules, document)
+    elif kind == MAP.id:
+        check_map(document)
+    elif kind == BACKDROP.id:
+        check_kept(document.image, BACKDROP_SIDE)
     elif kind == SEAT.id:
         require(len(document.given) <= MOST_CHARACTERS, "it lists too many characters.")
         for sheet_id in (document.active or "none", *document.given):

@@ -14,7 +14,8 @@ from bot.features.sheets import counters
 from bot.features.undo import picking
 from bot.store.changes import Change, Moved
 from bot.store.journal import UNDOING, Entry
-from bot.store.kinds import CHARACTER, KINDS, PORTRAIT, SETTINGS
+from bot.store.kinds import CHARACTER, KINDS, MAP, PORTRAIT, SETTINGS
+from rules.battle_map import WALL
 from rules.fields import split_items
 from rules.markup import code, counted, quoted, shorten
 from rules.names import fold
@@ -152,7 +153,9 @@ def _later(ctx: Context, entry: Entry) -> list[Entry]:
 
 def _field(moved: Moved) -> str:
     words = [part for part in moved.path if part not in ("pools", "stats", "items", "effects", "state", "value")]
-    shown = words[:1] if words[:1] == ["fighters"] else [word.replace("|", " ") for word in words]
+    shown = (
+        words[:1] if words[:1] in (["fighters"], ["tokens"], ["areas"]) else [word.replace("|", " ") for word in words]
+    )
     return f"{' '.join(shown)} of {moved.name}" if shown else moved.name
 
 
@@ -187,6 +190,7 @@ def _put_back(ctx: Context, entries: Sequence[Entry], told: Sequence[Entry], don
     changes = ctx.documents.changes()
     _require_names_free(ctx, changes)
     _require_portraits_borne(ctx, changes)
+    _require_standing_room(ctx, changes)
     ctx.record.make_permanent()
     private = all(entry.private for entry in told)
     titles = [entry.title if private or not entry.private else "A private change" for entry in told]
@@ -208,6 +212,16 @@ def _require_portraits_borne(ctx: Context, changes: Sequence[Change]) -> None:
     keys = {each.address.key for each in changes if each.address.kind in (CHARACTER.id, PORTRAIT.id) and not each.path}
     if ctx.documents.many(PORTRAIT, keys - ctx.documents.many(CHARACTER, keys).keys()):
         raise Moved("the character or its portrait", ())
+
+
+def _require_standing_room(ctx: Context, changes: Sequence[Change]) -> None:
+    """A token that goes back may find its square taken, and a wall that comes back may find someone there."""
+    for board in ctx.documents.many(
+        MAP, {each.address.key for each in changes if each.address.kind == MAP.id}
+    ).values():
+        squares = [board.tokens[key].square for key in ctx.cast.some(board.tokens)]
+        if len(set(squares)) < len(squares) or board.first(WALL, squares):
+            raise Refusal("That cannot be undone: a square that it needs on the map is occupied now.")
 
 
 def _require_names_free(ctx: Context, changes: Sequence[Change]) -> None:

@@ -2,12 +2,12 @@
 
 from bot.features.combat import verbs
 from bot.games.edrpg import actions
-from bot.kit import Button, Cost, Play, RefusalWithButtons, Reply, gather, ref
+from bot.kit import Button, Cost, Play, RefusalWithButtons, Reply, gather, mapping, ref
 from rules.edrpg.actions import Actor
 from rules.edrpg.attacks import Attack, require_applicable
 from rules.edrpg.conditions import Condition
-from rules.edrpg.modifiers import TWO_ATTACKS, TWO_WEAPONS, accepted, of_attacker, of_target
-from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, EdrpgRules, is_ship, noted
+from rules.edrpg.modifiers import POINT_BLANK, TWO_ATTACKS, TWO_WEAPONS, accepted, of_attacker, of_target
+from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, RANGES, EdrpgRules, is_ship, noted
 from rules.edrpg.weapons import FIGHTING, Weapon, chosen_weapon, held, rounds_left, usable, wielded
 from rules.markup import code
 from rules.modifiers import Bonus
@@ -63,9 +63,26 @@ def planned(
     require_applicable(weapon, known.parse(typed))
     also = [follow_up] if follow_up and (follow_up != TWO_ATTACKS or weapon.skill == FIGHTING) else []
     mods = gather(
-        play, known, typed, attacker, target, of_roller=of_attacker(book), of_target=of_target(book), also=also
+        play,
+        known,
+        typed,
+        attacker,
+        target,
+        of_roller=of_attacker(book),
+        of_target=of_target(book),
+        also=also,
+        mapped=_range(play, attacker, target, weapon),
     )
     return Attack(play.rules, attacker, target, weapon, mods)
+
+
+def _range(play: Play[EdrpgRules], attacker: Sheet, target: Sheet, weapon: Weapon) -> list[str]:
+    shot = mapping.engage(play, attacker, target, melee=weapon.melee)
+    if shot is None or weapon.melee:
+        return []
+    if shot.length("m") < int(play.book.setting("point blank under")):
+        return [POINT_BLANK]
+    return [mapping.band(play, shot, weapon.stats, {reach: f"{reach} to" for reach in RANGES[:-1]}, RANGES[-1])]
 
 
 def pay(play: Play[EdrpgRules], attack: Attack) -> None:

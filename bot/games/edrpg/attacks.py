@@ -14,7 +14,7 @@ from rules.edrpg.modifiers import COVER, MODULE, RANGE, TWO_ATTACKS
 from rules.edrpg.sheet import EdrpgRules, is_ship
 from rules.edrpg.ships import exposed, sniping_bonuses
 from rules.markup import bold
-from rules.modifiers import total
+from rules.modifiers import Chosen, total
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 from rules.tables import Row
@@ -164,7 +164,8 @@ def _offer_follow_up(play: Play[EdrpgRules], intended: Attack, reply: Reply) -> 
     if weapon is None:
         reply.say("The other weapon's attack is still to come this round.")
         return
-    shot = () if weapon.melee else (mods.of_group(RANGE), mods.chosen.get(COVER))
+    shot: tuple[Chosen | None, ...] = () if weapon.melee else (mods.of_group(RANGE), mods.chosen.get(COVER))
+    shot = tuple(each for each in shot if str(each) not in play.supplied.notes)  # the map is asked afresh
     kept = [way, *(str(each) for each in shot if each), *(str(each) for each in mods.bonuses if not each.name)]
     second = verbs.attack(ref(intended.target), weapon.name, ", ".join(kept), ref(intended.attacker))
     reply.buttons.append(Button("Second attack", second, "primary"))

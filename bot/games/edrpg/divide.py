@@ -45,7 +45,8 @@ def divide(
 def fire(play: Play[EdrpgRules], attacker: Sheet, victims: list[Sheet], weapon: str | None, mods: str | None) -> Reply:
     shots = _planned(play, attacker, victims, weapon, mods)
     first, row = shots[0], play.book["divide fire"][shots[0].reach]
-    parts = [shot.difficulty(row.number("dodge")) for shot in shots]
+    rows = [play.book["divide fire"][shot.reach] for shot in shots]
+    parts = [shot.difficulty(own.number("dodge")) for shot, own in zip(shots, rows, strict=True)]
     difficulties = [total([*figures, *situation]) for figures, situation in parts]
     attempt = Attempt(play.book, first.bonuses(), None, sure_from=attacks.sure_face(play.book))
     arming.pay(play, first)
@@ -55,7 +56,7 @@ def fire(play: Play[EdrpgRules], attacker: Sheet, victims: list[Sheet], weapon: 
     outcome = checks.perform(play, attacker, attempt, reply, "to hit")
     hits = [outcome.meets(difficulty) for difficulty in difficulties]
     reply.facts |= {"targets": [each.name for each in victims], "difficulties": difficulties, "hits": hits}
-    reply.say(f"At {row.id} range, Dodge counts {row.number('dodge'):+}.")
+    reply.say(*dict.fromkeys(f"At {own.id} range, Dodge counts {own.number('dodge'):+}." for own in rows))
     for shot, part, difficulty, hit in zip(shots, parts, difficulties, hits, strict=True):
         result = bold("hit") if hit else "missed"
         reply.say(f"{shot.target.name}: {result}, against {difficulty} ({arming.reasons(shot, *part)})")

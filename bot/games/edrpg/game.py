@@ -1,11 +1,12 @@
 """Elite Dangerous RPG behind the shared verbs."""
 
 from bot.games.edrpg import actions, attacks, checks, divide, harm, taps, turns
-from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group
+from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group, ref
 from rules.acting import EXTRA
+from rules.battle_map import BattleMap, Path
 from rules.combat import Combat, Fighter, Turn
 from rules.edrpg.modifiers import accepted
-from rules.edrpg.sheet import DROPPED, EdrpgRules
+from rules.edrpg.sheet import DROPPED, EdrpgRules, is_ship
 from rules.markup import code
 from rules.modifiers import Mods, ModSet
 from rules.rulebook import Rulebook
@@ -55,6 +56,18 @@ class Edrpg(Game[EdrpgRules]):
         if len(targets) > 1:
             return divide.fire(play, attacker, targets, weapon, mods)
         return attacks.attack(play, attacker, targets[0], weapon, mods)
+
+    def move(self, play: Play[EdrpgRules], sheet: Sheet, path: Path, mods: str | None) -> Reply:
+        if is_ship(sheet):  # the rules give a ship no speed
+            return super().move(play, sheet, path, mods)
+        self.refuse_mods(mods)
+        return play.run(actions.move(path.whole_metres, ref(sheet)))
+
+    def stride(self, play: Play[EdrpgRules], sheet: Sheet, board: BattleMap) -> float:
+        if is_ship(sheet):
+            return super().stride(play, sheet, board)
+        actor = actions.acting(play, sheet)
+        return 0 if actor.held_back_by else float(actor.metres_left / board.side)
 
     def damage(
         self, play: Play[EdrpgRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool

@@ -1,6 +1,8 @@
 """/edrpg grenade."""
 
+from fractions import Fraction
 from functools import partial
+from itertools import takewhile
 from typing import Annotated
 
 from bot.games.edrpg import actions, checks, harm
@@ -16,13 +18,18 @@ from bot.kit import (
     Reply,
     amend,
     command,
+    map_view,
+    mapping,
     modifiers,
     ref,
+    spreading,
     subject,
     suggest,
     with_faces,
     writes,
 )
+from rules import geometry
+from rules.battle_map import FOG, WALL, Path
 from rules.dice import check_amount, roll_amount
 from rules.edrpg.conditions import Condition
 from rules.edrpg.grenades import Blast, Landing, landing, throw
@@ -44,7 +51,7 @@ FARTHEST = 1000
 @writes("edrpg.grenade")
 def grenade(
     play: Play[EdrpgRules],
-    distance: Annotated[int, Option("Metres to the target")],
+    distance: Annotated[int | None, Option("Metres to the target; on a map, give at instead")] = None,
     skill: Annotated[int | None, Option("The Grenade score; by default from the sheet")] = None,
     mods: Annotated[str | None, modifiers("check", "Numbers to add to the roll, such as +1")] = None,
     who: Annotated[str | None, Option("The thrower; by default your active character", suggest.own_character)] = None,
@@ -58,12 +65,19 @@ def grenade(
     ] = None,
     item: Annotated[str | None, Option("The grenade; by default the newest that you carry", suggest.item)] = None,
     damage: Annotated[str | None, Option("Its damage, such as 2d10, for one that is not on a sheet")] = None,
+    at: Annotated[str | None, Option("The square or character aimed for, on a map", suggest.any_character)] = None,
 ) -> Reply:
     """Throw a grenade: where it lands, and its damage to those caught
 
     /edrpg grenade distance=20 skill=20
     """
     sheet, book = play.cast.optional_actor(who), play.book
+    if at and (distance is not None or targets):
+        raise Refusal(f"With {code('at')}, the map gives the distance and the targets. Leave those out.")
+    line = _line_to(play, play.cast.actor(who), at) if at else None
+    distance = line.whole_metres if line else distance
+    if distance is None:
+        raise Refusal(f"/edrpg grenade needs {code('distance')} in metres, or on a map {code('at')}, a square.")
     if not 1 <= distance <= FARTHEST:
         raise Refusal(f"The distance is 1 to {FARTHEST:,} m, as in {code('/edrpg grenade distance:20 skill:30')}.")
     thrown = _from_belt(play, sheet, item) if sheet and (item or not damage) else None
@@ -78,7 +92,9 @@ def grenade(
         lucky = outcome.die >= book.number("edrpg checks", "natural success")
         too_far = "That is too far for luck. " if lucky else ""
         reply.parts += [f"{too_far}It comes down {bold(f'{landed.lands} m')} out.", _scatter_words(landed)]
-    if blast and not landed.dud:
+    if sheet and line:
+        _come_down(play, sheet, line, None if landed.dud else blast, landed, reply)
+    elif blast and not landed.dud:
         _go_off(play, sheet, blast, landed, aimed_at, reply)
     if thrown and (left := rounds_left(play.rules, thrown)):
         thrown.stats[AMMO] = left - 1
@@ -94,7 +110,7 @@ def grenade(
         "from_target": landed.from_target,
         "from_thrower": landed.from_thrower,
     }
-    reply.picture = partial(grenade_picture, landed, _verdict(landed))
+    reply.picture = map_view.picture(play) if line else partial(grenade_picture, landed, _verdict(landed))
     return reply
 
 
@@ -107,6 +123,44 @@ def explode(play: Play[EdrpgRules], thrower: Sheet | None, blast: Blast, caught:
         reply.say(f"The blast catches {listed([each.name for each in caught], 'and', most=4)}, for {bold(damage)}.")
         reply.about(thrower, with_faces("Damage: ", rolled.shown))
     harm.deliver_each(play, thrower, [(each, harm.blow_for(each, damage)) for each in caught], reply)
+
+
+def _line_to(play: Play[EdrpgRules], thrower: Sheet, at: str) -> Path:
+    line = Path(mapping.laid_out(play), (mapping.placed(play, thrower), mapping.spot(play, at)))
+    if line.start == line.end:
+        raise Refusal(f"{thrower.name} stands at {line.end}. Aim for another square.")
+    mapping.require_open(play, line.entered, "that throw")
+    play.supplied.notes.append(str(line))
+    return line
+
+
+def _come_down(
+    play: Play[EdrpgRules], thrower: Sheet, line: Path, blast: Blast | None, landed: Landing, reply: Reply
+) -> None:
+    """It rests in the nearest square. A wall stops its scatter, unless that would show a wall in the fog."""
+    board, side, rests = line.board, float(line.board.side), line.end
+    if landed.scatter:
+        along = min(landed.lands / side, line.squares)
+        ahead, right = landed.rests
+        rests = geometry.offset(line.start, line.end, along, 0)
+        goal = geometry.offset(line.start, line.end, along + (ahead - landed.lands) / side, right / side)
+        walls = board.area(WALL) - board.area(FOG)
+        for square in takewhile(lambda each: each not in walls, geometry.crossed(rests, goal)):
+            rests = square
+    reply.facts["at"] = str(rests) if board.holds(rests) else None
+    reply.say(f"It comes to rest {f'at {rests}' if board.holds(rests) else 'off the map'}.")
+    if blast is None:
+        return
+    spread = spreading.blast(play, thrower, Path(board, (line.start, rests)), Fraction(blast.radius))
+    reply.say(f"It reaches {blast.radius} m.")
+    explode(play, thrower, blast, spread.caught, reply)
+    if spread.unseen:
+        damage = reply.facts["damage"] if spread.caught else max(0, roll_amount(blast.damage, play.dice, "blast").total)
+
+        def strike(sheet: Sheet, told: Reply) -> None:
+            harm.deliver_each(play, thrower, [(sheet, harm.blow_for(sheet, damage))], told)
+
+        spreading.strike_unseen(play, thrower, spread.unseen, strike, reply)
 
 
 def _go_off(

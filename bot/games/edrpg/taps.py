@@ -2,7 +2,7 @@
 
 from bot.features.combat import verbs
 from bot.games.edrpg import actions, treating
-from bot.kit import Button, Figure, Play, Reply, choices, deeds, more_menu, ref
+from bot.kit import Button, Figure, Play, Reply, choices, deeds, mapping, more_menu, ref
 from rules.combat import Combat, Fighter
 from rules.edrpg.actions import Actor
 from rules.edrpg.sheet import DROPPED, JAMMED, RANGES, SHIELDS, EdrpgRules, is_ship, noted
@@ -54,12 +54,14 @@ def more(play: Play[EdrpgRules], sheet: Sheet, reply: Reply) -> None:
     targets = choices(each for each in living if each is not sheet)
     reply.buttons.append(Button("Aim", actions.aim(who)))
     reply.buttons += [actions.remedy("Reload", actions.reload, sheet, item) for item in part_spent(rules, sheet)[:1]]
-    for reach in RANGES[1:]:
+    mapped = mapping.square_of(play, sheet)
+    for reach in () if mapped else RANGES[1:]:
         shot = verbs.attack("", mods=reach, who=who)
         reply.menus += deeds(f"{reach.capitalize()} range shot at", shot, "target", targets)
     if not is_ship(sheet):
         reply.parts = [left_words(actor).capitalize()]
-        reply.buttons += [Button("Move", actions.move(who=who)), Button("Other action", actions.act(who=who))]
+        reply.buttons += [] if mapped else [Button("Move", actions.move(who=who))]
+        reply.buttons.append(Button("Other action", actions.act(who=who)))
         reply.menus += deeds("Two punches at", verbs.attack("", "fists", "twice", who), "target", targets)
         patients = choices(each for each in living if ailments(play.book, each))
         reply.menus += deeds("Treat", treating.treat(who=who), "target", patients)

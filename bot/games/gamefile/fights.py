@@ -15,6 +15,7 @@ from bot.kit import (
     blows,
     game_of,
     gather,
+    mapping,
     opens_form,
     running,
     subject,
@@ -25,8 +26,10 @@ from rules.combat import Fighter
 from rules.dice import check_amount, roll, roll_amount
 from rules.fields import LARGEST, whole_number
 from rules.gamefile import asking
+from rules.gamefile.model import DISTANCE
 from rules.gamefile.rolling import Attempt
 from rules.gamefile.sheets import FileRules
+from rules.geometry import nearest
 from rules.markup import code, quoted
 from rules.modifiers import LARGEST_BONUS, Bonus, Modifier, Mods, ModSet, total
 from rules.names import Names
@@ -57,7 +60,9 @@ def attack(play: Play[FileRules], attacker: Sheet, targets: list[Sheet], weapon:
     stats, attack_roll = rules.item_stats(item) if item else {}, rules.file.rolls[combat.attack]
     damage, skill = str(stats.get("damage", combat.unarmed)), str(stats.get("skill", combat.skill))
     check_amount(damage, dice_times=max(each.damage_dice for each in attack_roll.outcomes))
-    chosen = gather(play, asking.modifiers(type(rules), attack_roll), mods, attacker)
+    shot = mapping.engage(play, attacker, target, melee=not item or bool(stats.get("melee")))
+    mapped = [f"{DISTANCE} {nearest(shot.length())}"] if shot and DISTANCE not in rules.named else []
+    chosen = gather(play, asking.modifiers(type(rules), attack_roll), mods, attacker, mapped=mapped)
     chosen.bonuses += [Bonus(item.name, rules.item_number(item, "bonus"))] if item else []
     asked = asking.ask(rules, attacker, combat.attack, chosen)
     asking.rate(asked, skill)

@@ -29,6 +29,7 @@ class FileGame(Game[FileRules]):
     def __init__(self, rules: type[FileRules]) -> None:
         game = rules.file
         self.rules, self.name, self.suits = rules, game.name, game.suits
+        self.square = game.square or self.square
         self.guide = tuple(filter(None, [rules.fault, *game.guide, game.credit]))
         stats = [stat for stat in game.stats.values() if stat.rolled and stat.default.constant is not None]
         self.sample_stats = ", ".join(f"{stat.name} {stat.default.constant}" for stat in stats[:2]) or "wits 2"

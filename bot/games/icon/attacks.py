@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot.games.icon import striking, tests
+from bot.games.icon import striking
 from bot.games.icon.harm import Hit
 from bot.games.icon.paying import pay, standing
-from bot.kit import Play, Reply, Who, blows, command, writes
+from bot.kit import Play, Reply, Who, blows, command, gather, mapping, writes
 from rules.editing import equip
 from rules.icon.attacks import Attack, plan_attack, require_reach
-from rules.icon.modifiers import AIMING, COURAGE, accepted
+from rules.icon.modifiers import AIMING, COURAGE, accepted, of_roller, of_target
 from rules.icon.rounds import Cost, Note
 from rules.icon.sheet import IconRules
 from rules.icon.tests import Outcome
@@ -17,19 +17,33 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 _CHANGING = Cost(used=1)  # weapon or armour
+_BANDS = {"point blank": "point blank to", "short range": "short to", "medium range": "medium to"}
 
 
 def attack(play: Play[IconRules], attacker: Sheet, target: Sheet, weapon: str | None, mods: str | None) -> Reply:
     rules, striker = play.rules, standing(play, attacker)
     used = rules.weapon_or_fists(attacker, weapon)
-    require_reach(used, bool(rules.item_stats(used).get("melee")), accepted(rules.book, "attack").parse(mods))
+    book, stats = rules.book, rules.item_stats(used)
+    known, melee = accepted(book, "attack"), bool(stats.get("melee"))
+    require_reach(used, melee, known.parse(mods))
+    shot = mapping.engage(play, attacker, target, melee=melee)
+    mapped = [mapping.band(play, shot, stats, _BANDS, "long range")] if shot and not melee else []
     changing = striker.fighter is not None and used in attacker.items.values() and not used.equipped
     if changing:
         equip(rules, attacker, used)
         striker.notes.pop(Note.AIM, None)
 
     def plan() -> Attack:
-        chosen = tests.gathered(play, "attack", mods, attacker, target)
+        chosen = gather(
+            play,
+            known,
+            mods,
+            attacker,
+            target,
+            of_roller=of_roller(book, "attack"),
+            of_target=of_target(book),
+            mapped=mapped,
+        )
         intended = plan_attack(striker, standing(play, target), used, chosen, play.amended(COURAGE))
         cost = replace(intended.cost, used=intended.cost.used + _CHANGING.used)
         if changing and cost.actions > striker.actions_left > 0:

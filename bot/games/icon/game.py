@@ -1,8 +1,9 @@
 """ICON behind the shared verbs."""
 
-from bot.games.icon import answering, attacks, harm, initiative, own_skills, taps, tests
+from bot.games.icon import answering, attacks, harm, initiative, moving, own_skills, taps, tests
 from bot.games.icon.paying import standing
 from bot.kit import Button, Check, CheckOdds, Entry, Figure, Game, Play, Reply, group
+from rules.battle_map import BattleMap, Path
 from rules.combat import Combat, Fighter, Turn
 from rules.icon.damage import cover_rating
 from rules.icon.difficulty import named_difficulties
@@ -10,7 +11,7 @@ from rules.icon.modifiers import STUN, accepted
 from rules.icon.rounds import phase_of
 from rules.icon.sheet import IconRules
 from rules.markup import code
-from rules.modifiers import Mods, ModSet
+from rules.modifiers import Modifier, Mods, ModSet
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
@@ -64,6 +65,16 @@ class Icon(Game[IconRules]):
         if len(targets) > 1:
             raise Refusal("An attack in ICON has one target.")
         return attacks.attack(play, attacker, targets[0], weapon, mods)
+
+    def move(self, play: Play[IconRules], sheet: Sheet, path: Path, mods: str | None) -> Reply:
+        return moving.on_map(play, sheet, path, mods)
+
+    def move_modifiers(self, book: Rulebook) -> ModSet:
+        ways = (row for table in ("movement", "manoeuvres") for row in book[table] if row.values.get("metres"))
+        return ModSet([*Modifier.of(ways), *accepted(book, "move").by_id.values()])
+
+    def stride(self, play: Play[IconRules], sheet: Sheet, board: BattleMap) -> float:
+        return float(play.book.number("movement", "walk", "metres") / board.side)
 
     def damage(
         self, play: Play[IconRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool

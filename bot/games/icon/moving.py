@@ -13,13 +13,18 @@ from bot.kit import (
     Who,
     blows,
     command,
+    map_view,
+    mapping,
     modifiers,
     ref,
     subject,
     suggest,
     writes,
 )
+from rules.battle_map import Path
 from rules.dice import roll_amount
+from rules.fields import split_items
+from rules.geometry import adjacent
 from rules.icon.attacks import Attack, Means, plan_strike
 from rules.icon.modifiers import COURAGE, accepted
 from rules.icon.movement import Move, moves, plan_move
@@ -70,7 +75,11 @@ def move(
     if row.id == RUSH:
         rolled = given_or_usual(play.rules, sheet, row.words("skill"), row.words("attribute"), attr=attr, skill=skill)
         means = Means(rolled, Bonus(row.name, row.number("difficulty")), row.words("stun"), melee=True)
+        charge = _charge(play, sheet, victim, row)
         outcome, reply = _rush(play, sheet, victim, means, mods)
+        if sheet and charge and outcome.success:
+            mapping.arrive(sheet, charge)
+            reply.facts["at"], reply.picture = str(charge.end), map_view.picture(play)
         _conclude(play, sheet, row, way, outcome, reply)
     else:
         intended = _planned(play, sheet, row, way, mods, attr, skill) if way.difficulty else None
@@ -78,6 +87,40 @@ def move(
     if (reply.facts.get("dice") or reply.gm_facts.get("dice")) and not victim and not play.fighter(sheet):
         reply.again = {"mods": lasting_mods}
     return reply
+
+
+def on_map(play: Play[IconRules], sheet: Sheet, path: Path, mods: str | None) -> Reply:
+    """A walk, unless the modifiers name another way to move."""
+    ways, known, items = moves(play.book), accepted(play.book, "move"), split_items(mods or "")
+    kinds = [item for item in items if ways.exact(item) or (not known.accepts(item) and ways.get(item))]
+    if len(kinds) > 1:
+        raise Refusal(f"A move is of one kind, so keep {code(kinds[0])} or {code(kinds[1])}.")
+    row = ways.find(kinds[0] if kinds else "walk")
+    if not row.values.get("metres"):
+        raise Refusal(f"{row.name} goes nowhere. Use {code('/icon move')} for it.")
+    _worst_first(play)
+    rest = ", ".join(item for item in items if item not in kinds)
+    return play.run(move(row.id, path.whole_metres, rest or None, who=ref(sheet)))
+
+
+def _worst_first(play: Play[IconRules]) -> None:
+    """Of few and many obstacles on one way, the many count."""
+    terrain = play.book["terrain"].by_id
+    play.supplied.entered.sort(key=lambda name: -terrain[name].number("difficulty") if name in terrain else 0)
+
+
+def _charge(play: Play[IconRules], sheet: Sheet | None, victim: Sheet | None, row: Row) -> Path | None:
+    """The way to a bull rush's target on the map, where they are not adjacent already."""
+    line = mapping.engage(play, sheet, victim, melee=False)
+    if not (line and sheet and victim) or line.adjacent:
+        return None
+    if not line.reaches(row.number("metres")):
+        raise Refusal(f"A bull rush goes {row.number('metres')} m, and {victim.name} is {line} away.")
+    beside = [square for square in line.entered if adjacent(square, line.end)]
+    free = next((square for square in beside if not mapping.occupant(play, square)), beside[0])
+    path = mapping.route(play, sheet, [free])
+    _worst_first(play)
+    return path
 
 
 def _travel(play: Play[IconRules], sheet: Sheet | None, row: Row, way: Move, intended: Test | None) -> Reply:

@@ -1,9 +1,10 @@
 """/attack, and the attacks that strike several targets: /modern area and /modern cone."""
 
+from copy import deepcopy
 from typing import Annotated
 
 from bot.features.combat import verbs
-from bot.games.modern import handling
+from bot.games.modern import handling, sighting
 from bot.games.modern.acting import actor_of, tell_cost
 from bot.games.modern.checks import shown
 from bot.games.modern.harm import Wound
@@ -27,6 +28,7 @@ from bot.kit import (
     gather,
     modifiers,
     ref,
+    spreading,
     subject,
     suggest,
     writes,
@@ -58,6 +60,7 @@ def attack(
     targets = _with_those_caught(play, targets)
     mods = _gathered(play, typed, attacker)
     weapons = wielded(actor.rules, attacker, weapon, akimbo=AKIMBO in mods, held=actor.pair)
+    sighting.aim(play, attacker, targets, weapons, mods)
     if attacker in targets and not _is_blast(weapons):
         raise Refusal(f"{attacker.name} is both attacker and target, and only an area weapon catches its user.")
     drawn = to_draw(actor, weapons)
@@ -79,6 +82,12 @@ def attack(
     for target in targets:
         _deliver(play, actor, target, typed, shots, reply, alone=len(targets) == 1)
     _conclude(attacker, targets, bursts, shots, reply)
+    if spread := play.supplied.spread:
+
+        def strike(sheet: Sheet, told: Reply) -> None:
+            _deliver(play, actor, sheet, typed, deepcopy(shots), told, alone=False)
+
+        spreading.strike_unseen(play, attacker, spread.unseen, strike, reply)
     for burst, package in zip(bursts, opened, strict=True):
         handling.tell_supply(burst.supply, reply, opened=package)
     for burst, spent in inspired:
@@ -90,13 +99,14 @@ def attack(
 
 
 def _is_blast(weapons: list[Weapon]) -> bool:
-    return all(weapon.has("area") and not weapon.spreads for weapon in weapons)
+    return all(weapon.blasts and not weapon.spreads for weapon in weapons)
 
 
 def _gathered(play: Play[ModernRules], typed: str | None, attacker: Sheet, target: Sheet | None = None) -> Mods:
     book = play.book
+    known, mapped = accepted(book, "attack"), sighting.approach(play, attacker, target)
     return gather(
-        play, accepted(book, "attack"), typed, attacker, target, of_roller=of_attacker(book), of_target=of_target(book)
+        play, known, typed, attacker, target, of_roller=of_attacker(book), of_target=of_target(book), mapped=mapped
     )
 
 
@@ -219,7 +229,8 @@ def _offer_more(
             reply.buttons += handling.reload_button(burst.weapon, short=len(bursts) == 1)
         elif burst.weapon.has("cycle") and actor.fighter and actor.left.bonus_actions:
             reply.buttons.append(Button("Cycle", handling.cycle(burst.weapon.name, ref(sheet))))
-    if all(burst.weapon.has("area") or burst.weapon.spreads for burst in bursts) and len(targets) < MOST_TARGETS:
+    wide = all(burst.weapon.blasts or burst.weapon.spreads for burst in bursts)
+    if wide and len(targets) < MOST_TARGETS and not play.supplied.spread:
         near = [each for each in play.cast.fighters_in_view().values() if each is not sheet and each not in targets]
         if actor.fighter and sheet not in targets and _is_blast([burst.weapon for burst in bursts]):
             near.append(sheet)

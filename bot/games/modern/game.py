@@ -2,20 +2,22 @@
 
 from contextlib import suppress
 
-from bot.games.modern import attacks, checks, handling, harm, initiative, inspiration, taps
+from bot.games.modern import attacks, checks, handling, harm, initiative, inspiration, moving, taps
 from bot.games.modern.acting import actor_of, left_words
-from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group
+from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, Spread, group
 from rules.acting import EXTRA
+from rules.battle_map import BattleMap, Path
 from rules.combat import Combat, Fighter
 from rules.markup import code
 from rules.modern.modifiers import accepted
-from rules.modern.sheet import ModernRules
+from rules.modern.sheet import FACING, ModernRules
 from rules.modern.turns import READY
 from rules.modern.weapons import choose
 from rules.modifiers import Bonus, Mods, ModSet
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
+from rules.tables import Value
 
 group(
     "modern",
@@ -28,6 +30,7 @@ class Modern(Game[ModernRules]):
     rules = ModernRules
     place = 2
     blasts_catch_attacker = True
+    square = (5.0, "ft")
     name = "Modern d20"
     sample_stats = "dexterity 16, stealth, hp 24"
     sample_check = Check("3", "12")
@@ -68,10 +71,36 @@ class Modern(Game[ModernRules]):
     ) -> Reply:
         return attacks.attack(play, attacker, targets, weapon, mods)
 
+    def weapon_stats(self, play: Play[ModernRules], attacker: Sheet, weapon: str | None) -> dict[str, Value]:
+        with suppress(Refusal):
+            used = choose(play.rules, attacker, weapon)
+            if used.spreads:
+                return {key: value for key, value in used.stats.items() if key != "radius"}
+            return {"radius": used.stats.get("radius", play.book.setting("blast radius"))} if used.blasts else {}
+        return {}
+
+    def attack_spread(
+        self, play: Play[ModernRules], attacker: Sheet, spread: Spread, weapon: str | None, mods: str | None
+    ) -> Reply:
+        return attacks.attack(play, attacker, spread.caught, weapon, mods)
+
+    def move(self, play: Play[ModernRules], sheet: Sheet, path: Path, mods: str | None) -> Reply:
+        self.refuse_mods(mods)
+        return moving.walk(play, sheet, path)
+
+    def stride(self, play: Play[ModernRules], sheet: Sheet, board: BattleMap) -> float:
+        return moving.stride(actor_of(play, sheet), board)
+
+    def facing(self, play: Play[ModernRules], sheet: Sheet) -> int:
+        return play.rules.facing(sheet)
+
+    def face(self, play: Play[ModernRules], sheet: Sheet, bearing: int) -> None:
+        sheet.state[FACING] = bearing
+
     def hits_several(self, play: Play[ModernRules], attacker: Sheet, weapon: str | None) -> bool:
         with suppress(Refusal):  # two weapons may be named, and the attack says what is wrong with any other name
             used = choose(play.rules, attacker, weapon)
-            return used.has("area") or used.spreads
+            return used.blasts or used.spreads
         return False
 
     def damage(

@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Annotated
 
-from bot.games.modern import completers
+from bot.games.modern import completers, moving
 from bot.games.modern.acting import actor_of
 from bot.games.modern.cone_picture import cone_picture
-from bot.kit import Option, Options, Play, Reply, command, suggest, writes
+from bot.kit import Option, Options, Play, Reply, command, map_view, mapping, suggest, writes
 from rules.editing import add_item, set_item_stats
 from rules.fields import LARGEST
+from rules.geometry import Square
 from rules.markup import bold, code
 from rules.modern import gear
 from rules.modern.bearings import compass
@@ -57,6 +58,7 @@ def vehicle(
     who: Annotated[
         str | None, Option("Whose vehicle; by default your active character's", suggest.own_character)
     ] = None,
+    to: Annotated[str | None, Option("A square of the map, instead of forward and sideways")] = None,
 ) -> Reply:
     """Check a vehicle's move against its cone, and get its new heading, with a picture
 
@@ -67,9 +69,14 @@ def vehicle(
     if max(abs(forward or 0), abs(sideways or 0)) > LARGEST:
         raise Refusal(f"A move is at most {LARGEST:,} either way.")
     move = None if forward is None and sideways is None else Move(forward or 0, sideways or 0)
+    if to and move:
+        raise Refusal(f"Give {code('to')}, or {code('forward')} and {code('sideways')}, not both.")
+    goal = mapping.laid_out(play).square(to) if to else None
     if name or who or not given.keys() - {"heading"}:
-        return _saved(play, name, who, given, move)
+        return _saved(play, name, who, given, move, goal)
     _require_figures(given)
+    if goal:
+        return _on_map(play, play.cast.actor(None), "Vehicle", given, goal)
     return _moved(rules, "Vehicle", given, move)
 
 
@@ -93,7 +100,12 @@ def _require_figures(stats: gear.Stats) -> None:
 
 
 def _saved(
-    play: Play[ModernRules], name: str | None, who: str | None, given: dict[str, Value], move: Move | None
+    play: Play[ModernRules],
+    name: str | None,
+    who: str | None,
+    given: dict[str, Value],
+    move: Move | None,
+    goal: Square | None,
 ) -> Reply:
     """A vehicle is kept as gear. Figures that are typed change it, and a legal move turns it."""
     rules = play.rules
@@ -117,11 +129,29 @@ def _saved(
         )
     if not gear.is_vehicle(rules.item_stats(item)):
         raise Refusal(f"{item.name} is a weapon in the game's tables. Pick another name for the vehicle.")
-    reply = _moved(rules, f"{sheet.name} · {item.name}", rules.item_stats(item), move)
+    title, stats = f"{sheet.name} · {item.name}", rules.item_stats(item)
+    mapped = goal or (move is None and mapping.square_of(play, sheet))
+    reply = _on_map(play, sheet, title, stats, goal) if mapped else _moved(rules, title, stats, move)
     if reply.facts["legal"]:
         _spend_move(actor_of(play, sheet), item)
         item.stats["heading"] = str(reply.facts["heading"])
     reply.private = sheet.npc
+    return reply
+
+
+def _on_map(play: Play[ModernRules], sheet: Sheet, title: str, stats: gear.Stats, goal: Square | None) -> Reply:
+    """The driver's token is the vehicle. The picture shades where it may go next."""
+    board, start, handling = mapping.laid_out(play), mapping.placed(play, sheet), gear.handling(stats)
+    heading = compass(play.book).degrees(str(stats.get("heading", 0)))
+    move = moving.driven(board, handling, heading, start, goal) if goal else None
+    reply = _moved(play.rules, title, stats, move)
+    if goal and reply.facts["legal"] and goal != start:
+        moving.require_mobile(actor_of(play, sheet))
+        mapping.arrive(sheet, mapping.route(play, sheet, [goal]))
+    at = mapping.placed(play, sheet)
+    reply.facts["at"] = str(at)
+    play.supplied.notes += [f"{start} to {goal}"] if goal else []
+    reply.picture = map_view.picture(play, moving.legal_squares(play, handling, reply.facts["heading"], at))
     return reply
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.engine.blocks import Note
 from bot.games.suns import contests, harm, rolls
 from bot.games.suns.spending import Landing, Spender
-from bot.kit import Play, Reply, amend, blows
+from bot.kit import Play, Reply, amend, blows, mapping
 from rules.fields import split_items
 from rules.markup import bold, code
 from rules.modifiers import Bonus, itemised, total
@@ -16,7 +16,8 @@ from rules.sheet import Sheet
 from rules.suns import attacks, effects, rounds, stances
 from rules.suns.attacks import DOUBLE, FAST, MESS, SECOND_STRIKE, STOP_BLOW, Attack, Swing
 from rules.suns.checks import Roll
-from rules.suns.modifiers import ALSO, accepted
+from rules.suns.modifiers import ALSO, HURL, accepted
+from rules.suns.powers import powers
 from rules.suns.rounds import Actor
 from rules.suns.sheet import SunsRules
 
@@ -59,6 +60,7 @@ class _Exchange:
         self.attacker, self.rules = declared.actor.sheet, declared.actor.rules
         self.spender = Spender(play, declared, reply)
         self.targets = self._targets(others)
+        self._require_reach()
         self.rolled: list[Roll] = []
         self.struck: list[Sheet] = []
         self.parried: set[str] = set()
@@ -112,6 +114,20 @@ class _Exchange:
         if any(other is self.attacker for other in others):
             raise Refusal(f"{self.attacker.name} is both attacker and target.")
         return [self.foe.sheet] * spare + others
+
+    def _require_reach(self) -> None:
+        """On a map. What the mind wields need not be adjacent."""
+        declared, hurled = self.attack, HURL in self.attack.mods
+        by_mind = hurled or bool(effects.held(self.attacker, effects.DUELLIST) and declared.weapon.item.kind)
+        melee = declared.form == FAST or not (declared.weapon.ranged or by_mind)
+        for target in self._each_target():
+            shot = mapping.engage(self.play, self.attacker, target, melee=melee)
+            if (
+                shot
+                and hurled
+                and not shot.reaches(most := powers(self.play.book).find(effects.THROWER).row.number("metres"))
+            ):
+                raise Refusal(f"The hand of the thrower hurls {most} m, and {target.name} is {shot} away.")
 
     def _roll(self, swing: Swing, which: str = "") -> Roll:
         first = not self.rolled and self.attack.form != MESS
@@ -199,7 +215,9 @@ class _Exchange:
         facts |= {"success": bool(self.struck), "critical": critical, "fumble": fumble, "damage": sum(facts["damages"])}
         facts |= {"margin": sum(facts["margins"]), "rolled_margin": self.rolled[-1].margin}
         reply.about(self.attacker, goals=[roll.goal.value for roll in self.rolled])
-        if self.attack.form in ("", attacks.OFF_HAND_ATTACK) and contests.may_stop(self.foe, self.attack.actor):
+        line = mapping.line(self.play, self.attacker, target)
+        plain = self.attack.form in ("", attacks.OFF_HAND_ATTACK)
+        if plain and (line is None or line.adjacent) and contests.may_stop(self.foe, self.attack.actor):
             amend.offer(reply, "Stop blow", STOP_BLOW, target)
         reply.ping(*self.struck, but=self.play.user.id)
         reply.tone = "bad" if not self.struck else "dramatic" if critical else "good"

@@ -1,14 +1,16 @@
 """Fading Suns behind the shared verbs."""
 
-from bot.games.suns import attacks, checks, fencing, harm, initiative, rolls, taps
-from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group, turns_of_the_able
+from bot.games.suns import attacks, checks, fencing, harm, initiative, moving, rolls, taps
+from bot.kit import Button, Check, CheckOdds, Figure, Game, Play, Reply, group, ref, turns_of_the_able
 from rules.acting import EXTRA
+from rules.battle_map import BattleMap, Path
 from rules.combat import Combat, Fighter, Turn
+from rules.geometry import nearest
 from rules.markup import code, counted
 from rules.modifiers import Mods, ModSet
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
-from rules.suns import effects
+from rules.suns import effects, rounds
 from rules.suns.modifiers import accepted
 from rules.suns.sheet import SunsRules
 from rules.suns.weapons import DROPPED
@@ -55,6 +57,24 @@ class Suns(Game[SunsRules]):
         self, play: Play[SunsRules], attacker: Sheet, targets: list[Sheet], weapon: str | None, mods: str | None
     ) -> Reply:
         return attacks.attack(play, attacker, targets, weapon, mods)
+
+    def move(self, play: Play[SunsRules], sheet: Sheet, path: Path, mods: str | None) -> Reply:
+        """A square is a tile."""
+        accepted(play.book, "check").parse(mods)  # a move with no roll would pass over a slip
+        reply = play.run(moving.move(tiles=nearest(path.squares), mods=mods, who=ref(sheet)))
+        if not reply.facts["success"]:
+            reply.headline = (
+                f"Cannot reach {path.end}: {counted(reply.facts['tiles'], 'tile')} of {nearest(path.squares)}"
+            )
+        return reply
+
+    def move_modifiers(self, book: Rulebook) -> ModSet:
+        return accepted(book, "check")
+
+    def stride(self, play: Play[SunsRules], sheet: Sheet, board: BattleMap) -> float:
+        spent = rounds.moved(sheet).distance if play.fighter(sheet) else 0
+        tiles = (rounds.movement_score(play.rules, sheet) - spent) // rounds.tile(play.rules)
+        return tiles + 0.499  # all that rounds to so many
 
     def damage(
         self, play: Play[SunsRules], target: Sheet, amount: int, mods: Mods, reply: Reply, *, direct: bool

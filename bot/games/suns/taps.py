@@ -2,7 +2,22 @@
 
 from bot.features.combat import verbs
 from bot.games.suns import fencing, moving, psi, rolls
-from bot.kit import MOST_CHOICES, Button, Call, Choice, Figure, Menu, Play, Reply, menus, more_menu, others, ref, writes
+from bot.kit import (
+    MOST_CHOICES,
+    Button,
+    Call,
+    Choice,
+    Figure,
+    Menu,
+    Play,
+    Reply,
+    mapping,
+    menus,
+    more_menu,
+    others,
+    ref,
+    writes,
+)
 from rules.combat import Fighter
 from rules.markup import counted
 from rules.refusal import Refusal
@@ -40,12 +55,13 @@ def more(play: Play[SunsRules], sheet: Sheet, reply: Reply) -> None:
     for label, call, option, names in (offer for offer in offers if offer[-1]):
         reply.menus.append(Menu(label, call, option, [Choice(name, name) for name in names[:MOST_CHOICES]]))
     farthest = rounds.movement_score(rules, sheet) + play.book["success margins"].rows[-1].number("margin")
-    reply.buttons = [
+    paces = [
         Button("One tile", moving.move(tiles=1, who=who)),
         Button("Move", moving.move(who=who)),
         Button("Run", moving.move(distance=max(1, farthest - rounds.moved(sheet).distance), who=who)),
-        *([Button("Break free", moving.escape(who=who))] if effects.held(sheet, effects.GRIPPED) else []),
     ]
+    reply.buttons = [] if mapping.square_of(play, sheet) else paces
+    reply.buttons += [Button("Break free", moving.escape(who=who))] if effects.held(sheet, effects.GRIPPED) else []
 
 
 @writes("suns.aim")

@@ -1,0 +1,209 @@
+"""/map new, place, draw and end."""
+
+from typing import Annotated
+
+from bot.engine.commands import LONGEST_LIST, Option, Options, command
+from bot.engine.files.images import uploaded_picture
+from bot.engine.reply import Reply
+from bot.engine.request import Upload
+from bot.engine.use_case import job, writes
+from bot.features.combat.effects import standing_modifiers
+from bot.features.context import Context, Job
+from bot.features.maps.moving import move_button
+from bot.kit import map_view, mapping, suggest
+from bot.store.kinds import BACKDROP, BACKDROP_SIDE, MAP, Backdrop
+from rules.battle_map import FOG, MOST_AREAS, MOST_TOKENS, WALL, BattleMap, Token, read_scale, read_size
+from rules.fields import split_items, whole_number
+from rules.geometry import POINTS, Square
+from rules.markup import code, counted, quoted, shorten
+from rules.modifiers import Modifier, ModSet
+from rules.names import Names, fold, listed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+CLEAR, REVEAL, OFF = "clear", "reveal", "off"
+_SHORT_POINTS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
+_COMPASS = Names("direction", ((names, 45 * n) for n, names in enumerate(zip(POINTS, _SHORT_POINTS, strict=True))))
+
+
+@command()
+@job("map.new")
+async def new(
+    work: Job,
+    size: Annotated[str, Option("Columns and rows, such as 20x12; up to 52 each")],
+    square: Annotated[str | None, Option("How wide a square is, such as 2 m or 5 ft; by default the game's")] = None,
+    picture: Annotated[Upload | None, Option("A background, which is stretched under the grid")] = None,
+) -> Reply:
+    """Lay out a battle map, in place of any that is here (GM)
+
+    /map new size=20x12
+    """
+
+    def blank(ctx: Context) -> BattleMap:
+        ctx.require_gm("lay out a map")
+        scale, unit = ctx.game.square
+        return BattleMap(*read_size(size), *(read_scale(square, unit) if square else (scale, unit)))
+
+    await work.read(blank)
+    image = await uploaded_picture(picture, BACKDROP_SIDE) if picture else None
+    return await work.write(lambda ctx: _laid(ctx, blank(ctx), image))
+
+
+def _laid(ctx: Context, board: BattleMap, image: bytes | None) -> Reply:
+    replaced = [f"It replaces the last one, which {code('/undo')} brings back."] if ctx.map else []
+    _store(ctx, board, image)
+    reply = Reply(f"New map, {board.width} by {board.height}", replaced)
+    reply.say(f"Next: {code('/map place who:party at:A1:B3')} and {code('/map draw what:wall where:D1:D4')}.")
+    reply.facts = {"width": board.width, "height": board.height, "square": board.scale, "unit": board.unit}
+    if image:  # the table would otherwise see what the GM is about to cover
+        reply.private = True
+        reply.say(f"Only you see this, so that you can draw fog first. {code('/map show')} shows the table.")
+    reply.picture = map_view.picture(ctx)
+    return reply
+
+
+def _store(ctx: Context, board: BattleMap | None, image: bytes | None) -> None:
+    ctx.documents.put(MAP, str(ctx.place.channel_id), board)
+    ctx.documents.put(BACKDROP, str(ctx.place.channel_id), Backdrop(image) if image else None)
+
+
+@command()
+@writes("map.end")
+def end(ctx: Context) -> Reply:
+    """Put the map away (GM)"""
+    ctx.require_gm("put the map away")
+    mapping.laid_out(ctx)
+    _store(ctx, None, None)
+    return Reply("The map is put away", [f"{code('/undo')} brings it back."])
+
+
+def _directions(ctx: Context, typed: str, options: Options) -> list[str]:
+    return suggest.among(POINTS, typed)
+
+
+@command()
+@writes("map.place")
+def place(
+    ctx: Context,
+    who: Annotated[
+        str, Option("Names with commas between, party, foes or a group", suggest.own_characters, longest=LONGEST_LIST)
+    ],
+    at: Annotated[str, Option("A square for each, or a block such as B2:D3 to fill; off takes them off the map")],
+    facing: Annotated[str | None, Option("A compass point or degrees, for all or for each", _directions)] = None,
+) -> Reply:
+    """Put characters on the map, at no cost. A player places their own once
+
+    /map place who="Kira, Guard" at="A2, F5"
+    """
+    board, sheets = mapping.laid_out(ctx), ctx.cast.controlled(who)
+    if fold(at) == OFF:
+        return _taken_off(ctx, board, sheets)
+    if not ctx.is_gm and (there := next((sheet for sheet in sheets if sheet.id in board.tokens), None)):
+        raise Refusal(f"{there.name} is on the map already. Use {code('/map move')}, or ask a GM.")
+    bearings = _bearings(facing, len(sheets))
+    staying = ctx.cast.some(board.tokens.keys() - {sheet.id for sheet in sheets})
+    if len(staying) + len(sheets) > MOST_TOKENS:
+        raise Refusal(f"A map holds at most {MOST_TOKENS} characters.")
+    before, board.tokens = board.tokens, {key: board.tokens[key] for key in staying}
+    for sheet, square, bearing in zip(sheets, _places(ctx, board, at, len(sheets)), bearings, strict=True):
+        mapping.require_open(ctx, [square], f"{sheet.name} from standing there")
+        mapping.require_free(ctx, square)
+        earlier = before.get(sheet.id, Token(at))
+        board.tokens[sheet.id] = Token(str(square), earlier.facing, blast=earlier.blast)
+        if bearing is not None:
+            ctx.game.face(ctx, sheet, bearing)
+    places = {sheet.name: board.tokens[sheet.id].at for sheet in sheets}
+    told = [f"{name} at {square}" for name, square in places.items()]
+    reply = Reply(f"Placed {listed(told, 'and', most=4)}", facts={"at": places[sheets[0].name], "tokens": places})
+    reply.picture, reply.buttons = map_view.picture(ctx), [] if ctx.combat else [move_button()]
+    return reply
+
+
+def _taken_off(ctx: Context, board: BattleMap, sheets: list[Sheet]) -> Reply:
+    ctx.require_gm("take someone off the map")
+    present = [sheet for sheet in sheets if sheet.id in board.tokens]
+    if not present:
+        raise Refusal("No one of those is on the map.")
+    unseen = not all(ctx.cast.in_view(sheet.id) for sheet in present)
+    for sheet in present:
+        del board.tokens[sheet.id]
+    reply = Reply(f"Off the map: {listed([sheet.name for sheet in present], 'and', most=4)}", private=unseen)
+    reply.picture = map_view.picture(ctx)
+    return reply
+
+
+def _places(ctx: Context, board: BattleMap, at: str, count: int) -> list[Square]:
+    """Squares pair up with names. A block is filled in order, round its walls and whoever is there."""
+    squares = board.squares(at)
+    if len(squares) > count and any(sign in at for sign in ":–-"):
+        closed = board.area(WALL) | {token.square for token in board.tokens.values()}
+        closed |= frozenset() if ctx.is_gm else board.area(FOG)
+        squares = [square for square in dict.fromkeys(squares) if square not in closed][:count]
+    if len(squares) != count:
+        raise Refusal(
+            f"That is {counted(len(squares), 'open square')} for {counted(count, 'character')}. "
+            f"Give one each, or a block with room, such as {code('B2:D3')}."
+        )
+    return squares
+
+
+def _bearings(facing: str | None, count: int) -> list[int | None]:
+    found: list[int | None] = []
+    for item in split_items(facing or ""):
+        degrees = whole_number(item.removesuffix("°"))
+        if degrees is not None and not 0 <= degrees <= 360:
+            raise Refusal(f"{quoted(item)} is no direction. Give a compass point, or 0 to 360 degrees.")
+        found.append(_COMPASS.find(item) if degrees is None else degrees % 360)
+    if len(found) > 1 and len(found) != count:
+        raise Refusal(f"Give one facing for all, or one for each of the {count}.")
+    return found if len(found) > 1 else (found or [None]) * count
+
+
+def _drawable(ctx: Context) -> ModSet:
+    own = [Modifier(WALL, ("walls",)), Modifier(FOG), Modifier(CLEAR, ("erase",)), Modifier(REVEAL)]
+    return ModSet([*own, *(each for each in standing_modifiers(ctx).by_id.values() if each.id not in (WALL, FOG))])
+
+
+@command()
+@writes("map.draw")
+def draw(
+    ctx: Context,
+    what: Annotated[
+        str,
+        Option(
+            "wall, fog, clear, reveal, or a modifier such as cover or terrain",
+            lambda ctx, typed, options: _drawable(ctx).complete(typed),
+        ),
+    ],
+    where: Annotated[str, Option("Squares and blocks with commas between, such as D5:D7, F2")],
+) -> Reply:
+    """Draw walls, fog, cover or terrain on the map, or clear them (GM)
+
+    /map draw what=wall where=D5:D7
+
+    Where there is fog, clear lifts it and leaves what is beneath. Reveal never erases anything else.
+    """
+    ctx.require_gm("draw on the map")
+    board, known = mapping.laid_out(ctx), _drawable(ctx)
+    chosen, squares = known.choose(" ".join(what.split())), frozenset(board.squares(where))
+    name, fog = str(chosen), board.area(FOG)
+    if name in (CLEAR, REVEAL):
+        erased = [] if name == REVEAL else [other for other in board.areas if other != FOG]
+        for other in erased:
+            board.set_area(other, board.area(other) - (squares - fog))
+        board.set_area(FOG, fog - squares)
+    else:
+        for square in sorted(squares & {token.square for token in board.tokens.values()}) if name == WALL else ():
+            mapping.require_free(ctx, square)
+        for other in board.modifiers_on(squares):  # half cover takes the place of quarter cover
+            rival = known.choose(other).modifier if known.accepts(other) else None
+            if rival and (rival is chosen.modifier or (rival.group and rival.group == chosen.modifier.group)):
+                board.set_area(other, board.area(other) - squares)
+        board.set_area(name, board.area(name) | squares)
+        if len(board.areas) > MOST_AREAS:
+            raise Refusal(f"A map holds at most {MOST_AREAS} kinds of thing, walls and fog included.")
+    secret = name != FOG and not squares.isdisjoint(board.area(FOG))
+    reply = Reply(f"{name.capitalize()}: {shorten(where.upper(), 100)}", private=secret)
+    reply.facts = {"what": name, "squares": len(squares)}
+    reply.picture = map_view.picture(ctx, secrets=secret, whole=True)
+    return reply

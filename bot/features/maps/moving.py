@@ -1,0 +1,143 @@
+"""/map move, and the Move button: a direction, and then a square."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from bot.engine.cast import ref
+from bot.engine.commands import Option, Options, command
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import reads, writes
+from bot.features.context import Context
+from bot.kit import map_view, mapping
+from bot.kit.options import Who
+from bot.kit.tapping import for_whom, tappers
+from rules import geometry
+from rules.battle_map import FOG, MOST_WAYPOINTS, WALL, Path
+from rules.geometry import POINTS, Square
+from rules.markup import code, shorten
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+_FARTHEST_OFFERED, _MOST_SQUARES, _MOST_FOES = 8, 24, 4
+_ROSE = ((7, 0, 1), (6, 2), (5, 4, 3))  # the compass points as they lie on the map
+_ARROWS = "↑↗→↘↓↙←↖"
+
+
+def _ways(ctx: Context, typed: str, options: Options) -> list[str]:
+    return ctx.game.move_modifiers(ctx.book).complete(typed)
+
+
+@command()
+@writes("map.move")
+def move(
+    ctx: Context,
+    to: Annotated[str, Option("A square, or several with commas between to go by way of them")],
+    who: Who = None,
+    mods: Annotated[str | None, Option("The kind of move and its modifiers, with commas between", _ways)] = None,
+) -> Reply:
+    """Move on the map, at the game's own cost and with its test
+
+    /map move to=C4
+    """
+    board, sheet = mapping.laid_out(ctx), ctx.cast.actor(who)
+    points = board.squares(to)
+    if len(points) > MOST_WAYPOINTS:
+        raise Refusal(f"A move goes by way of at most {MOST_WAYPOINTS} squares, as in {code('to:C3, F3')}.")
+    path = mapping.route(ctx, sheet, points)
+    ctx.game.require_able(ctx, sheet)
+    ctx.supplied.notes.append(str(path))
+    reply = ctx.game.move(ctx, sheet, path, mods)
+    moved = reply.facts.get("success", reply.gm_facts.get("success", True))
+    if moved:
+        mapping.arrive(sheet, path)
+    reply.facts["at"], reply.again = board.tokens[sheet.id].at, None
+    reply.parts.insert(0, f"{sheet.name} {'is now' if moved else 'stays'} at {reply.facts['at']}.")
+    reply.picture = map_view.picture(ctx)
+    return reply
+
+
+def move_button() -> Button:
+    return Button("Move", directions())
+
+
+@reads("map.directions")
+def directions(ctx: Context, who: str | None = None) -> Reply:
+    mapping.laid_out(ctx)
+    movers = [ctx.cast.actor(who)] if who else _movers(ctx)
+    if len(movers) > 1:
+        return for_whom(movers, directions())
+    sheet = movers[0]
+    start, reached = mapping.placed(ctx, sheet), _in_reach(ctx, sheet)
+    reply = Reply(f"Where does {sheet.name} go?", [f"From {start}. For a longer way, use {code('/map move')}."])
+    for foe, square in _approaches(ctx, sheet, reached)[:_MOST_FOES]:
+        reply.buttons.append(Button(f"Up to {shorten(foe.name, 24)}", move(str(square), ref(sheet))))
+    open_ways = {_point(start, square) for square in reached}
+    for row, points in enumerate(_ROSE, 1):
+        reply.buttons += [
+            Button(f"{_ARROWS[point]} {POINTS[point]}", squares(ref(sheet), point), row=row)
+            for point in points
+            if point in open_ways
+        ]
+    reply.picture = map_view.picture(ctx, reached, secrets=ctx.is_gm)
+    return reply
+
+
+@reads("map.squares")
+def squares(ctx: Context, who: str, point: int) -> Reply:
+    sheet = ctx.cast.actor(who)
+    start = mapping.placed(ctx, sheet)
+    offered = [square for square in _in_reach(ctx, sheet) if _point(start, square) == point][:_MOST_SQUARES]
+    reply = Reply(f"{sheet.name} goes {POINTS[point]} to…", edit=True)
+    reply.buttons = [Button(str(square), move(str(square), who)) for square in sorted(offered)]
+    reply.buttons.append(Button("Back", directions(who)))
+    reply.picture = map_view.picture(ctx, offered, secrets=ctx.is_gm)
+    return reply
+
+
+def _movers(ctx: Context) -> list[Sheet]:
+    if ctx.combat and any(map(ctx.cast.may_change, ctx.cast.fighters().values())):
+        found = tappers(ctx, ctx.combat)
+        return [sheet for sheet in found if mapping.square_of(ctx, sheet)] or found[:1]
+    active = ctx.cast.active()
+    if active and mapping.square_of(ctx, active):
+        return [active]
+    own = [sheet for sheet in map_view.on_show(ctx, secrets=ctx.is_gm).values() if ctx.cast.may_change(sheet)]
+    return own or [ctx.cast.actor(None)]
+
+
+def _point(start: Square, end: Square) -> int:
+    return round(geometry.bearing(start, end) / 45) % len(POINTS)
+
+
+def _in_reach(ctx: Context, sheet: Sheet) -> list[Square]:
+    """In a straight line at the usual pace, the nearest first, by what the caller knows of the map."""
+    ctx.game.require_able(ctx, sheet)
+    board, start = mapping.laid_out(ctx), mapping.placed(ctx, sheet)
+    stride = min(ctx.game.stride(ctx, sheet, board), _FARTHEST_OFFERED)
+    closed = board.area(WALL) | (frozenset() if ctx.is_gm else board.area(FOG))
+    taken = {board.tokens[key].square for key in map_view.on_show(ctx, secrets=ctx.is_gm)} | {start}
+    most = _FARTHEST_OFFERED
+    around = geometry.block(Square(start.x - most, start.y - most), Square(start.x + most, start.y + most))
+    reached = [
+        square
+        for square in around
+        if board.holds(square)
+        and square not in taken
+        and geometry.distance(start, square) <= stride + 1e-9
+        and closed.isdisjoint(Path(board, (start, square)).entered)
+    ]
+    if not reached:
+        raise Refusal(f"{sheet.name} has no movement left this turn, or no open square to go to.")
+    return sorted(reached, key=lambda square: geometry.squared_distance(start, square))
+
+
+def _approaches(ctx: Context, sheet: Sheet, reached: Iterable[Square]) -> list[tuple[Sheet, Square]]:
+    """Each foe that a move can end beside, with the nearest square that does."""
+    start, found = mapping.placed(ctx, sheet), []
+    for other in map_view.on_show(ctx, secrets=ctx.is_gm).values():
+        there = mapping.placed(ctx, other)
+        if ctx.cast.side(other) == ctx.cast.side(sheet) or ctx.rules.is_out(other) or geometry.adjacent(start, there):
+            continue
+        if beside := next((square for square in reached if geometry.adjacent(square, there)), None):
+            found.append((other, beside))
+    return sorted(found, key=lambda each: (geometry.squared_distance(start, each[1]), each[0].name))

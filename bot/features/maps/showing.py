@@ -1,0 +1,60 @@
+"""/map show and /map measure."""
+
+from typing import Annotated
+
+from bot.engine.commands import Option, Options, command
+from bot.engine.reply import Button, Reply
+from bot.engine.use_case import reads
+from bot.features.context import Context
+from bot.features.maps.moving import move_button
+from bot.kit import map_view, mapping, suggest
+from rules.battle_map import FOG, WALL, Path
+from rules.markup import shorten
+
+
+@command()
+@reads("map.show", private=False)
+def show(
+    ctx: Context, private: Annotated[bool, Option("Show it to you alone; a GM then sees through the fog")] = False
+) -> Reply:
+    """Show the map, and where everyone stands"""
+    board, secrets = mapping.laid_out(ctx), private and ctx.is_gm
+    sheets = sorted(map_view.on_show(ctx, secrets=secrets).values(), key=lambda sheet: (sheet.npc, sheet.name))
+    places = {sheet.name: board.tokens[sheet.id].at for sheet in sheets}
+    listing = " · ".join(f"{shorten(name, 24)} {at}" for name, at in places.items())
+    reply = Reply(f"Map, {board.width} by {board.height}", [listing or "No one is in view."], private=private)
+    reply.facts = {"width": board.width, "height": board.height, "square": board.scale, "unit": board.unit}
+    reply.facts["tokens"] = places
+    reply.picture = map_view.picture(ctx, secrets=secrets, whole=private)
+    reply.buttons = [move_button()] if private else [move_button(), Button("Whole map", show(private=True))]
+    return reply
+
+
+def _in_sight(ctx: Context, typed: str, options: Options) -> list[str]:
+    return suggest.among([sheet.name for sheet in map_view.on_show(ctx, secrets=ctx.is_gm).values()], typed)
+
+
+@command()
+@reads("map.measure")
+def measure(
+    ctx: Context,
+    to: Annotated[str, Option("A square or a character", _in_sight)],
+    who: Annotated[str | None, Option("From whom, or from which square; by default your character", _in_sight)] = None,
+) -> Reply:
+    """Measure the distance and bearing, and see whether a wall is in the way
+
+    /map measure to=E2
+    """
+    board = mapping.laid_out(ctx)
+    start = mapping.spot(ctx, who) if who else mapping.placed(ctx, ctx.cast.actor(None))
+    line = Path(board, (start, mapping.spot(ctx, to)))
+    veiled = frozenset() if ctx.is_gm else board.area(FOG)
+    wall = board.first(WALL, (square for square in line.entered if square not in veiled))
+    way = "Fog hides some of the way." if veiled.intersection(line.entered) else "Nothing is in the way."
+    facts = {"distance": round(line.length(), 1), "bearing": line.bearing, "blocked": wall is not None}
+    return Reply(
+        f"{line}, bearing {line.bearing}°",
+        [f"The wall at {wall} is in the way." if wall else way],
+        facts | {"unit": board.unit, "adjacent": line.adjacent},
+        subject=f"{line.start} to {line.end}",
+    )

@@ -1,0 +1,66 @@
+"""Moving on the map, on foot and in a vehicle."""
+
+from bot.games.modern.acting import actor_of
+from bot.kit import Cost, Play, Reply, mapping, out_of_turn
+from rules import geometry
+from rules.battle_map import FOG, METRES, WALL, BattleMap, Path, metres_of
+from rules.geometry import Square
+from rules.markup import code
+from rules.modern.sheet import ModernRules
+from rules.modern.turns import WALKED, Actor
+from rules.modern.vehicles import Handling, Move
+from rules.modern.weapons import carried
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+
+def require_mobile(actor: Actor) -> None:
+    actor.require_able()
+    for gun in carried(actor.rules, actor.sheet):
+        if gun.has("stationary") and gun.stage:
+            raise Refusal(
+                f"{gun.name} is {gun.posture}, so {actor.sheet.name} cannot move until it is packed: "
+                f"{code('/modern pack')}."
+            )
+
+
+def _feet_left(actor: Actor) -> float:
+    own = metres_of(actor.sheet.stats.get("speed"), "ft")
+    speed = float(actor.rules.book.setting("usual speed") if own is None else own / METRES["ft"])
+    return round(max(0, speed - actor.number(WALKED) / 10), 1)
+
+
+def stride(actor: Actor, board: BattleMap) -> float:
+    require_mobile(actor)
+    return _feet_left(actor) * float(METRES["ft"] / board.side)
+
+
+def walk(play: Play[ModernRules], sheet: Sheet, path: Path) -> Reply:
+    """Outside a combat there are no turns, so no speed is counted."""
+    actor, feet = actor_of(play, sheet), round(path.length("ft"), 1)
+    require_mobile(actor)
+    reply = Reply(f"{sheet.name} moves {path}", facts={"distance": round(path.length(), 1)})
+    if actor.fighter:
+        if feet > (left := _feet_left(actor)):
+            raise Refusal(f"That is {feet:g} ft, and {sheet.name}'s speed has {left:g} ft left this turn.")
+        actor.tally(WALKED, round(feet * 10))
+        reply.about(sheet, Cost(f"{_feet_left(actor):g} ft left this turn"), feet_left=_feet_left(actor))
+    reply.parts += out_of_turn(play, sheet)
+    return reply
+
+
+def driven(board: BattleMap, handling: Handling, heading: int, start: Square, end: Square) -> Move:
+    feet = float(board.side / METRES["ft"])
+    return handling.move_by((end.x - start.x) * feet, (start.y - end.y) * feet, heading)
+
+
+def legal_squares(play: Play[ModernRules], handling: Handling, heading: int, start: Square) -> list[Square]:
+    board = mapping.laid_out(play)
+    closed, feet = board.area(WALL) | board.area(FOG), float(board.side / METRES["ft"])
+
+    def legal(end: Square) -> bool:
+        move = handling.move_by((end.x - start.x) * feet, (start.y - end.y) * feet, heading)
+        return not handling.faults(move) and closed.isdisjoint(geometry.crossed(start, end))
+
+    whole = geometry.block(Square(0, 0), Square(board.width - 1, board.height - 1))
+    return [end for end in whole if 0 < geometry.distance(start, end) * feet <= handling.most + 1 and legal(end)]

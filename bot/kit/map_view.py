@@ -1,0 +1,95 @@
+"""What may be shown of the battle map. Whatever fog or hiding keeps from its readers stops here."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from bot.engine.cast import PARTY, numbering
+from bot.engine.pictures import BAD, GOOD
+from bot.engine.play import Play
+from bot.kit.game import game_of
+from bot.kit.map_picture import Piece, View, map_picture
+from bot.kit.mapping import laid_out
+from rules.battle_map import FOG, WALL, BattleMap, Mark, unpacked
+from rules.combat import FOES
+from rules.geometry import Square
+from rules.sheet import Sheet
+
+_OTHER_SIDES = ("#8da2ff", "#e59bff", "#ffb066", "#6fdcea")
+_SHOWN_WHOLE, _LEAST_SHOWN, _AROUND = 20, 12, 3  # squares
+
+
+def on_show(play: Play[Any], *, secrets: bool = False) -> dict[str, Sheet]:
+    return play.cast.some(key for key in laid_out(play).tokens if secrets or play.cast.in_view(key))
+
+
+def picture(
+    play: Play[Any], shaded: Iterable[Square] = (), *, secrets: bool = False, whole: bool = False
+) -> Callable[[], bytes]:
+    """For `Reply.picture`. Only with `secrets` is it other than what the whole table may see."""
+    board, sheets = laid_out(play), on_show(play, secrets=secrets)
+    fog = board.area(FOG)
+    veiled = frozenset() if secrets else fog
+    backdrop, portraits = play.map_images(sheets)
+    sides = {key: play.cast.side(sheet) for key, sheet in sheets.items()}
+    others = sorted(set(sides.values()) - {PARTY, FOES})
+    colours = {PARTY: GOOD, FOES: BAD} | {side: _OTHER_SIDES[n % len(_OTHER_SIDES)] for n, side in enumerate(others)}
+    up, game, rules = play.combat.up if play.combat else (), game_of(play), play.rules
+    pieces = tuple(
+        Piece(
+            board.tokens[key].square,
+            *_initials(sheet.name),
+            colours[sides[key]],
+            game.facing(play, sheet),
+            key in up,
+            rules.is_out(sheet),
+            portraits.get(key),
+        )
+        for key, sheet in sorted(sheets.items())
+    )
+    moves = _latest(board.tokens[key].trail for key in sheets)
+    trail = tuple(board.squares(moves)) if moves else ()
+    trail = trail if veiled.isdisjoint(trail) else ()
+    blast, shade = unpacked(_latest(board.tokens[key].blast for key in sheets)) - veiled, frozenset(shaded) - veiled
+    grounds = ((name, board.area(name) - veiled) for name in sorted(board.areas) if name not in (WALL, FOG))
+    view = View(
+        (board.width, board.height),
+        _window(board, [] if whole else [*(piece.at for piece in pieces), *shade, *trail]),
+        f"1 square = {board.scale:g} {board.unit}",
+        board.area(WALL) - veiled,
+        fog,
+        secrets,
+        tuple((name, squares) for name, squares in grounds if squares),
+        pieces,
+        trail,
+        blast,
+        shade,
+        backdrop,
+    )
+    return partial(map_picture, view)
+
+
+def _latest(marks: Iterable[Mark | None]) -> str:
+    return max(filter(None, marks), key=lambda mark: mark.order, default=Mark(0, "")).squares
+
+
+def _initials(name: str) -> tuple[str, str]:
+    """With the number that tells one of a group from another."""
+    stem, number = numbering(name)
+    words = ["".join(filter(str.isalnum, word)) for word in stem.split()]
+    first, *rest = list(filter(None, words)) or ["?"]
+    if number:
+        return first[0].upper(), str(number)[-2:]
+    return first[0].upper() + (rest[-1][0].upper() if rest else first[1:2]), ""
+
+
+def _window(board: BattleMap, wanted: list[Square]) -> tuple[range, range]:
+    if max(board.width, board.height) <= _SHOWN_WHOLE or not wanted:
+        return range(board.width), range(board.height)
+    return _span(board.width, [each.x for each in wanted]), _span(board.height, [each.y for each in wanted])
+
+
+def _span(size: int, wanted: list[int]) -> range:
+    count = min(size, max(_LEAST_SHOWN, max(wanted) - min(wanted) + 1 + 2 * _AROUND))
+    start = max(0, min((min(wanted) + max(wanted) + 1 - count) // 2, size - count))
+    return range(start, start + count)

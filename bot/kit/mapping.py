@@ -1,0 +1,109 @@
+"""The questions that a game puts to the battle map. With no map, or for someone who is not on it, each gives None."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from bot.engine.play import Play
+from rules.battle_map import FOG, WALL, BattleMap, Path, metres_of
+from rules.geometry import Square, read_square
+from rules.markup import code
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.tables import Value
+
+
+def laid_out(play: Play[Any]) -> BattleMap:
+    if play.map is None:
+        raise Refusal(f"There is no map in this channel. A GM makes one with {code('/map new size:20x12')}.")
+    return play.map
+
+
+def square_of(play: Play[Any], sheet: Sheet | None) -> Square | None:
+    token = play.map.tokens.get(sheet.id) if play.map and sheet else None
+    return token.square if token else None
+
+
+def placed(play: Play[Any], sheet: Sheet) -> Square:
+    laid_out(play)
+    if (square := square_of(play, sheet)) is None:
+        raise Refusal(f"{sheet.name} is not on the map. Put them there with {code('/map place')}.")
+    return square
+
+
+def names_square(play: Play[Any], text: str) -> bool:
+    """A character called R2 comes before the square."""
+    return bool(read_square(text)) and all(fold(each.name) != fold(text) for each in play.cast.known(text, most=1))
+
+
+def spot(play: Play[Any], text: str) -> Square:
+    """A square, or a character's."""
+    return laid_out(play).square(text) if names_square(play, text) else placed(play, play.cast.find(text))
+
+
+def line(play: Play[Any], one: Sheet | None, other: Sheet | None) -> Path | None:
+    start, end = square_of(play, one), square_of(play, other)
+    return Path(play.map, (start, end)) if play.map and start and end else None
+
+
+def require_open(play: Play[Any], squares: Sequence[Square], doing: str) -> None:
+    """Fog stops a player whatever is in it, or the refusal would tell them what is."""
+    board = laid_out(play)
+    for square in squares:
+        if not play.is_gm and square in board.area(FOG):
+            raise Refusal(f"Fog at {square} stops {doing}, until a GM clears it.")
+        if square in board.area(WALL):
+            raise Refusal(f"The wall at {square} stops {doing}.")
+
+
+def engage(play: Play[Any], attacker: Sheet | None, target: Sheet | None, *, melee: bool) -> Path | None:
+    """The line of an attack, which is refused if a wall crosses it, or if a melee attack does not reach."""
+    spread = play.supplied.spread
+    shot = spread.line if spread else line(play, attacker, target)
+    if shot is None or attacker is None:
+        return None
+    require_open(play, shot.entered[:-1], "that attack")
+    if melee and not shot.adjacent and shot.start != shot.end:
+        whom = target.name if target and not spread else shot.end
+        raise Refusal(f"A melee attack needs an adjacent target, and {whom} is {shot} from {attacker.name}.")
+    play.supplied.notes.append(str(shot))
+    return shot
+
+
+def band(play: Play[Any], shot: Path, stats: Mapping[str, Value], bands: Mapping[str, str], beyond: str) -> str:
+    """The first range that reaches. `bands` gives for each the weapon's stat, or else the setting, that ends it."""
+    for name, key in bands.items():
+        own = metres_of(stats.get(key), "m")
+        if shot.reaches(Fraction(play.book.setting(key)) if own is None else own):
+            return name
+    return beyond
+
+
+def occupant(play: Play[Any], square: Square) -> Sheet | None:
+    here = [key for key, token in laid_out(play).tokens.items() if token.at == str(square)]
+    return next(iter(play.cast.some(here).values()), None)
+
+
+def require_free(play: Play[Any], square: Square) -> None:
+    if other := occupant(play, square):
+        raise Refusal(f"{square} is occupied" + (f" by {other.name}." if play.cast.may_see(other.id) else "."))
+
+
+def route(play: Play[Any], sheet: Sheet, points: Sequence[Square]) -> Path:
+    """A way that can be walked. Its terrain then reaches the mover's roll."""
+    path = Path(laid_out(play), (placed(play, sheet), *points))
+    if path.start == path.end:
+        raise Refusal(f"{sheet.name} is at {path.end} already.")
+    require_open(play, path.entered, "that move")
+    require_free(play, path.end)
+    play.supplied.entered = path.board.modifiers_on(path.entered)
+    return path
+
+
+def arrive(sheet: Sheet, path: Path) -> None:
+    board, token = path.board, path.board.tokens[sheet.id]
+    for key in [key for key, other in board.tokens.items() if other.at == str(path.end)]:
+        del board.tokens[key]  # a deleted character's, who must not come back on top of this one
+    token.at, token.facing = str(path.end), path.bearing
+    token.trail = board.mark(", ".join(map(str, path.points)))
