@@ -44,6 +44,8 @@ def small(*texts: str) -> list[str]:
 
 def drawn(parts: Sequence[Part], emojis: Emojis) -> list[str]:
     """Lines of markdown."""
+    if parts and isinstance(parts[0], Prose):
+        return _post(parts[0], drawn(parts[1:], emojis))
     lines: list[str] = []
     last = {part.text: at for at, part in enumerate(parts) if isinstance(part, Note)}
     once = [part for at, part in enumerate(parts) if not isinstance(part, Note) or last[part.text] == at]
@@ -90,8 +92,6 @@ def _part(part: Part, emojis: Emojis) -> list[str]:
             return [markdown(part.brief)] if part.brief else []
         case Meter():
             return [one_line(" · ".join(filter(None, [f"{part.label} {_gauge(part)}", part.bearer])))]
-        case Prose():  # as one line, so that an empty one in it is no divider
-            return ["\n".join(map(_prose_line, part.text.split("\n")))]
         case Section():
             return _section(part)
         case Bullets():
@@ -103,8 +103,11 @@ def _part(part: Part, emojis: Emojis) -> list[str]:
     return [markdown(line) for line in lines_of([part])]
 
 
-def _prose_line(line: str) -> str:
-    return f"> {markdown(line[2:])}" if line.startswith("> ") else markdown(line)
+def _post(prose: Prose, working: list[str]) -> list[str]:
+    """The prose is one line, so that an empty one in it is no divider. Its dice are in small print, which it lacks."""
+    words = (f"> {markdown(line[2:])}" if line.startswith("> ") else markdown(line) for line in prose.text.split("\n"))
+    lines = (line for each in working for line in each.split("\n"))
+    return ["\n".join(words), *(line and f"-# {line.removeprefix('-# ')}" for line in lines)]
 
 
 def _roll(roll: Roll, faces: str) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.engine.blocks import Part, Roster, lines_of
+from bot.engine.blocks import Part, Prose, Roster, lines_of
 from bot.engine.reply import MOST_CHOICES, Button, File, Menu, Reply
 from bot.gateway import layout
 from bot.gateway.emojis import Emojis
@@ -76,7 +76,10 @@ def _card(reply: Reply, emojis: Emojis, mentions: str) -> tuple[ui.LayoutView, l
     controls = _controls(reply, room - 1)
     room -= _count(controls)
     lines = [*head, *body]
-    texts = _texts(lines, len(head) if reply.portrait else 0)
+    if reply.portrait and any(isinstance(part, Prose) for part in reply.parts):
+        texts = [*_texts(head, len(head)), *_texts(body, 0)]  # or a phone would put the portrait after the whole post
+    else:
+        texts = _texts(lines, len(head) if reply.portrait else 0)
     if _count(texts) > room or not texts:
         texts = [ui.TextDisplay("\n".join(lines).strip() or "Done.")]
     if reply.portrait and isinstance(texts[0], ui.Section):

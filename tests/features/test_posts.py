@@ -73,3 +73,11 @@ async def test_what_a_user_once_started_in_a_group_dm_is_reached_from_their_own(
     in_group, in_dm = (Caller(user, Place(user.id, channel), manages_server=True) for channel in (11, 12))
     await runner.run(Request(1, in_group, 0), start("Trek", "icon"))
     assert (await runner.run(Request(2, in_dm, 0), link("Trek"))).facts["linked"]
+
+
+async def test_the_dice_under_a_post_are_in_small_print_which_cannot_be_typed(table):
+    said = await table(":dice 3", "/say text='1d20 (**20**) = **20** [[1d20]]'")
+    assert posted(said.reply, Emojis()).text.splitlines()[1:3] == [
+        "1d20 (**20**) = **20** `⟦3 · 1d20⟧`",
+        "-# 1d20 (**3**) = **3**",
+    ]

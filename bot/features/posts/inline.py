@@ -9,15 +9,17 @@ from msgspec.structs import replace
 
 from bot.engine.amend import amend
 from bot.engine.blocks import Amount, Block, Dice, Part, Roll, Working, lines_of
-from bot.engine.commands import LONGEST_TEXT, require_short
+from bot.engine.cast import ref
+from bot.engine.commands import require_short
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import Call
 from bot.features.checks.checking import check
 from bot.features.context import Context
 from bot.features.rolling.reading import Reading, read, saved_macro
 from bot.features.rolling.roll import roll
+from rules.dice import Expression
 from rules.dice.bounds import Bounds
-from rules.dice.limits import Fault
+from rules.dice.limits import LONGEST_TEXT, MOST_REPEATS, Fault
 from rules.dice.source import SECURE, Recorder, Source
 from rules.dice.tree import Dice as DiceTerm
 from rules.dice.tree import walk
@@ -35,6 +37,7 @@ class Inline(NamedTuple):
     typed: str
     label: str
     call: Call
+    dice: Expression | None = None
 
 
 class _Numbered(NamedTuple):
@@ -50,6 +53,7 @@ class _Numbered(NamedTuple):
 def rolled(ctx: Context, typed: Sequence[str], *, folded: bool = False) -> Reply:
     """For the active character. Its parts are the working, and the fact `results` has each outcome in words."""
     rolls = [_understood(ctx, each) for each in typed]
+    _require_sure(rolls)
     # A rehearsal on dice that no one sees: what each roll spends is then missing for the next, as it will be.
     _played(ctx, rolls, Recorder(SECURE))
     ctx.documents.reset()
@@ -65,11 +69,17 @@ def rolled(ctx: Context, typed: Sequence[str], *, folded: bool = False) -> Reply
         whole.parts += _folded(working) if folded or len(rolls) > MOST_UNFOLDED else working
         whole.private |= reply.private
         whole.files = whole.files or reply.files
-        for button in (each for each in reply.buttons if each.call.use_case is amend):
+        for button in (each for each in reply.buttons if _is_rollers_choice(ctx, each.call)):
             label = button.label if len(rolls) == 1 else f"{button.label}: {shorten(inline.label, 20)}"
             whole.buttons.append(Button(label, amend(f"{number}:{button.call.options['choice']}")))
     del whole.buttons[MOST_CHOICES_OFFERED:]
     return whole
+
+
+def _is_rollers_choice(ctx: Context, call: Call) -> bool:
+    """A post's buttons are its writer's, who must not choose for an opponent."""
+    sheet = ctx.cast.active()
+    return call.use_case is amend and call.options.get("by") in (None, ref(sheet) if sheet else None)
 
 
 @contextmanager
@@ -83,9 +93,9 @@ def _naming(typed: str) -> Iterator[None]:
 def _understood(ctx: Context, typed: str) -> Inline:
     """Dice or a macro, or else `what vs difficulty`. Modifiers follow either, after a comma."""
     with _naming(typed):
+        require_short("[[ ]]", typed, LONGEST_TEXT)
         if not typed:
             raise Refusal(f"Put dice, a macro or a check between the brackets, as in {code('[[2d6+1]]')}.")
-        require_short("[[ ]]", typed, LONGEST_TEXT)
         head, _, mods = (each.strip() for each in typed.partition(","))
         what, vs = [*_AGAINST.split(head, 1), ""][:2]
         for dice, added in dict.fromkeys([(head, mods), (typed, "")][:: -1 if "#" in head else 1]):
@@ -93,7 +103,7 @@ def _understood(ctx: Context, typed: str) -> Inline:
                 reading = read(ctx, dice)
                 if _is_check(ctx, reading, what, bool(vs or added)):
                     break
-                return Inline(typed, shorten(typed, LONGEST_LABEL), roll(dice, added or None))
+                return Inline(typed, shorten(typed, LONGEST_LABEL), roll(dice, added or None), reading.expression)
         else:
             if _DICE_LIKE.search(what) or saved_macro(ctx, what.partition(" ")[0]):
                 read(ctx, typed)  # which says what is wrong with it
@@ -109,13 +119,20 @@ def _is_check(ctx: Context, reading: Reading, what: str, qualified: bool) -> boo
     return qualified and not any(isinstance(node, DiceTerm) for node in nodes)
 
 
-def _require_sure(reading: Reading) -> None:
-    """A roll that failed only on some faces would throw away the dice before it."""
-    try:
-        for line in reading.expression.lines:
-            Bounds(reading.expression.text).whole(line.root)
-    except Fault as fault:
-        raise fault.refusal(reading.expression.text) from None
+def _require_sure(rolls: Sequence[Inline]) -> None:
+    """Together they are no more than one /roll, and none fails on some faces, which would waste the dice before it."""
+    free = [(each.typed, each.dice) for each in rolls if each.dice]
+    if sum(len(dice.text) for _, dice in free) > LONGEST_TEXT:
+        raise Refusal(f"A post's dice hold at most {LONGEST_TEXT:,} characters in all, with its macros written out.")
+    if sum(line.repeats for _, dice in free for line in dice.lines) > MOST_REPEATS:
+        raise Refusal(f"A post's dice make at most {MOST_REPEATS} totals, repeats included.")
+    for typed, dice in dict(free).items():
+        with _naming(typed):
+            try:
+                for line in dice.lines:
+                    Bounds(dice.text).whole(line.root)
+            except Fault as fault:
+                raise fault.refusal(dice.text) from None
 
 
 def _played(ctx: Context, rolls: Sequence[Inline], source: Source) -> list[Reply]:
@@ -128,8 +145,6 @@ def _played(ctx: Context, rolls: Sequence[Inline], source: Source) -> list[Reply
             record.dice = Recorder(_Numbered(source, number))
             record.entry.detail.choices = [each.removeprefix(own) for each in choices if each.startswith(own)]
             with _naming(inline.typed):
-                if inline.call.use_case is roll:
-                    _require_sure(read(ctx, inline.call.options["dice"]))
                 replies.append(ctx.run(inline.call))
     finally:
         record.dice, record.entry.detail.choices = dice, choices
