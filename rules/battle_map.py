@@ -21,7 +21,7 @@ WALL, FOG = "wall", "fog"
 Unit = Literal["m", "ft"]
 METRES: dict[Unit, Fraction] = {"m": Fraction(1), "ft": Fraction("0.3048")}
 _LENGTH = re.compile(r"([0-9]{1,7}(?:[.,][0-9]{1,3})?) ?(?:(m|metres?|meters?)|(ft|feet|foot|'|’))?\.?", re.IGNORECASE)
-_MOST_LISTED = 30 * LARGEST_SIDE**2
+_MOST_LISTED = 4 * LARGEST_SIDE**2
 
 
 class Mark(Struct, forbid_unknown_fields=True):

@@ -1,7 +1,6 @@
 """What may be shown of the battle map. Whatever fog or hiding keeps from its readers stops here."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 from bot.engine.cast import PARTY, numbering
@@ -10,7 +9,7 @@ from bot.engine.play import Play
 from bot.kit.game import game_of
 from bot.kit.map_picture import Piece, View, map_picture
 from bot.kit.mapping import laid_out
-from rules.battle_map import FOG, WALL, BattleMap, Mark, unpacked
+from rules.battle_map import FOG, WALL, Mark, unpacked
 from rules.combat import FOES
 from rules.geometry import Square
 from rules.sheet import Sheet
@@ -26,7 +25,10 @@ def on_show(play: Play[Any], *, secrets: bool = False) -> dict[str, Sheet]:
 def picture(
     play: Play[Any], shaded: Iterable[Square] = (), *, secrets: bool = False, whole: bool = False
 ) -> Callable[[], bytes]:
-    """For `Reply.picture`. Only with `secrets` is it other than what the whole table may see."""
+    """For `Reply.picture`. Only with `secrets` is it other than what the whole table may see.
+
+    `shaded` is read off the event loop, so a generator over fixed values may be slow.
+    """
     board, sheets = laid_out(play), on_show(play, secrets=secrets)
     fog = board.area(FOG)
     veiled = frozenset() if secrets else fog
@@ -50,11 +52,11 @@ def picture(
     moves = _latest(board.tokens[key].trail for key in sheets)
     trail = tuple(board.squares(moves)) if moves else ()
     trail = trail if veiled.isdisjoint(trail) else ()
-    blast, shade = unpacked(_latest(board.tokens[key].blast for key in sheets)) - veiled, frozenset(shaded) - veiled
+    blast = unpacked(_latest(board.tokens[key].blast for key in sheets)) - veiled
     grounds = ((name, board.area(name) - veiled) for name in sorted(board.areas) if name not in (WALL, FOG))
     view = View(
         (board.width, board.height),
-        _window(board, [] if whole else [*(piece.at for piece in pieces), *shade, *trail]),
+        (range(board.width), range(board.height)),
         f"1 square = {board.scale:g} {board.unit}",
         board.area(WALL) - veiled,
         fog,
@@ -63,10 +65,17 @@ def picture(
         pieces,
         trail,
         blast,
-        shade,
+        frozenset(),
         backdrop,
     )
-    return partial(map_picture, view)
+
+    def draw() -> bytes:
+        shade = frozenset(shaded) - veiled
+        wanted = [*(piece.at for piece in pieces), *shade, *trail]
+        cropped = wanted and not whole and max(view.size) > _SHOWN_WHOLE
+        return map_picture(view._replace(shaded=shade, window=_window(view.size, wanted) if cropped else view.window))
+
+    return draw
 
 
 def _latest(marks: Iterable[Mark | None]) -> str:
@@ -83,10 +92,8 @@ def _initials(name: str) -> tuple[str, str]:
     return first[0].upper() + (rest[-1][0].upper() if rest else first[1:2]), ""
 
 
-def _window(board: BattleMap, wanted: list[Square]) -> tuple[range, range]:
-    if max(board.width, board.height) <= _SHOWN_WHOLE or not wanted:
-        return range(board.width), range(board.height)
-    return _span(board.width, [each.x for each in wanted]), _span(board.height, [each.y for each in wanted])
+def _window(size: tuple[int, int], wanted: list[Square]) -> tuple[range, range]:
+    return _span(size[0], [each.x for each in wanted]), _span(size[1], [each.y for each in wanted])
 
 
 def _span(size: int, wanted: list[int]) -> range:

@@ -5,6 +5,7 @@ from PIL import Image
 
 from bot.features.combat.attack_form import attack_form
 from bot.kit.map_picture import map_picture
+from rules.battle_map import packed
 from tests.features.files.coming_back import assert_campaigns_come_back
 
 KIRA = Path(__file__).parents[1] / "samples" / "kira.png"
@@ -77,3 +78,11 @@ async def test_a_game_file_reads_the_distance(table, tmp_path):
     assert (await table(":dice 11", "/attack target=Guard"))["success"]
     assert not (await table(":dice 10", "/attack target=Guard"))["success"]
     assert (await table(":dice 10", "/attack target=Guard mods='distance 2'"))["success"]
+
+
+async def test_a_vehicles_picture_shades_its_legal_squares(table, monkeypatch):
+    views = []
+    monkeypatch.setattr("bot.kit.map_view.map_picture", lambda view: views.append(view) or map_picture(view))
+    await table("/campaign start name=N game=modern", "/sheet new name=Rook", "/map new size=8x5")
+    await table("/map place who=Rook at=A3", "/modern vehicle name=Van cone=1/2 max=20 min=10 heading=east")
+    assert packed(views[-1].shaded) == "C2:D2, C3:E3, C4:D4"

@@ -26,6 +26,7 @@ EVERYONE, KIRAS, GMS, MANAGERS = {OWNER, OTHER, GM, MANAGER}, {OWNER, GM}, {GM},
 LOBBY = ":as gina; /combat start"
 FIGHT = f"{LOBBY}; :dice 6 6; /combat join who=Kira; :dice 1 1; /combat join who=Odo"
 KIRA_IS_UP = f"{FIGHT}; /combat next"
+MAPPED = ":as gina; /map new size=4x4; /map place who=Kira at=A1"
 FAILED_ROLL = ":dice 1 2 3; /test attr=fitness diff=12"
 
 CASES = [
@@ -49,6 +50,12 @@ CASES = [
     ("", '/damage who="Kira, Odo" amount=1', GMS),
     ("", "/heal who=Guard amount=1", GMS),
     ("", "/gm", GMS),
+    ("", "/map new size=4x4", GMS),
+    (MAPPED, "/map draw what=wall where=D4", GMS),
+    (MAPPED, "/map place who=Kira at=B2", GMS),
+    (MAPPED, "/map move to=A2 who=Kira", KIRAS),
+    (MAPPED, "/map measure to=C3 who=Kira", EVERYONE),
+    (MAPPED, "/map end", GMS),
     (KIRA_IS_UP, ":press GM", GMS),
     (KIRA_IS_UP, ":press Done", {OWNER}),
     (FIGHT, "/combat join who=Kira side=rebels", GMS),

@@ -193,8 +193,9 @@ def draw(
             board.set_area(other, board.area(other) - (squares - fog))
         board.set_area(FOG, fog - squares)
     else:
-        for square in sorted(squares & {token.square for token in board.tokens.values()}) if name == WALL else ():
-            mapping.require_free(ctx, square)
+        for key in [key for key, token in board.tokens.items() if name == WALL and token.square in squares]:
+            mapping.require_free(ctx, board.tokens[key].square)
+            del board.tokens[key]  # a deleted character's, who must not come back inside the wall
         for other in board.modifiers_on(squares):  # half cover takes the place of quarter cover
             rival = known.choose(other).modifier if known.accepts(other) else None
             if rival and (rival is chosen.modifier or (rival.group and rival.group == chosen.modifier.group)):

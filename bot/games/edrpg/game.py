@@ -6,11 +6,14 @@ from rules.acting import EXTRA
 from rules.battle_map import BattleMap, Path
 from rules.combat import Combat, Fighter, Turn
 from rules.edrpg.modifiers import accepted
-from rules.edrpg.sheet import DROPPED, EdrpgRules, is_ship
+from rules.edrpg.sheet import DROPPED, GRENADE, EdrpgRules, is_ship
 from rules.markup import code
 from rules.modifiers import Mods, ModSet
+from rules.names import fold
+from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
+from rules.tables import Value
 
 group(
     "edrpg",
@@ -56,6 +59,12 @@ class Edrpg(Game[EdrpgRules]):
         if len(targets) > 1:
             return divide.fire(play, attacker, targets, weapon, mods)
         return attacks.attack(play, attacker, targets[0], weapon, mods)
+
+    def weapon_stats(self, play: Play[EdrpgRules], attacker: Sheet, weapon: str | None) -> dict[str, Value]:
+        item = attacker.items.get(fold(weapon or ""))
+        if item and not item.kind and play.rules.item_stats(item).get(GRENADE):
+            raise Refusal(f"A grenade has its own throw and scatter: {code('/edrpg grenade at:K2')}.")
+        return super().weapon_stats(play, attacker, weapon)
 
     def move(self, play: Play[EdrpgRules], sheet: Sheet, path: Path, mods: str | None) -> Reply:
         if is_ship(sheet):  # the rules give a ship no speed

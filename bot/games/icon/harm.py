@@ -23,14 +23,19 @@ class Hit(Blow, tag="icon.hit"):
 
     def land(self, play: Play[IconRules], target: Sheet, reply: Reply) -> None:
         """Whoever is hit may roll with the punch, which replays the hit."""
-        victim, braced = standing(play, target), play.amended(PUNCH)
+        dealt = play.supplied.blows  # in a blast, each who is caught chooses for themselves
+        choice = f"{PUNCH} {target.id}" if dealt and dealt[0][0].id != target.id else PUNCH
+        victim, braced = standing(play, target), play.amended(choice)
+        if braced > 1:
+            raise Refusal(f"{target.name} has rolled with this punch already.")
         able = Note.ALL_OUT not in victim.notes and not victim.rules.is_out(target)
         if braced:
             reply.say(f"{target.name} rolls with the punch.")
             reply.absorb(_brace(play, target))
         taken = hurt(play, target, self.damage, reply, self.cover, braced=bool(braced))
         if taken and able and not braced and (not victim.fighter or victim.actions_left >= _punch_cost(play).actions):
-            amend.offer(reply, "Roll with the punch", PUNCH, target)
+            whose = "" if choice == PUNCH else f" ({target.name})"
+            amend.offer(reply, f"Roll with the punch{whose}", choice, target)
 
 
 class Rush(Blow, tag="icon.rush"):

@@ -15,6 +15,7 @@ from bot.kit import (
     Reply,
     deeds,
     for_whom,
+    mapping,
     more_menu,
     others,
     own_fighters,
@@ -89,6 +90,8 @@ def more(play: Play[IconRules], sheet: Sheet, reply: Reply) -> None:
     actor, who, points = standing(play, sheet), ref(sheet), play.rules.pool(sheet, "ap")
     reply.say(f"{actions_words(actor).capitalize()} · {points}")
     ways = [Choice(name.capitalize(), name) for name in moves(play.book).complete("") if name != moving.RUSH]
+    if mapping.square_of(play, sheet):  # those that go somewhere need a square
+        ways = [way for way in ways if not moves(play.book).find(way.value).values.get("metres")]
     reply.menus.append(Menu("Move", moving.move("", who=who), "kind", ways))
     targets = others(play, actor.sheet)
     reply.menus += deeds("All-out attack on", verbs.attack("", mods="all-out", who=who), "target", targets)

@@ -1,5 +1,7 @@
 """Moving on the map, on foot and in a vehicle."""
 
+from collections.abc import Iterator
+
 from bot.games.modern.acting import actor_of
 from bot.kit import Cost, Play, Reply, mapping, out_of_turn
 from rules import geometry
@@ -54,7 +56,8 @@ def driven(board: BattleMap, handling: Handling, heading: int, start: Square, en
     return handling.move_by((end.x - start.x) * feet, (start.y - end.y) * feet, heading)
 
 
-def legal_squares(play: Play[ModernRules], handling: Handling, heading: int, start: Square) -> list[Square]:
+def legal_squares(play: Play[ModernRules], handling: Handling, heading: int, start: Square) -> Iterator[Square]:
+    """Worked out as the picture is drawn."""
     board = mapping.laid_out(play)
     closed, feet = board.area(WALL) | board.area(FOG), float(board.side / METRES["ft"])
 
@@ -63,4 +66,4 @@ def legal_squares(play: Play[ModernRules], handling: Handling, heading: int, sta
         return not handling.faults(move) and closed.isdisjoint(geometry.crossed(start, end))
 
     whole = geometry.block(Square(0, 0), Square(board.width - 1, board.height - 1))
-    return [end for end in whole if 0 < geometry.distance(start, end) * feet <= handling.most + 1 and legal(end)]
+    return (end for end in whole if 0 < geometry.distance(start, end) * feet <= handling.most + 1 and legal(end))

@@ -9,10 +9,10 @@ from bot.games.modern.cone_picture import cone_picture
 from bot.kit import Option, Options, Play, Reply, command, map_view, mapping, suggest, writes
 from rules.editing import add_item, set_item_stats
 from rules.fields import LARGEST
-from rules.geometry import Square
+from rules.geometry import Square, bearing
 from rules.markup import bold, code
 from rules.modern import gear
-from rules.modern.bearings import compass
+from rules.modern.bearings import CIRCLE, compass
 from rules.modern.sheet import ModernRules
 from rules.modern.turns import MOVED, Actor, about
 from rules.modern.vehicles import Move, read_cone
@@ -144,7 +144,7 @@ def _on_map(play: Play[ModernRules], sheet: Sheet, title: str, stats: gear.Stats
     board, start, handling = mapping.laid_out(play), mapping.placed(play, sheet), gear.handling(stats)
     heading = compass(play.book).degrees(str(stats.get("heading", 0)))
     move = moving.driven(board, handling, heading, start, goal) if goal else None
-    reply = _moved(play.rules, title, stats, move)
+    reply = _moved(play.rules, title, stats, move, bearing(start, goal) if goal and goal != start else None)
     if goal and reply.facts["legal"] and goal != start:
         moving.require_mobile(actor_of(play, sheet))
         mapping.arrive(sheet, mapping.route(play, sheet, [goal]))
@@ -162,12 +162,14 @@ def _spend_move(actor: Actor, item: Item) -> None:
     actor.notes[about(MOVED, item)] = actor.turn
 
 
-def _moved(rules: ModernRules, name: str, stats: gear.Stats, move: Move | None) -> Reply:
+def _moved(rules: ModernRules, name: str, stats: gear.Stats, move: Move | None, course: int | None = None) -> Reply:
+    """The map's `course` is truer than one from a move in whole feet."""
     handling, points = gear.handling(stats), compass(rules.book)
     before = points.degrees(str(stats.get("heading", 0)))
     faults = handling.faults(move) if move else {}
     legal = move is not None and not faults
-    after = move.heading_from(before) if move and legal else before
+    after = (move.heading_from(before) if course is None else course) if move and legal else before
+    turn = move.turn if move and course is None else (after - before + CIRCLE // 2) % CIRCLE - CIRCLE // 2
     limits = f"Cone {stats['cone']}, {handling.least:,} to {handling.most:,} a turn"
     reply = Reply(f"heading {points.words(before)}", [limits], subject=name)
     reply.picture = partial(cone_picture, handling, move)
@@ -175,14 +177,14 @@ def _moved(rules: ModernRules, name: str, stats: gear.Stats, move: Move | None) 
         "legal": legal if move else None,
         "broken": list(faults),
         "distance": move.distance if move else 0,
-        "turn": move.turn if move and legal else 0,
+        "turn": turn if legal else 0,
         "heading": after,
     }
     if move is None:
         return reply
     side = "left" if move.sideways < 0 else "right"
     aside = f" + {abs(move.sideways):,} {side} = {bold(f'{move.distance:,}')}" if move.sideways else ""
-    outcome = f"Turns {abs(move.turn)}° {side}, from {points.words(before)}." if move.turn else "Holds its heading."
+    outcome = f"Turns {abs(turn)}° {side}, from {points.words(before)}." if turn else "Holds its heading."
     reply.headline = f"Legal move, heading {points.words(after)}" if legal else "Illegal move"
     reply.parts = [*faults.values(), f"{move.forward:,} forward{aside}", *[outcome] * legal, limits]
     reply.tone = "good" if legal else "bad"
