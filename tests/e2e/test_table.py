@@ -67,7 +67,7 @@ async def test_a_tracker_carries_the_map_and_moves_survive_a_restart(fake):
     assert tracker.message.files
     await fake.restart()
     ways = await press(fake, tracker.message, "Move")
-    await press(fake, ways.message, "→ east")
+    await press(fake, ways.message, "East")
     moved = await press(fake, ways.message, "C1")
     assert "is now at C1" in moved.text
     assert moved.message.files

@@ -90,7 +90,7 @@ PROBES = [
     "/map show",
     "/map show private=true",
     ":press Move",
-    ":press ↗ northeast",
+    ":press NE",
 ]
 
 

@@ -20,7 +20,7 @@ from rules.sheet import Sheet
 
 _FARTHEST_OFFERED, _MOST_SQUARES, _MOST_FOES = 8, 24, 4
 _ROSE = ((7, 0, 1), (6, 2), (5, 4, 3))  # the compass points as they lie on the map
-_ARROWS = "↑↗→↘↓↙←↖"
+_LABELS = ("North", "NE", "East", "SE", "South", "SW", "West", "NW")  # three fit across a phone
 
 
 def _ways(ctx: Context, typed: str, options: Options) -> list[str]:
@@ -74,9 +74,7 @@ def directions(ctx: Context, who: str | None = None) -> Reply:
     open_ways = {_point(start, square) for square in reached}
     for row, points in enumerate(_ROSE, 1):
         reply.buttons += [
-            Button(f"{_ARROWS[point]} {POINTS[point]}", squares(ref(sheet), point), row=row)
-            for point in points
-            if point in open_ways
+            Button(_LABELS[point], squares(ref(sheet), point), row=row) for point in points if point in open_ways
         ]
     reply.picture = map_view.picture(ctx, reached, secrets=ctx.is_gm)
     return reply
