@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bot.engine.blocks import FUDGE, Amount, Face
 from rules.dice import Roll
 from rules.dice.pool import Pool
-from rules.dice.tree import Brackets, Call, Chain, Dice, Group, Negative, Node, Number, Tagged
+from rules.dice.tree import Dice, Group, Node, Number, children
 
 MOST_FACES = 20
 _PLAIN_AMOUNT = re.compile(r"\d{0,2}d(\d{1,3})([+-]\d{1,7})? \((\d[\d, ]{0,80})\)")
@@ -35,17 +35,7 @@ def _face(sides: int, pool: Pool, die: int) -> Face:
 
 def _terms(node: Node) -> Iterator[Dice | Group]:
     """In the order of a roll's pools."""
-    inside: tuple[Node, ...] = ()
-    match node:
-        case Dice():
-            inside = node.count, node.sides
-        case Chain():
-            inside = node.first, *(step.operand for step in node.steps)
-        case Negative() | Brackets() | Tagged():
-            inside = (node.inner,)
-        case Call() | Group():
-            inside = node.items
-    for child in inside:
+    for child in children(node):
         yield from _terms(child)
     if isinstance(node, Dice | Group):
         yield node

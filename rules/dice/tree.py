@@ -185,20 +185,23 @@ def ranks_kept(size: int, keeps: tuple[Keep, ...]) -> range:
     return ranks
 
 
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Dice():
+            return node.count, node.sides
+        case Chain():
+            return node.first, *(step.operand for step in node.steps)
+        case Negative() | Brackets() | Tagged():
+            return (node.inner,)
+        case Call() | Group():
+            return node.items
+    return ()
+
+
 def walk(node: Node) -> Iterator[Node]:
     """A node and all that is in it, in the order typed."""
     yield node
-    inside: tuple[Node, ...] = ()
-    match node:
-        case Dice():
-            inside = node.count, node.sides
-        case Chain():
-            inside = node.first, *(step.operand for step in node.steps)
-        case Negative() | Brackets() | Tagged():
-            inside = (node.inner,)
-        case Call() | Group():
-            inside = node.items
-    for child in inside:
+    for child in children(node):
         yield from walk(child)
 
 

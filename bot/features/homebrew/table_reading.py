@@ -56,11 +56,6 @@ class _Parts(NamedTuple):
     bare: bool = False  # a list of results, and nothing else
 
 
-def read_table(name: str, text: str, dice: str = "", *, spreadsheet: bool = False) -> Reading:
-    """`dice` may be empty, to have them worked out, or NO_DICE."""
-    return from_part(name, Part("", lines_of(text, spreadsheet)), dice)
-
-
 def lines_of(text: str, spreadsheet: bool = False) -> list[Line]:
     if "\n" not in text.strip() and not spreadsheet:
         text = "\n".join(_split_line(text.strip()))

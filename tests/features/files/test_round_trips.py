@@ -16,7 +16,6 @@ from bot.engine.files.reading import decoded
 from bot.features.files.sheet_csv import party_csv, sheet_csv
 from bot.features.files.sheet_json import party_json, sheet_json
 from bot.features.files.sheets import read_sheets
-from bot.features.homebrew.table_reading import read_table
 from bot.features.homebrew.table_writing import as_csv, as_text
 from rules.editing import add_item, equip, set_stats
 from rules.names import fold
@@ -24,6 +23,7 @@ from rules.refusal import Refusal
 from rules.rulebook import rulebook
 from rules.sheet import Sheet
 from tests.examples import GAMES
+from tests.features.files.tables import read_table
 
 SEEDED = settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
 TRICKY = [

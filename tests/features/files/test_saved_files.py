@@ -9,11 +9,11 @@ import pytest
 from bot.engine.files.reading import decoded
 from bot.engine.files.uploads import file_name
 from bot.features.files.sheets import read_sheets
-from bot.features.homebrew.table_reading import read_table
 from rules.refusal import Refusal
 from rules.rulebook import rulebook
 from rules.sheet import Pool
 from tests.examples import GAMES
+from tests.features.files.tables import read_table
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 ICON = GAMES["icon"].rules.of(rulebook("icon"))
