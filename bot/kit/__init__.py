@@ -1,7 +1,7 @@
 """What a game is made from. It is all that a game needs to import from `bot`."""
 
 from bot.engine import amend, pictures
-from bot.engine.blocks import Bullets, Condition, Cost, Face, Figure, Figures, Harm, Meter, Roll, Section, Working
+from bot.engine.blocks import Bullets, Condition, Cost, Face, Figure, Figures, Harm, Meter, Note, Roll, Section, Working
 from bot.engine.cast import ref
 from bot.engine.commands import LONGEST_LIST, Completer, Option, Options, command, group
 from bot.engine.play import Play
@@ -49,6 +49,7 @@ __all__ = [
     "Label",
     "Menu",
     "Meter",
+    "Note",
     "Option",
     "Options",
     "Play",

@@ -41,7 +41,9 @@ def attack_form(ctx: Context, who: str | None = None, item: int | None = None) -
     last = _last_attack(ctx, sheet)
     inputs = [_target(ctx, sheet, last.get("target", "")), *_weapon(ctx, sheet, item, last.get("weapon"))]
     earlier = "" if square_of(ctx, sheet) else last.get("mods") or ""  # last time's range would overrule the map
-    inputs += modifier_inputs(ctx.game.modifiers(ctx.book, "attack"), earlier, MOST_INPUTS - len(inputs))
+    inputs += modifier_inputs(
+        ctx.game.modifiers(ctx.book, "attack"), earlier, MOST_INPUTS - len(inputs), list(ctx.own_modifiers)
+    )
     title = f"{sheet.name} attacks"
     return Reply(title, form=Form(title, attack_as_filled(ref(sheet)), inputs))
 
@@ -111,10 +113,14 @@ def _weapon(ctx: Context, sheet: Sheet, pressed: int | None, last: str | None) -
     return [Input("weapon", "Weapon", value, choices=among, required=in_hand is not None)]
 
 
-def modifier_inputs(accepted: ModSet, last: str, room: int) -> list[Input]:
+def modifier_inputs(accepted: ModSet, last: str, room: int, own: Sequence[str] = ()) -> list[Input]:
     """The first groups get a select each, while that leaves room for the rest. What no list can hold is typed."""
     group_of = {text: modifier.group for modifier in accepted.by_id.values() for text in _spellings(modifier)}
-    before = dict(_still_accepted(accepted, last))
+    group_of |= dict.fromkeys((name for name in own if len(name) <= _LONGEST_VALUE), "")
+    named = set(map(fold, split_items(last)))
+    before = dict(_still_accepted(accepted, last)) | {
+        name: "" for name in own if name in group_of and fold(name) in named
+    }
     group_of |= before
     typed = [modifier.id for modifier in accepted.by_id.values() if modifier.offered and not _spellings(modifier)]
     room -= bool(typed)

@@ -156,7 +156,7 @@ def tell_damage(intended: Attack, damage: Damage, reply: Reply, lead: str = "Dam
 
 
 def _offer_follow_up(play: Play[EdrpgRules], intended: Attack, reply: Reply) -> None:
-    """The second attack keeps the range, the cover and any bare numbers."""
+    """The second attack keeps the range, the cover and any typed numbers. Effects are read afresh."""
     actor, mods = actions.acting(play, intended.attacker), intended.mods
     if not (way := actor.follow_up):
         return
@@ -166,6 +166,10 @@ def _offer_follow_up(play: Play[EdrpgRules], intended: Attack, reply: Reply) -> 
         return
     shot: tuple[Chosen | None, ...] = () if weapon.melee else (mods.of_group(RANGE), mods.chosen.get(COVER))
     shot = tuple(each for each in shot if str(each) not in play.supplied.notes)  # the map is asked afresh
-    kept = [way, *(str(each) for each in shot if each), *(str(each) for each in mods.bonuses if not each.name)]
+    effects = {each.name for each in (*intended.attacker.effects.values(), *play.scene.effects.values())}
+    numbers = (
+        f"{amount:+} ({name})" if name else f"{amount:+}" for name, amount in mods.bonuses if name not in effects
+    )
+    kept = [way, *(str(each) for each in shot if each), *numbers]
     second = verbs.attack(ref(intended.target), weapon.name, ", ".join(kept), ref(intended.attacker))
     reply.buttons.append(Button("Second attack", second, "primary"))

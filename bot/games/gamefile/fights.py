@@ -3,13 +3,13 @@
 from functools import partial
 from typing import Any
 
-from bot.engine.blocks import Note
 from bot.games.gamefile import steps, telling
 from bot.kit import (
     Blow,
     Button,
     Form,
     Input,
+    Note,
     Play,
     Reply,
     blows,

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.engine.blocks import Note
 from bot.games.suns import contests, harm, rolls
 from bot.games.suns.spending import Landing, Spender
-from bot.kit import Play, Reply, amend, blows, mapping
+from bot.kit import Note, Play, Reply, amend, blows, mapping
 from rules.fields import split_items
 from rules.markup import bold, code
 from rules.modifiers import Bonus, itemised, total

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.engine.blocks import Note
 from bot.games.suns import rolls
 from bot.games.suns.harm import Hits
 from bot.kit import (
@@ -18,6 +17,7 @@ from bot.kit import (
     Form,
     Input,
     Menu,
+    Note,
     Play,
     Reply,
     amend,
