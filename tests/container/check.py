@@ -17,7 +17,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.fake_discord import FakeDiscord
+from tests.fake_discord import MANAGE_GUILD, FakeDiscord
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -113,6 +113,8 @@ async def check(first, second, volume):
             assert not roll.message.ephemeral
             await play(fake, "sheet new", name="Kira", stats="fitness 3, courage 47")
             await play(fake, "pool spend", pool="courage", amount=9)
+            await fake.slash("map new", {"size": "8x8"}, permissions=MANAGE_GUILD)
+            assert (await play(fake, "map place", who="Kira", at="B2")).files, "the map was not drawn"
         assert (volume / "dramadie.db").is_file()
         async with bot_until_killed(fake, second, volume):
             shown = await play(fake, "pool show", pool="courage")

@@ -1,6 +1,7 @@
 """kill -9 at random moments under load: python -m tests.faults.kills [KILLS]
 
-Each command gives one more point to every character of a party, so a half-made one would leave them unequal.
+The load gives each of three characters a point, so that a half-made command would leave them unequal. Beside that,
+a fourth spends Courage on her rolls and one walks about a map. The journal must account for each exactly.
 """
 
 import asyncio
@@ -9,60 +10,95 @@ import random
 import sqlite3
 import sys
 import tempfile
+from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
 
+from tests.e2e.tapping import labels, press
 from tests.fake_discord import MANAGE_GUILD, FakeDiscord, Refused
 
 GM = {"permissions": MANAGE_GUILD}
-PARTY, IN_FLIGHT = ("Kira", "Odo", "Dax"), 20
+PARTY, COURAGE, GAINS_IN_FLIGHT = ("Ash", "Odo", "Dax"), 100_000, 12
+KILLS_A_DATABASE = 50  # the bot slows down its 200th start of a day
+ROWS = "SELECT id, CASE WHEN root_id THEN 'spend' ELSE command END, json_extract(detail, '$.facts.at') FROM journal"
 
 
-async def keep_gaining(fake, confirmed):
+async def gain(fake, _):
+    reply = await fake.slash("pool gain", {"pool": "marks", "who": ", ".join(PARTY)}, **GM)
+    return reply if reply.messages and not reply.message.ephemeral else None
+
+
+async def spend(fake, _):
+    roll = await fake.slash("test", {"attr": "3", "who": "Kira"})
+    if roll.messages and "Courage +1" in labels(roll.message):
+        reply = await press(fake, roll.message, "Courage +1")
+        return reply if "Spent 1 Courage" in reply.text else None
+    return None
+
+
+async def move(fake, chance):
+    reply = await fake.slash("map move", {"to": chance.choice("ABC") + chance.choice("123"), "who": "Odo"})
+    return reply if "is now at" in reply.text else None
+
+
+async def keep_on(act, fake, chance, confirmed):
     with suppress(Refused):  # the bot has gone
         while True:
-            reply = await fake.slash("pool gain", {"pool": "marks", "who": "party"}, **GM)
-            if "Points changed" in reply.text:
-                confirmed.add(int(reply.payload["id"]))
+            if reply := await act(fake, chance):
+                confirmed[int(reply.payload["id"])] = act.__name__
 
 
 def check(location, confirmed):
-    """Returns how many commands were committed."""
+    """Returns how many commands of the load were committed."""
     with closing(sqlite3.connect(location)) as database:
         assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-        committed = {row[0] for row in database.execute("SELECT id FROM journal WHERE command = 'pool.gain'")}
-        sheets = [json.loads(row[0]) for row in database.execute("SELECT body FROM documents WHERE kind = 'character'")]
-    assert confirmed <= committed, "a confirmed change was lost"
-    assert [sheet["pools"]["marks"]["value"] for sheet in sheets] == [len(committed)] * len(PARTY), "one is half made"
-    return len(committed)
+        rows = database.execute(f"{ROWS} ORDER BY seq").fetchall()
+        stored = [(kind, json.loads(body)) for kind, body in database.execute("SELECT kind, body FROM documents")]
+    assert confirmed.keys() <= {row[0] for row in rows}, "a confirmed change was lost"
+    made = Counter(row[1] for row in rows)
+    sheets = {body["name"]: body for kind, body in stored if kind == "character"}
+    assert {sheets[name]["pools"]["marks"]["value"] for name in PARTY} == {made["pool.gain"]}, "a gain is half made"
+    assert sheets["Kira"]["pools"]["courage"]["value"] == COURAGE - made["spend"], "a spend is half made"
+    (token,) = next(body["tokens"].values() for kind, body in stored if kind == "map")
+    assert token["at"] == [at for *_, at in rows if at][-1], "a move is half made"
+    return made["pool.gain"] + made["spend"] + made["map.move"]
 
 
-async def kill_under_load(fake, location, kills):
-    """Returns how many commands were confirmed, and how many committed."""
-    moments, confirmed = random.Random(kills), set()
-    for name in PARTY:
-        await fake.slash("sheet new", {"name": name})
-    await fake.slash("pool set", {"pool": "marks", "amount": 0, "who": "party"}, **GM)
+async def kill_under_load(fake, location, kills, seed=0):
+    """Returns how many commands of each kind were confirmed, and how many in all were committed."""
+    chance, confirmed = random.Random(seed), {}
+    for name in (*PARTY, "Kira"):  # her sheet must stand still, or her roll could not be amended
+        await fake.slash("sheet new", {"name": name, "stats": f"courage {COURAGE}"})
+    await fake.slash("pool set", {"pool": "marks", "amount": 0, "who": ", ".join(PARTY)}, **GM)
+    await fake.slash("map new", {"size": "3x3"}, **GM)
+    await fake.slash("map place", {"who": "Odo", "at": "B2"}, **GM)
     for _ in range(kills):
-        enough = len(confirmed) + 1
-        load = asyncio.gather(*(keep_gaining(fake, confirmed) for _ in range(IN_FLIGHT)))
-        await fake.wait_for(lambda enough=enough: len(confirmed) >= enough)
-        await asyncio.sleep(moments.uniform(0, 0.4))
+        earlier = len(confirmed)
+        acts = [spend, move, *[gain] * GAINS_IN_FLIGHT]
+        load = asyncio.gather(*(keep_on(act, fake, chance, confirmed) for act in acts))
+        await fake.wait_for(lambda earlier=earlier: len({*list(confirmed.values())[earlier:]}) == 3)
+        await asyncio.sleep(chance.uniform(0, 0.2))
         await fake.kill()
         await load
         await fake.launch()  # first, so that it is the bot that recovers the file
         committed = check(location, confirmed)
-    return len(confirmed), committed
+    return Counter(confirmed.values()), committed
 
 
 async def main(kills):
-    with tempfile.TemporaryDirectory() as folder:
-        location = f"{folder}/kills.db"
-        env = {"DRAMADIE_DATABASE": location, "DRAMADIE_RATE_LIMIT": "0", "PYTHONPATH": str(Path(__file__).parents[2])}
-        async with FakeDiscord([sys.executable, "-m", "bot", "run"], env=env, cwd=folder, settle=0, timeout=60) as fake:
-            confirmed, committed = await kill_under_load(fake, location, kills)
-    print(f"{kills} kills: all {confirmed} confirmed changes were kept, and all {committed} committed ones are whole")
+    confirmed, committed = Counter(), 0
+    for done in range(0, kills, KILLS_A_DATABASE):
+        with tempfile.TemporaryDirectory() as folder:
+            location, more = f"{folder}/kills.db", min(KILLS_A_DATABASE, kills - done)
+            env = {"DRAMADIE_DATABASE": location, "DRAMADIE_RATE_LIMIT": "0"}
+            env["PYTHONPATH"] = str(Path(__file__).parents[2])
+            async with FakeDiscord(
+                [sys.executable, "-m", "bot", "run"], env=env, cwd=folder, settle=0, timeout=60
+            ) as fake:
+                kept, whole = await kill_under_load(fake, location, more, seed=done)
+        confirmed, committed = confirmed + kept, committed + whole
+        print(f"{done + more} kills: all confirmed were kept, {dict(confirmed)}; all {committed} committed are whole")
 
 
 if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 50))
+    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else KILLS_A_DATABASE))
