@@ -29,7 +29,7 @@ async def gain(fake, _):
 
 
 async def spend(fake, _):
-    roll = await fake.slash("test", {"attr": "3", "who": "Kira"})
+    roll = await fake.slash("test", {"attr": "3"})
     if roll.messages and "Courage +1" in labels(roll.message):
         reply = await press(fake, roll.message, "Courage +1")
         return reply if "Spent 1 Courage" in reply.text else None
