@@ -18,6 +18,7 @@ from rules.names import listed
 BREAK_SECONDS, MOST_ROWS = 6 * 3600, 5000
 LONG_ODDS = 0.2
 _FIGHTS = ("combat.start", "help.fight", "combat.end")
+_POSTS = ("say", "say.roll")
 
 
 class _Changes(Struct):
@@ -68,7 +69,10 @@ class Evening:
                 self._rate(record, title)
 
     def _rate(self, record: Record, title: str) -> None:
-        reply = retold(record.title, record.told())
+        told = record.told()
+        reply = retold(record.title, told)
+        if record.command in _POSTS and (results := told.facts.get("results")):  # its title is only a name
+            title += f": {listed([*map(plain, results)], 'and', most=4)}"
         chance = next((part.chance for part in reply.shown if isinstance(part, Roll)), None)
         if chance is not None and {"good": chance, "bad": 1 - chance}.get(reply.tone, 1) <= LONG_ODDS:
             self.notable.append(f"{title} (chance was {percent(chance)})")

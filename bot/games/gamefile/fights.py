@@ -63,6 +63,7 @@ def attack(play: Play[FileRules], attacker: Sheet, targets: list[Sheet], weapon:
     shot = mapping.engage(play, attacker, target, melee=not item or bool(stats.get("melee")))
     mapped = [f"{DISTANCE} {nearest(shot.length())}"] if shot and DISTANCE not in rules.named else []
     chosen = gather(play, asking.modifiers(type(rules), attack_roll), mods, attacker, mapped=mapped)
+    play.supplied.notes[:] = [note for note in play.supplied.notes if note not in mapped]  # the length says as much
     chosen.bonuses += [Bonus(item.name, rules.item_number(item, "bonus"))] if item else []
     asked = asking.ask(rules, attacker, combat.attack, chosen)
     asking.rate(asked, skill)
