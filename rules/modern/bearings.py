@@ -20,7 +20,7 @@ class Compass(Names[str]):
         self._points = {row.id: row.number("degrees") for row in book["compass"]}
 
     def find(self, text: str) -> str:
-        degrees = whole_number(re.sub(r"(?i)\s*(°|deg(rees?)?)$", "", text))
+        degrees = whole_number(re.sub(r"(?i)(°|deg(rees?)?)$", "", text).rstrip())
         if degrees is not None and 0 <= degrees <= CIRCLE:
             return str(degrees % CIRCLE)
         if degrees is None and (point := self.get(re.sub(r"(?i)^the ", "", text))):
