@@ -53,15 +53,14 @@ class Fight:
 
 
 async def side_by_side(where, old, new):
-    fights = [await Fight(fake).start() for fake in (old, new)]
-    cases = {
-        "attack": ([fight.attack for fight in fights], 1.2),
-        "Next turn": ([fight.next_turn for fight in fights], 1.2),
-        "/test": ([partial(fake.slash, *COMMANDS["/test"]) for fake in (old, new)], 1),
-    }
-    for name, (senders, least) in cases.items():
+    async def compared(name, senders, least):
         before, now = await milliseconds(*senders)
-        yield report(f"{where}: {name}", f"{now:.2f} ms, release {before:.2f}", before / now, least=least)
+        return report(f"{where}: {name}", f"{now:.2f} ms, release {before:.2f}", before / now, least=least)
+
+    yield await compared("/test", [partial(fake.slash, *COMMANDS["/test"]) for fake in (old, new)], 1)
+    fights = [await Fight(fake).start() for fake in (old, new)]
+    yield await compared("attack", [fight.attack for fight in fights], 1.2)
+    yield await compared("Next turn", [fight.next_turn for fight in fights], 1.2)
 
 
 async def commands(release):

@@ -13,7 +13,7 @@ from rules.tables import Row, Table
 
 MOST_TABLES = 200
 MOST_ROWS = 1000
-MOST_COLUMNS = 20
+MOST_COLUMNS = 30
 LONGEST_ROW = 1500  # so that any row fits a page
 
 
