@@ -1,4 +1,4 @@
-# Any Debian-based image with Python 3.11 or later and its venv module will do.
+# Any Debian-based image with Python 3.11 or later, its venv module and libstdc++ will do.
 ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS build
