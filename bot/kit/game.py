@@ -1,9 +1,10 @@
 """The protocol behind the shared verbs. A game is one subclass, in a folder of bot.games."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
@@ -14,12 +15,13 @@ from bot.engine.reply import Button, Reply, Results
 from bot.kit import calls, map_queries
 from bot.kit.fighting import change_granted_actions, granted_actions, has_ticking_effect, turns_by_initiative
 from bot.kit.results import Damaged, Healed, Status
-from bot.kit.targets import Shape, Targets
+from bot.kit.targets import Shape, Target, Targets, named
 from bot.store.journal import Entry
 from rules.acting import why_out
 from rules.battle_map import BattleMap, Path, Unit
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
+from rules.fields import split_items
 from rules.markup import code, counted
 from rules.modifiers import Bonus, Mods, ModSet, total
 from rules.pools import Gauge
@@ -31,6 +33,7 @@ from rules.tables import Table, Value
 
 R = TypeVar("R", bound=SheetRules)
 _USUAL_STRIDE = 6
+_VS = re.compile(r"vs ?(\d{1,3})", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -155,6 +158,10 @@ class Game(ABC, Generic[R]):
         """What `mods` accepts for a "check", "attack", "damage", "initiative" or "roll", or one of the game's own."""
         return ModSet([])
 
+    def attack_options(self, ctx: GameContext[R], attacker: Sheet) -> ModSet:
+        """The modifiers that this character's attack form lists."""
+        return self.modifiers(ctx.book, "attack")
+
     def checks(self, ctx: GameContext[R], sheet: Sheet | None) -> list[str]:
         """The checks that a character can make.
 
@@ -202,7 +209,20 @@ class Game(ABC, Generic[R]):
     def action_odds(
         self, ctx: GameContext[R], sheet: Sheet, what: str, target: Sheet | None, mods: str | None
     ) -> SlowOdds:
-        """The odds of an action, as work for a thread or a worker."""
+        """The odds of an action, as work for a thread or a worker. By default, a weapon's chance to hit."""
+        items = split_items(mods or "")
+        given = {item: int(found[1]) for item in items if (found := _VS.fullmatch(item))}
+        aimed = named(ctx, sheet, [target]).everyone[0] if target else Target(Sheet("", ""))
+        rest = ", ".join(item for item in items if item not in given) or None
+        weapon, odds = self.attack_odds(ctx, sheet, aimed, what, rest, max(given.values(), default=None))
+        title = f"{weapon}{f' at {target.name}' if target else ''} · {odds.title}"
+        told = replace(odds, title=title, facts=dict.fromkeys(["mean", "spread", "min", "max"]))  # they mean damage
+        return SlowOdds(bool, lambda _: told)
+
+    def attack_odds(
+        self, ctx: GameContext[R], attacker: Sheet, target: Target, weapon: str, mods: str | None, vs: int | None
+    ) -> tuple[str, CheckOdds]:
+        """The weapon's name and its odds to hit. The target may be blank, and `vs` is a defence in place of its own."""
         raise Refusal(f"{self.name} has odds for its checks only. Use {code('/odds check')}.")
 
     def rests(self) -> list[str]:

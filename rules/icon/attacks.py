@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.dice import check_amount
 from rules.icon.damage import cover_rating
-from rules.icon.difficulty import MAX_DIFFICULTY, modified
+from rules.icon.difficulty import MAX_DIFFICULTY, Difficulty, modified
 from rules.icon.modifiers import AIMING, ALL_OUT, EXTRA_DAMAGE, TARGETING, accepted
 from rules.icon.rounds import Actor, Cost
 from rules.icon.sheet import IconRules
@@ -29,17 +29,16 @@ class Attack:
     all_out: bool
     targeting: Chosen | None = None
 
-    def least_defence(self, result: int) -> int:
-        """The lowest defence against which this result misses."""
+    def against(self, defence: int) -> Difficulty:
+        """Its difficulty, with that in place of the range or the target's own defence."""
         changes = self.test.difficulty.changes
         aided = Mods({TARGETING: self.targeting} if self.targeting else {})  # its share depends on the rest
-        others = changes[:-1] if self.targeting else changes
-        enough = max(result, 0) + sum(abs(each.amount) for each in others) + MAX_DIFFICULTY
+        return modified(self.test.book, Bonus("", defence), aided, changes[:-1] if self.targeting else changes)
 
-        def misses(defence: int) -> bool:
-            return (modified(self.test.book, Bonus("", defence), aided, others).value or 0) > result
-
-        return bisect_left(range(enough), True, key=misses)
+    def least_defence(self, result: int) -> int:
+        """The lowest defence against which this result misses."""
+        enough = max(result, 0) + sum(abs(each.amount) for each in self.test.difficulty.changes) + MAX_DIFFICULTY
+        return bisect_left(range(enough), True, key=lambda defence: (self.against(defence).value or 0) > result)
 
 
 def plan_attack(

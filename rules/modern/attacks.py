@@ -1,5 +1,6 @@
 """From an attack as it was asked for to its shots: what it costs, what it rolls, and recoil."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -102,6 +103,14 @@ class Burst:
         if weapon.has("cycle"):
             use.uncycled = True
         return shots
+
+    def first_shots(self) -> Iterator[tuple[Shot, float]]:
+        """Each way that its first shot can go, with its chance."""
+        if self.carried is not None:
+            yield self._shot(0, self.carried + self.akimbo.amount), 1
+            return
+        for natural, (roll, chance) in enumerate(self.d20.results().items(), 1):
+            yield replace(self, rolled=Rolled([natural], natural, roll))._shot(0, roll), chance
 
     def _shot(self, place: int, roll: int) -> Shot:
         weapon, book = self.weapon, self.actor.rules.book

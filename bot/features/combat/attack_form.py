@@ -52,7 +52,7 @@ def attack_form(ctx: Context, who: str | None = None, item: int | None = None) -
     last = _last_attack(ctx, sheet)
     inputs = [_target(ctx, sheet, last.get("target", "")), *_weapon(ctx, sheet, item, last.get("weapon"))]
     earlier = "" if square_of(ctx, sheet) else last.get("mods") or ""  # last time's range would overrule the map
-    accepted, title = ctx.game.modifiers(ctx.book, "attack"), f"{shorten(sheet.name, 36)} attacks"
+    accepted, title = ctx.game.attack_options(ctx, sheet), f"{shorten(sheet.name, 36)} attacks"
     earlier = _still_playable(ctx, ref(sheet), {each.option: each.value for each in inputs}, earlier)
     inputs += modifier_inputs(accepted, earlier, MAX_INPUTS - len(inputs), list(ctx.own_modifiers))
     return Reply(title, form=Form(title, attack_as_filled(ref(sheet)), inputs))

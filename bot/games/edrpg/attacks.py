@@ -11,6 +11,7 @@ from bot.games.edrpg.results import DamageRolled, LifeStatus, ShipDamaged
 from bot.kit import (
     Aside,
     Button,
+    CheckOdds,
     Consequence,
     Content,
     Delivered,
@@ -38,6 +39,7 @@ from rules.edrpg.dice import d10
 from rules.edrpg.modifiers import COVER, MODULE, RANGE, TWO_ATTACKS
 from rules.edrpg.sheet import EdrpgRules, is_ship
 from rules.edrpg.ships import exposed, sniping_bonuses
+from rules.edrpg.weapons import chosen_weapon
 from rules.markup import bold
 from rules.modifiers import Chosen, total
 from rules.rulebook import Rulebook
@@ -81,6 +83,17 @@ def attack(
     reply.subject, reply.headline = f"{attacker.name} · {used.name}", words
     reply.say(*afterwards(ctx, first, unpaid), *(FromMap(shots[sheet.id].mods.from_map) for sheet in targets.sheets))
     return reply
+
+
+def odds(
+    ctx: GameContext[EdrpgRules], attacker: Sheet, target: Target, weapon: str, mods: str | None, vs: int | None
+) -> tuple[str, CheckOdds]:
+    used = chosen_weapon(ctx.rules, attacker, weapon)
+    intended = attack_setup.planned(ctx, attacker, target, used, mods, "attack")
+    attempt, situation = _attempt(intended), intended.difficulty()[1]
+    if vs is not None:
+        attempt = replace(attempt, difficulty=vs + total(situation), reasons=", ".join(map(str, situation)))
+    return used.name, checks.odds_of(attempt)
 
 
 class Struck(Result, frozen=True):

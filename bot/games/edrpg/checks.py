@@ -69,7 +69,10 @@ def check(ctx: GameContext[EdrpgRules], sheet: Sheet | None, check: Check) -> Re
 
 
 def odds(ctx: GameContext[EdrpgRules], sheet: Sheet | None, check: Check) -> CheckOdds:
-    _, attempt = _planned(ctx, sheet, check)
+    return odds_of(_planned(ctx, sheet, check)[1])
+
+
+def odds_of(attempt: Attempt) -> CheckOdds:
     outcomes, chance = [Outcome(attempt, die) for die in FACES], attempt.chance()
     with_karma = None if chance is None else chance * (1 + sum(each.botched for each in outcomes) / SIDES)
     return CheckOdds(

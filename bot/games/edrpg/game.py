@@ -7,6 +7,7 @@ from rules.combat import Combat, Fighter, Turn
 from rules.edrpg.modifiers import accepted
 from rules.edrpg.sheet import DROPPED, GRENADE, EdrpgRules, ItemState, is_ship
 from rules.markup import code
+from rules.modifiers import ModSet
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
@@ -49,6 +50,7 @@ class Edrpg(Game[EdrpgRules]):
     modifiers = staticmethod(accepted)
     check = staticmethod(checks.check)
     odds = staticmethod(checks.odds)
+    attack_odds = staticmethod(attacks.odds)
     damage = staticmethod(harm.damage)
     heal = staticmethod(harm.heal)
     join = staticmethod(turns.join)
@@ -58,6 +60,9 @@ class Edrpg(Game[EdrpgRules]):
 
     def turns(self, ctx: GameContext[EdrpgRules], combat: Combat) -> list[Turn]:
         return turns.turns(ctx, combat)
+
+    def attack_options(self, ctx: GameContext[EdrpgRules], attacker: Sheet) -> ModSet:
+        return accepted(ctx.book, "attack" if is_ship(attacker) else "divide")  # the second has no sniping
 
     def checks(self, ctx: GameContext[EdrpgRules], sheet: Sheet | None) -> list[str]:
         scores, first = sheet.stats if sheet else {}, "spaceship" if sheet and is_ship(sheet) else ""

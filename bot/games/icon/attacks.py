@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.games.icon import attack_rolls, tests
 from bot.games.icon.costs import actor_of, pay
 from bot.games.icon.harm import Hit
-from bot.kit import GameContext, Reply, Target, Targets, Who, command, map_queries, require_reach, writes
+from bot.kit import CheckOdds, GameContext, Reply, Target, Targets, Who, command, map_queries, require_reach, writes
 from rules.editing import equip
 from rules.icon.attacks import Attack, plan_attack, require_no_range
 from rules.icon.modifiers import AIMING, COURAGE, accepted
@@ -13,7 +13,7 @@ from rules.icon.rounds import Cost
 from rules.icon.sheet import IconRules
 from rules.markup import code, counted
 from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.sheet import Item, Sheet
 
 _CHANGING = Cost(used=1)  # weapon or armour
 _BANDS = {"point blank": "point blank to", "short range": "short to", "medium range": "medium to"}
@@ -26,11 +26,7 @@ def attack(
         raise Refusal("An attack in ICON has one target.")
     rules, striker = ctx.rules, actor_of(ctx, attacker)
     used = rules.weapon_or_fists(attacker, weapon)
-    stats = rules.item_stats(used)
-    melee = bool(stats.get("melee"))
-    require_no_range(used, melee, accepted(rules.book, "attack").parse(mods))
-    aim = require_reach(ctx, attacker, next(iter(targets.in_view), Target(attacker, targets.aim)), melee=melee)
-    mapped = [map_queries.band(ctx, aim, stats, _BANDS, "long range")] if aim and not melee else []
+    mapped = _range(ctx, attacker, next(iter(targets.in_view), Target(attacker, targets.aim)), used, mods)
     changing = striker.fighter is not None and used in attacker.items.values() and not used.equipped
     if changing:
         equip(rules, attacker, used)
@@ -60,6 +56,25 @@ def attack(
     reply.facts["weapon"] = used.name
     reply.subject, reply.headline = f"{attacker.name} · {used.name}", _verdict(attacked)
     return reply
+
+
+def _range(ctx: GameContext[IconRules], attacker: Sheet, target: Target, used: Item, mods: str | None) -> list[str]:
+    """What the map gives. Refuses an attack that cannot get there."""
+    stats = ctx.rules.item_stats(used)
+    melee = bool(stats.get("melee"))
+    require_no_range(used, melee, accepted(ctx.book, "attack").parse(mods))
+    aim = require_reach(ctx, attacker, target, melee=melee)
+    return [map_queries.band(ctx, aim, stats, _BANDS, "long range")] if aim and not melee else []
+
+
+def odds(
+    ctx: GameContext[IconRules], attacker: Sheet, target: Target, weapon: str, mods: str | None, vs: int | None
+) -> tuple[str, CheckOdds]:
+    used = ctx.rules.weapon_or_fists(attacker, weapon)
+    chosen = tests.modifiers_for(ctx, "attack", mods, attacker, target, *_range(ctx, attacker, target, used, mods))
+    intended = plan_attack(actor_of(ctx, attacker), actor_of(ctx, target.sheet), used, chosen)
+    test = intended.test if vs is None else replace(intended.test, difficulty=intended.against(vs))
+    return used.name, tests.odds(test)
 
 
 def _verdict(attacked: attack_rolls.Attacked) -> str:

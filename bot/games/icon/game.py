@@ -25,7 +25,7 @@ class Icon(Game[IconRules]):
     rules = IconRules
     place = 0
     name = "ICON"
-    recovery = f"Heal wounds with {code('/heal')}, and restore Courage with {code('/pool refill')}."
+    recovery = f"Heal wounds with {code('/heal')}, and restore Courage with {code('/pool refill pool:courage')}."
     sample_stats = "fitness 3, vitality +1, athletics 2"
     sample_check = Check("3+2", "moderate")
     cover_hint = f"To make it count, give the attack {code('mods:half cover')} or {code('through solid wooden door')}."
@@ -52,6 +52,7 @@ class Icon(Game[IconRules]):
     )
 
     attack = staticmethod(attacks.attack)
+    attack_odds = staticmethod(attacks.odds)
     heal = staticmethod(harm.heal)
     move = staticmethod(moving.on_map)
 

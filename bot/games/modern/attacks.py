@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from bot.games.modern import map_bearings, reloading
 from bot.games.modern.acting import ActionsPaid, actor_of
-from bot.games.modern.checks import d20_block
+from bot.games.modern.checks import d20_block, d20_words
 from bot.games.modern.inspiration import Inspiration
 from bot.games.modern.volleys import DODGED, MayReact, ShotLanded, Volley, shot_facts, verdict
 from bot.kit import (
     MAX_CHOICES,
     Button,
+    CheckOdds,
     Choice,
     Content,
     Damaged,
@@ -41,7 +42,8 @@ from rules.markup import bold, code, counted
 from rules.modern.ammunition import Empty, Supply
 from rules.modern.attacks import Burst, Shot, pay, plan, read_approach, to_draw
 from rules.modern.bearings import compass, opposite
-from rules.modern.defence import HEALTH, STRUCK
+from rules.modern.checks import inspired
+from rules.modern.defence import HEALTH, STRUCK, defence
 from rules.modern.modifiers import AKIMBO, SHOTS, accepted, of_attacker, of_target
 from rules.modern.sheet import INSPIRATION, ModernRules, SheetState
 from rules.modern.turns import Actor
@@ -112,6 +114,23 @@ def attack(
     reply.say(ActionsPaid.of(actor, paid))
     _offer_more(ctx, actor, sheets, bursts, chosen, reply, on_map=bool(targets.shape))
     return reply
+
+
+def odds(
+    ctx: GameContext[ModernRules], attacker: Sheet, target: Target, weapon: str, mods: str | None, vs: int | None
+) -> tuple[str, CheckOdds]:
+    """That the first shot reaches health."""
+    actor, chosen = actor_of(ctx, attacker), _gathered(ctx, mods, attacker)
+    weapons = wielded(actor.rules, attacker, weapon, akimbo=AKIMBO in chosen, held=actor.pair)
+    burst = plan(actor, weapons, chosen, 1, 1, map_bearings.aim(ctx, attacker, Targets([target]), weapons, chosen))[0]
+    burst.add(inspired(ctx.rules, attacker, chosen.number(INSPIRATION)))
+    held = defence(ctx.rules, target.sheet, read_approach(ctx.book, _gathered(ctx, mods, attacker, target)))
+    held = held if vs is None else held._replace(ac=vs)
+    shots = list(burst.first_shots())
+    hits = {shot.roll: chance for shot, chance in shots if shot.outcome(held) == HEALTH}
+    rolled = "the series, with no new roll," if burst.carried is not None else d20_words(burst.d20)
+    title, rolls = f"{rolled} against {max(held.mhr, held.shield or 0, held.ac)}", {s.roll: p for s, p in shots}
+    return burst.weapon.name, CheckOdds(title, rolls, sum(hits.values()), frozenset(hits), "Total")
 
 
 def shape(ctx: GameContext[ModernRules], attacker: Sheet, weapon: str | None, mods: str | None) -> Shape | None:

@@ -34,6 +34,10 @@ def d20_block(
     return Roll(faces, f"d20{edge} ({dice})", tail, chance, lead, aside=edge, sum=added, instead=instead)
 
 
+def d20_words(d20: D20) -> str:
+    return f"d20{f' with {d20.edge}' if d20.edge else ''}{itemised(d20.bonuses)}"
+
+
 def _read(
     ctx: GameContext[ModernRules], sheet: Sheet | None, check: Check
 ) -> tuple[str, list[Bonus], Mods, int | None]:
@@ -66,8 +70,7 @@ def check(ctx: GameContext[ModernRules], sheet: Sheet | None, check: Check) -> R
 def odds(ctx: GameContext[ModernRules], sheet: Sheet | None, check: Check) -> CheckOdds:
     _, bonuses, mods, difficulty = _read(ctx, sheet, check)
     d20 = D20.of([*bonuses, inspired(ctx.rules, sheet, mods.number(INSPIRATION))], mods)
-    results = d20.results()
-    title = f"d20{f' with {d20.edge}' if d20.edge else ''}{itemised(d20.bonuses)}"
+    results, title = d20.results(), d20_words(d20)
     if difficulty is None:
         return CheckOdds(title, results, None, axis="Total", facts={"difficulty": None})
     succeeding = frozenset(result for result in results if result >= difficulty)

@@ -24,7 +24,7 @@ class Modern(Game[ModernRules]):
     blasts_catch_attacker = True
     square = (5.0, "ft")
     name = "Modern d20"
-    recovery = f"Heal wounds with {code('/heal')}, and restore points with {code('/pool refill')}."
+    recovery = f"Heal wounds with {code('/heal')}, and give inspiration with {code('/pool gain')}."
     sample_stats = "dexterity 16, stealth, hp 24"
     sample_check = Check("3", "12")
     cover_hint = f"Cover is a minimum hit roll: add an effect such as {code('mhr 12')}."
@@ -51,6 +51,7 @@ class Modern(Game[ModernRules]):
     modifiers = staticmethod(accepted)
     check = staticmethod(checks.check)
     odds = staticmethod(checks.odds)
+    attack_odds = staticmethod(attacks.odds)
     roll_bonuses = staticmethod(inspiration.on_plain_roll)
     attack = staticmethod(attacks.attack)
     shape = staticmethod(attacks.shape)

@@ -7,6 +7,7 @@ from bot.games.suns import contests, harm, rolls
 from bot.games.suns.margin_spending import Landing, Spender
 from bot.kit import (
     Aside,
+    CheckOdds,
     EffectEnded,
     Facts,
     FromMap,
@@ -74,6 +75,22 @@ def attack(
     if not actor.combat:
         reply.say(EffectEnded(attacker.name, effects.count_round(attacker, running)))
     return reply
+
+
+def odds(
+    ctx: GameContext[SunsRules], attacker: Sheet, target: Target, weapon: str, mods: str | None, vs: int | None
+) -> tuple[str, CheckOdds]:
+    """That one blow's margin meets the Defence, before any parry."""
+    chosen = rolls.modifiers_for(ctx, "attack", mods, attacker)
+    declared = attacks.declare(rolls.actor_of(ctx, attacker), rolls.actor_of(ctx, target.sheet), weapon, chosen)
+    if declared.form not in ("", attacks.OFF_HAND_ATTACK):
+        raise Refusal(f"Odds are for a single blow. Leave {code(declared.form)} out of mods.")
+    swing = declared.swing()
+    defence = stances.defence(ctx.rules, target.sheet, swing.defence) if vs is None else vs
+    margins, least = swing.goal.margins(), max(1, defence - total(contests.diversions(attacker)))
+    hits = {margin: chance for margin, chance in margins.items() if margin >= least}
+    title, lines = f"goal {swing.goal.value} against Defence {defence}", [rolls.goal_words(swing.goal).capitalize()]
+    return swing.weapon.name, CheckOdds(title, margins, sum(hits.values()), frozenset(hits), "Margin", lines)
 
 
 def _counted(ctx: GameContext[SunsRules], typed: str | None, targets: int) -> str:

@@ -6,11 +6,13 @@ from bot.kit import (
     Aim,
     Button,
     Check,
+    CheckOdds,
     EffectEnded,
     Game,
     GameContext,
     Moved,
     Reply,
+    Target,
     group,
     last_of,
     ref,
@@ -86,6 +88,21 @@ class Suns(Game[SunsRules]):
         if name := _power_named(ctx, sheet, what):
             return ctx.become(psi.power(name, target, mods=mods, who=ref(sheet)))
         return super().use(ctx, sheet, what, target, mods)
+
+    def attack_odds(
+        self,
+        ctx: GameContext[SunsRules],
+        attacker: Sheet,
+        target: Target,
+        weapon: str,
+        mods: str | None,
+        vs: int | None,
+    ) -> tuple[str, CheckOdds]:
+        if name := _power_named(ctx, attacker, weapon):
+            raise Refusal(
+                f"{name} is a power. Give its roll to {code('/odds check')}, as in {code('what:will+vigor')}."
+            )
+        return attacks.odds(ctx, attacker, target, weapon, mods, vs)
 
     def rest(self, ctx: GameContext[SunsRules], sheets: list[Sheet], kind: str | None) -> Reply:
         days = whole_number((kind or "0").removesuffix("s").removesuffix("day"))
