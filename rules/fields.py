@@ -208,6 +208,8 @@ def _read(field: Field, text: str) -> Entry:
             raise Refusal(
                 f"{field.id.capitalize()} takes no value. Write {code(field.id)} or {code(field.id + ' no')}."
             )
+        case "number" if field.limits == (0, 1) and not word:  # a game file's way to say a flag
+            return Entry(field, 1)
         case "number" | "flag or number":
             return Entry(field, _number(field, text))
         case "pool":
@@ -231,7 +233,8 @@ def _number(field: Field, text: str) -> int:
     low, high = field.limits
     if number is None:
         given = f", not {quoted(text)}" if text.strip() else ""
-        example = code(f"{field.id} {min(max(3, low), high)}")
+        meant = re.search(r"\d{1,6}", text)  # as in d8 or 60%
+        example = code(f"{field.id} {min(max(int(meant[0]) if meant else 3, low), high)}")
         raise Refusal(
             f"{field.id.capitalize()} takes a whole number{given}. Write {example}, with commas between stats."
         )

@@ -12,6 +12,7 @@ SPOILER, LINK = "\x0e\x0f"
 _MARKS = re.compile("[\x01-\x08\x0e\x0f]")
 _SPOILERS = re.compile(f"{SPOILER}[^{SPOILER}]*{SPOILER}")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MAX_LABEL = 100  # anything longer is prose, where a number after the cut would mislead
 _LAST_NUMBER, _MENTIONED = re.compile(r" \d{1,4}$"), re.compile(f"{MENTION}([0-9]+){MENTION}")
 
 
@@ -81,10 +82,10 @@ def moment(timestamp: float) -> str:
 
 
 def shorten(text: str, most: int) -> str:
-    """The text, cut to so many characters. A number at its end stays, since it tells one of a group from another."""
+    """The text, cut to so many characters. A number that ends a name stays: it tells one of a group from another."""
     if len(text) <= most:
         return text
-    number = found[0] if (found := _LAST_NUMBER.search(text[-6:])) and most > 8 else ""
+    number = found[0] if (found := _LAST_NUMBER.search(text[-6:])) and 8 < most < len(text) <= _MAX_LABEL else ""
     return text[: most - 1 - len(number)] + "…" + number
 
 

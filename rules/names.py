@@ -41,6 +41,7 @@ _SPELLINGS = {
     "specializ": "specialis",
     "vigour": "vigor",
 }
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
 _SPELLED = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
 
 
@@ -66,6 +67,11 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     keys = set(map(fold, taken))
     numbered = (f"{name[: MAX_NAME_LENGTH - 6].rstrip()} {number}" for number in count(2))
     return next(each for each in chain([name[:MAX_NAME_LENGTH].rstrip()], numbered) if fold(each) not in keys)
+
+
+def singulars(name: str) -> list[str]:
+    """What this may be the plural of, the likeliest first."""
+    return [name[: -len(plural)] + end for plural, end in _PLURALS if name.casefold().endswith(plural)]
 
 
 def listed(names: Sequence[str], joiner: str = "or", most: int = 8) -> str:

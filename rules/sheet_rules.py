@@ -225,10 +225,14 @@ class SheetRules(ABC):
         return value if type(value) is int else 0
 
     def item(self, sheet: Sheet, name: str) -> Item:
-        """The item of that name, or a refusal."""
+        """The item of that name or, failing that, the only one with that last word. Otherwise a refusal."""
         if not sheet.items:
             raise Refusal(f"{sheet.name} carries nothing, so no {quoted(name)}. Add it with {code('/gear add')}.")
-        return Names(f"item of {sheet.name}'s", (([item.name], item) for item in sheet.items.values())).find(name)
+        carried = Names(f"item of {sheet.name}'s", (([item.name], item) for item in sheet.items.values()))
+        if found := carried.get(name):
+            return found
+        ending = [item for item in sheet.items.values() if fold(item.name.rpartition(" ")[2]) == fold(name)]
+        return ending[0] if len(ending) == 1 else carried.find(name)
 
     def means_fists(self, sheet: Sheet, name: str | None, *unarmed: Row) -> bool:
         """Whether the name is one of these rows', and not that of something carried."""

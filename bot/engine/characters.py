@@ -14,7 +14,7 @@ from rules.combat import FOES
 from rules.combat import PARTY as PARTY
 from rules.fields import split_items
 from rules.markup import code, quoted
-from rules.names import Names, fold, listed, new_name
+from rules.names import Names, fold, listed, new_name, singulars
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.sheet_rules import SheetRules
@@ -148,7 +148,9 @@ class Characters:
         key = fold(name)
         if name.startswith("#") or not key:
             return None
-        alike = self.known(key.removesuffix("s") or key, or_exactly=True)
+        ones = singulars(key)
+        stem = min((one if key.startswith(one) else key[:-3] for one in ones), key=len, default=key)  # of them all
+        alike = self.known(stem or key, or_exactly=True)
         if named := [each.key for each in alike if fold(each.name) == key]:
             return [self.by_id(named[0])]
         fighters = {} if purpose == "join" else self.known_fighters()
@@ -157,7 +159,7 @@ class Characters:
         elif key == FOES:
             sheets = self.available_npcs()
         elif not (sheets := [sheet for sheet in fighters.values() if fold(self.side(sheet)) == key]):
-            called = (key.removesuffix("s"), key) if stems else (key[:-1],) if key.endswith("s") else ()
+            called = [*ones, key] if stems else ones
             alike = [each for each in alike if fold(numbering(each.name)[0]) in called]
             if not alike:
                 return None
@@ -355,6 +357,8 @@ class Characters:
         if len(up := [sheet.name for sheet in self.npcs_up()]) > 1:
             raise Refusal(f"{listed(up, 'and')} are up. Say which with {code('who')}.")
         start = f"You have no active character in {self._campaign_ctx.campaign.name}."
+        if self._campaign_ctx.is_gm and self._documents.listing(CHARACTER, most=1):
+            start += f" To act for someone, name them in {code('who')}."
         if own := self._documents.listing(CHARACTER, owner=self._user_id, most=1):
             raise Refusal(f"{start} Pick one: {code(f'/sheet use {own[0].name}')}.")
         example = code(f"/sheet new name:Ash stats:{self._campaign_ctx.game.sample_stats}")

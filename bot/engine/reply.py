@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from bot.engine.blocks import Block, Part, SheetOrSubject, TextBlock, about, lines_of
+from bot.engine.blocks import Block, Part, Roll, SheetOrSubject, TextBlock, about, lines_of
 from bot.engine.use_case import Call
 from bot.store.campaigns import Campaign
 from rules.names import fold
@@ -210,8 +210,13 @@ class Reply:
         return lines_of(self.gm_parts)
 
     def show_gm_parts(self) -> None:
-        """Puts the GMs' share in with the rest. For a reply that only a GM reads."""
-        self.parts = [*self.visible_parts, *self.gm_parts]
+        """Puts the GMs' share in its place among the rest. For a reply that only a GM reads."""
+        parts, self.parts = self.parts, []
+        for part in parts:
+            if isinstance(part, str) or not part.hidden:
+                self.parts.append(part)
+            else:  # a roll says all that its stand-in does
+                self.parts += filter(None, ["" if isinstance(part, Roll) else part.instead, part.for_gms()])
 
     def controls(self) -> Iterator[Button | Menu | Form]:
         """Its buttons, menus and form."""

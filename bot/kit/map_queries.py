@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from bot.engine.game_context import GameContext
-from bot.engine.reply import Reply
+from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.kit import calls, map_queries, ref
 from rules import geometry
 from rules.battle_map import FOG, WALL, BattleMap, Path, metres_of
@@ -98,7 +98,15 @@ def require_adjacent(ctx: GameContext[Any], one: Sheet, other: Sheet, doing: str
     between = line(ctx, one, other)
     if between and one is not other and not between.adjacent:
         require_open(ctx, between.entered[:-1], doing)
-        raise Refusal(f"{doing.capitalize()} needs an adjacent target, and {other.name} is {between} from {one.name}.")
+        raise not_adjacent(doing, one, other.name, between)
+
+
+def not_adjacent(doing: str, actor: Sheet, whom: object, between: Path) -> Refusal:
+    """The refusal of what takes a touch, with a button to get there."""
+    return RefusalWithButtons(
+        f"{doing.capitalize()} needs an adjacent target, and {whom} is {between} from {actor.name}.",
+        Button("Move", calls.directions(ref(actor), None, None)),
+    )
 
 
 def band(ctx: GameContext[Any], shot: Path, stats: Mapping[str, Value], bands: Mapping[str, str], beyond: str) -> str:

@@ -232,7 +232,7 @@ def require_reach(ctx: GameContext[Any], actor: Sheet | None, target: Target, *,
         whom = (
             target.sheet.name if aim.end in map_queries.squares_of(ctx, target.sheet) and not target.hidden else aim.end
         )
-        raise Refusal(f"A melee attack needs an adjacent target, and {whom} is {aim} from {actor.name}.")
+        raise map_queries.not_adjacent("a melee attack", actor, whom, aim)
     return aim
 
 

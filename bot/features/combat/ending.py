@@ -32,7 +32,8 @@ def end(ctx: Context, fight: str | None = None) -> Reply:
             del effects[key]  # nothing would count it down any more
     fallen = [sheet for sheet in seen if ctx.rules.is_out(sheet)]
     standing = [sheet for sheet in seen if not ctx.rules.is_out(sheet)]
-    reply = Reply(f"The combat ends after {counted(combat.round, 'round')}", tracker=True)
+    lasted = f" after {counted(combat.round, 'round')}" if combat.round else ""
+    reply = Reply(f"The combat ends{lasted}", tracker=True)
     reply.say(*_summary(ctx, "Still standing", standing), *_summary(ctx, "Fallen", fallen))
     reply.facts = {
         "round": combat.round,

@@ -32,8 +32,9 @@ def tracker_reply(ctx: Context, combat: Combat, events: Reply | None = None) -> 
     sheets = ctx.characters.fighters_in_view()
     up = [sheets[actor] for actor in combat.up if actor in sheets]
     order = in_order(ctx, combat, sheets)
-    names = listed([sheet.name for sheet in up if not is_done(combat, sheet)], "and", most=3)
-    whose = ": ".join(filter(None, [combat.label, names])) if combat.label or not up else f"{names} is up"
+    awaited = [sheet.name for sheet in up if not is_done(combat, sheet)]
+    names, verb = listed(awaited, "and", most=3), "are" if len(awaited) > 1 else "is"
+    whose = ": ".join(filter(None, [combat.label, names])) if combat.label or not up else f"{names} {verb} up"
     reply.headline = (
         " · ".join(filter(None, [f"Round {combat.round}", whose])) if combat.round else "Combat: take initiative"
     )

@@ -1,5 +1,6 @@
 """/map new, place, draw and end."""
 
+from itertools import islice
 from typing import Annotated
 
 from msgspec import UNSET
@@ -100,9 +101,7 @@ def place(
             "Names with commas between, party, foes or a group", autocomplete.own_characters, longest=MAX_LIST_LENGTH
         ),
     ],
-    at: Annotated[
-        str, Option("A square for each, one for a group, or a block such as B2:D3; off takes them off the map")
-    ],
+    at: Annotated[str, Option("A square for each name or group, or a block such as B2:D3; off takes them off the map")],
     facing: Annotated[str | None, Option("A compass point or degrees, for all or for each", _directions)] = None,
 ) -> Reply:
     """Put characters on the map, at no cost. A player places their own once
@@ -120,7 +119,7 @@ def place(
         raise Refusal(f"A map holds at most {MAX_TOKENS} characters.")
     before, board.tokens = board.tokens, {key: board.tokens[key] for key in staying}
     sizes = [ctx.rules.space(sheet) for sheet in sheets]
-    squares = _places(ctx, board, at, sizes, group=len(split_items(who)) == 1)
+    squares = _places(ctx, board, who, at, sizes)
     for place, (sheet, asked, size, bearing) in enumerate(zip(sheets, squares, sizes, bearings, strict=True)):
         map_queries.require_open(ctx, [asked], f"{sheet.name} from standing there")
         map_queries.require_free(ctx, asked)
@@ -152,15 +151,30 @@ def _taken_off(ctx: Context, board: BattleMap, sheets: list[Sheet]) -> Reply:
     return reply
 
 
-def _places(ctx: Context, board: BattleMap, at: str, sizes: list[int], *, group: bool) -> list[Square]:
-    """Squares pair up with names. A block is filled in order, and a group gathers round one square."""
-    squares, count = board.squares(at), len(sizes)
-    if group and len(squares) == 1 < count:
-        map_queries.require_open(ctx, squares, "anyone from standing there")
-        squares = _filled(_open_near(ctx, board, squares[0], max(sizes)), sizes)
+def _places(ctx: Context, board: BattleMap, who: str, at: str, sizes: list[int]) -> list[Square]:
+    """Squares pair up with names. A block is filled in order, and each group gathers round its square."""
+    squares, count, names = board.squares(at), len(sizes), split_items(who)
+    if len(names) == len(squares) < count:
+        groups = [len(ctx.characters.several(name)) for name in names]
+        squares = _gathered(ctx, board, squares, groups, sizes) if sum(groups) == count else squares
     elif len(squares) > count and any(sign in at for sign in ":–-"):
         squares = _filled(_open(ctx, board, squares), sizes)
     return _require_room(squares, count)
+
+
+def _gathered(
+    ctx: Context, board: BattleMap, centres: list[Square], groups: list[int], sizes: list[int]
+) -> list[Square]:
+    """`groups` has how many stand round each centre."""
+    map_queries.require_open(ctx, centres, "anyone from standing there")
+    found, promised, waiting = [], set(centres), iter(sizes)
+    for centre, count in zip(centres, groups, strict=True):
+        own = list(islice(waiting, count))
+        near = [each for each in _open_near(ctx, board, centre, max(own)) if each == centre or each not in promised]
+        corners = _filled(near, own) if count > 1 else [centre]
+        promised.update(*map(geometry.space, corners, own))
+        found += corners
+    return found
 
 
 def _filled(squares: list[Square], sizes: list[int]) -> list[Square]:

@@ -66,7 +66,7 @@ def move(
     reply.parts[:0] = [*found, f"{sheet.name} {'stays' if at == path.start else 'is now'} at {at}."]
     reply.picture = map_view.picture(ctx)
     if at == path.end and not found and _is_uneventful(ctx, reply):
-        notes = [*(["check passed"] if last_of(Rolled, reply.results) else []), *(["out of turn"] if late else [])]
+        notes = [*(["check passed"] if ctx.dice.drawn else []), *(["out of turn"] if late else [])]
         reply.line = ", ".join([f"{bold(sheet.name)} moves {path} to {at}", *notes])
     return reply
 

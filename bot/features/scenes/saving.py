@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Annotated
 
 from bot.engine.blocks import GmOnly, Note, Prose
@@ -20,7 +21,7 @@ from bot.store.kinds import CHARACTER, SAVED_SCENE, SavedScene
 from rules.combat import MAX_FIGHTERS
 from rules.fields import split_items
 from rules.markup import channel, code, quoted
-from rules.names import Names, fold, new_name, unused_name
+from rules.names import Names, fold, new_name, singulars, unused_name
 from rules.refusal import Refusal
 
 MAX_KINDS_OF_FOE = 20
@@ -108,9 +109,10 @@ def _made(ctx: Context, foes: str) -> list[str]:
 
 def _model(ctx: Context, like: str) -> str:
     """The full name of what `like` would start from. A plural finds it too."""
-    stem = like[:-1] if like.casefold().endswith("s") else like
-    models = Names.of("ready-made foe or character", dict.fromkeys(making.foe_models(ctx, stem, {})))
-    if found := models.exact(like) or models.exact(stem) or models.get(stem):
+    forms = [like, *singulars(like)]
+    offered = (each for form in forms for each in making.foe_models(ctx, form, {}))
+    models = Names.of("ready-made foe or character", dict.fromkeys(offered))
+    if found := next(filter(None, chain(map(models.exact, forms), map(models.get, forms))), None):
         return found
     unknown = Names.of(models.what, dict.fromkeys(making.foe_models(ctx, "", {}))).unknown(like)
     raise Refusal(f"{unknown} {code('/npc add')} makes a foe of your own, whose name then works here.")

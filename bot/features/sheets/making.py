@@ -59,6 +59,8 @@ def new(
     reply = cards.card(ctx, sheet)
     reply.headline, reply.tone = f"{sheet.name} joins {ctx.campaign.name}", "good"
     reply.parts += custom_note(entries)
+    if ctx.combat:
+        reply.buttons.insert(0, Button("Join the combat", roster.join(ref(sheet)), "primary"))
     return reply
 
 

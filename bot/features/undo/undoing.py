@@ -49,6 +49,7 @@ def undo(
     entry = _picked(ctx, what, player) if what else ctx.journal.last_undoable(whose.id)
     if not (what or ctx.is_gm):
         entry = ctx.journal.last_reaction(whose.id, after=entry) or entry  # which is in the attacker's row
+        _require_no_rolled_reaction(ctx, entry)
     if entry is None:
         hint = f" For a player's, use {code('/undo player:')}." if ctx.is_gm and not player else ""
         raise Refusal(f"{whose.name} has no change left to undo in {ctx.campaign.name}.{hint}")
@@ -62,6 +63,15 @@ def undo(
         return _choice_taken_back(ctx, entry) if slip else _reversed(ctx, [entry])
     except ChangeConflict as moved:
         raise _blocked(ctx, entry, moved) from None
+
+
+def _require_no_rolled_reaction(ctx: Context, entry: Entry | None) -> None:
+    """Such as a dodge. That is what the player means, and not whatever they did before it."""
+    later = ctx.journal.undoable_since(entry, LISTED) if entry else []
+    if last := next((each for each in later if each.detail.chosen_by == ctx.user.id and not each.private), None):
+        raise Refusal(
+            f"Your answer to “{_title(last)}” rolled dice, so undoing it takes a GM: {code(f'/undo what:#{last.seq}')}."
+        )
 
 
 def _choice_taken_back(ctx: Context, entry: Entry) -> Reply:

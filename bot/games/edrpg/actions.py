@@ -279,7 +279,7 @@ def _require_reach(actor: Actor, metres: int, context: str = "") -> None:
     _require_free(actor)
     if actor.fighter and metres > actor.metres_left:
         short = f"{context}{actor.sheet.name} has {actor.metres_left} m of movement left this turn."
-        raise Refusal(short + (f" Get nearer with {code('/edrpg move')}." if context else ""))
+        raise Refusal(short + (f" Get nearer with {code('/edrpg move')}." if context else f" That takes {metres} m."))
 
 
 def _travel(actor: Actor, metres: int, context: str = "") -> None:

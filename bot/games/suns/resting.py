@@ -22,6 +22,7 @@ from bot.kit import (
     subject,
     writes,
 )
+from rules.combat import PARTY
 from rules.markup import code, counted
 from rules.names import listed
 from rules.refusal import Refusal
@@ -166,6 +167,7 @@ def scene(ctx: GameContext[SunsRules], who: Several = None) -> Reply:
 
     /suns scene who=party
     """
+    who = who or (PARTY if ctx.is_gm and not ctx.characters.active() else None)
     ended = [EffectEnded(sheet.name, effects.end_scene(sheet)) for sheet in party(ctx, who)]
     reply = Reply("The scene ends", ended, {"ended": [name for each in ended for name in each.names]})
     if not reply.parts:
