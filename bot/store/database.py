@@ -5,14 +5,13 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Executable
+from sqlalchemy import URL
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
 
 from bot.store.drafts import Draft, OutOfDate
@@ -21,8 +20,9 @@ from bot.store.fair_queue import FairQueue
 from bot.store.faults import StorageFault, storage_faults
 from bot.store.journal import look_for_rows
 from bot.store.migrate import migrate
+from bot.store.reader import Reader
 from bot.store.revisions import revision_of
-from bot.store.transaction import Parameters, Rows, Transaction
+from bot.store.transaction import Transaction
 from bot.store.writer import Writer
 from rules.pacing import TooSlow, limited_to
 
@@ -31,8 +31,8 @@ T = TypeVar("T")
 
 MAX_BATCH_SIZE = 64
 BATCH_SECONDS = 0.015  # past this a batch commits, and lets the next user in
-SLOW_SECONDS = 0.02  # of processor time, past which a command leaves the writer or the event loop
-MAX_DRAFTING, MAX_DRAFTS = 2, 3  # at one time, and of one command
+SLOW_SECONDS = 0.02  # of processor time, past which a command leaves the writer or the quick reads
+MAX_DRAFTS = 3  # of one command
 _CHECKPOINT_TRIES, _CHECKPOINT_SECONDS = 100, 0.03
 
 
@@ -61,24 +61,19 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
         self.on_failed_write: Callable[[], None] = lambda: None
-        self._reader = open_engine(url, writer=False)
+        self._reader = Reader(url)
         self._writer = Writer(url)
         self._queue = FairQueue[_Write]()
         self._draining: asyncio.Task[None] | None = None
         self._drafting: set[asyncio.Task[None]] = set()
-        self._draft_turns, self._draft_threads = (
-            asyncio.Semaphore(MAX_DRAFTING),
-            ThreadPoolExecutor(MAX_DRAFTING, "draft"),
-        )
 
     async def read(self, work: Callable[[Transaction], T]) -> T:
         """Runs a function on a snapshot, without waiting for the writer."""
-        with storage_faults(), watched(self._reader):
-            async with self._reader.connect() as connection:
-                return await connection.run_sync(lambda plain: work(Transaction(plain)))
+        with storage_faults():
+            return await self._reader.run(work)
 
     async def read_paced(self, work: Callable[[Transaction], T]) -> T:
-        """As `read`, but work that proves slow is run again on a thread, off the event loop."""
+        """As `read`, but work that proves slow is run again as a draft, out of the way of quick reads."""
 
         def limited(transaction: Transaction) -> T:
             with limited_to(SLOW_SECONDS):
@@ -87,7 +82,7 @@ class Database:
         with suppress(TooSlow):
             return await self.read(limited)
         with storage_faults():
-            return (await self._draft(work)).outcome()
+            return (await self._reader.draft(work)).outcome()
 
     async def write(
         self,
@@ -132,8 +127,7 @@ class Database:
         """Finishes the queued writes, and disconnects."""
         while busy := [task for task in (self._draining, *self._drafting) if task and not task.done()]:
             await asyncio.gather(*busy)
-        self._draft_threads.shutdown()
-        await self._reader.dispose()
+        await self._reader.close()
         await self._writer.close()
 
     def _wake(self) -> None:
@@ -182,23 +176,13 @@ class Database:
         try:
             if write.drafts_left:
                 write.drafts_left -= 1
-                write.draft = await self._draft(write.work)
+                write.draft = await self._reader.draft(write.work)
         except Exception:  # it will come again at the writer, if it is the work's own
             log.debug("A draft failed", exc_info=True)
         finally:
             write.drafts_left = write.drafts_left if write.draft else 0
             self._queue.release(write.user_id)
             self._wake()
-
-    async def _draft(self, work: Callable[[Transaction], T]) -> Draft[T]:
-        def ask(query: Executable, parameters: Parameters) -> Rows:
-            return asyncio.run_coroutine_threadsafe(connection.execute(query, parameters), loop).result().all()
-
-        loop = asyncio.get_running_loop()
-        async with self._draft_turns:
-            with watched(self._reader):
-                async with self._reader.connect() as connection:
-                    return await loop.run_in_executor(self._draft_threads, Draft, work, ask)
 
 
 def _answer(write: _Write) -> None:

@@ -77,23 +77,18 @@ def open_engine(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncEn
     if database_file(url) is None:
         isolation = "READ COMMITTED" if writer else "REPEATABLE READ"
         return _postgres_engine(url, isolation, usual)
-    engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, pool_reset_on_return=None, **usual)
+    engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, **usual)
     _set_up_sqlite(engine.sync_engine, writer=writer, foreign_keys=foreign_keys)
-
-    @event.listens_for(engine.sync_engine, "reset")
-    def reset(connection: Any, *_: object) -> None:
-        if connection.driver_connection.in_transaction:  # the pool's own reset is a hop even after a commit
-            connection.rollback()
-
     return engine
 
 
-def blocking_writer(url: URL) -> Engine:
-    """The writer's engine for SQLite, whose calls block, and so belong on a thread of their own."""
+def blocking_engine(url: URL, *, readers: int = 0) -> Engine:
+    """For SQLite, the engine of so many readers, or else the writer's. Its calls block, and so belong on a thread."""
+    waiting = {"timeout": LOCK_WAIT_SECONDS}
     engine = create_engine(
-        url.set(drivername="sqlite"), connect_args={"timeout": LOCK_WAIT_SECONDS}, hide_parameters=True
+        url.set(drivername="sqlite"), connect_args=waiting, hide_parameters=True, pool_size=readers or 1
     )
-    _set_up_sqlite(engine, writer=True, foreign_keys=True)
+    _set_up_sqlite(engine, writer=not readers, foreign_keys=True)
     return engine
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import URL, BigInteger, Connection, func, literal, select, true
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.util import greenlet_spawn
 
-from bot.store.engines import blocking_writer, database_file, open_engine, watched
+from bot.store.engines import blocking_engine, database_file, open_engine, watched
 from bot.store.transaction import Transaction
 
 
@@ -21,7 +21,7 @@ class Writer:
 
     def __init__(self, url: URL) -> None:
         self._postgres = None if database_file(url) else open_engine(url, writer=True)
-        self._engine = self._postgres.sync_engine if self._postgres else blocking_writer(url)
+        self._engine = self._postgres.sync_engine if self._postgres else blocking_engine(url)
         self._thread = ThreadPoolExecutor(1, "writer")
         self._connection: Connection | None = None
 
