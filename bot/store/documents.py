@@ -32,9 +32,7 @@ _OF_KIND = select(documents.c.kind, documents.c.key, documents.c.body).where(
 _BY_KEYS = _OF_KIND.where(documents.c.key.in_(bindparam("keys", expanding=True)))
 _AT = and_(_IN_SCOPE, documents.c.kind == bindparam("of"), documents.c.key == bindparam("at"))
 _UPDATE = update(documents).where(_AT)
-_CALLED = select(documents.c.key).where(
-    _IN_SCOPE, documents.c.kind == bindparam("of"), documents.c.name_key.in_(bindparam("names", expanding=True))
-)
+_CALLED = _OF_KIND.where(documents.c.name_key.in_(bindparam("names", expanding=True)))
 
 
 @cache
@@ -146,11 +144,9 @@ class Documents:
         return list(map(Listing._make, self._transaction.rows(query, values)))
 
     def called(self, kind: Kind[Any], folded: list[str]) -> list[str]:
-        """The keys of those with these folded names."""
-        return [
-            key
-            for (key,) in self._transaction.rows(_CALLED, {"scope": self._scope(kind), "of": kind.id, "names": folded})
-        ]
+        """The keys of those with these folded names, which are fetched but not opened."""
+        scope = self._scope(kind)
+        return self._keep(scope, self._transaction.rows(_CALLED, {"scope": scope, "of": kind.id, "names": folded}))
 
     def mentioning(self, kind: Kind[Any], text: str, most: int | None = None) -> list[str]:
         """The keys of those whose JSON holds the text, found without opening the others."""

@@ -234,6 +234,10 @@ def _joined(needs_all: bool, runs: list[Run]) -> Run:
 
 
 def _compared(first: Run, chain: list[tuple[Callable[[int, int], bool], Run]]) -> Run:
+    if len(chain) == 1:
+        [(test, second)] = chain
+        return lambda scope: test(first(scope), second(scope))
+
     def run(scope: Scope) -> int:
         left = first(scope)
         for holds, each in chain:

@@ -1,7 +1,7 @@
 """All the entries that a campaign can use: its own packs, then its game's file, then the packs that ship with that."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar, cast
@@ -11,8 +11,8 @@ import msgspec
 from rules.gamefile import checking, packs
 from rules.gamefile.action_model import OFFERS, Action, Condition
 from rules.gamefile.action_reading import Reader, laid_over
-from rules.gamefile.formulas import DOT, Formula, Scope
-from rules.gamefile.model import CIRCUMSTANCES, GameFile, maximum_key
+from rules.gamefile.formulas import DOT, Formula
+from rules.gamefile.model import CIRCUMSTANCES, GameFile, maximum_key, modifier_key
 from rules.gamefile.packs import ACTIONS, CONDITIONS, Pack
 from rules.gamefile.toml_values import TomlValue
 from rules.markup import code
@@ -32,6 +32,7 @@ class Library:
         self.game, self.own = game, tuple(own)
         self._kept: dict[tuple[str, ...], Any] = {}
         self._inward: dict[str, bool] = {}
+        self._steady: dict[str, bool] = {}
         named = game.entries and (game.entries.names[ACTIONS] or game.entries.names[CONDITIONS])
         rules = game.states or game.damage or game.triggers or game.combat.action
         self.plain = not (own or game.packs or named or rules)  # it has checks and weapons, and no more
@@ -147,34 +148,45 @@ class Library:
                     found.setdefault(event, []).append((key, known))
         return found
 
-    def taught(self, values: Scope, event: str = "") -> Iterator[Action]:
-        """The actions that a sheet knows by a formula, or its follow-ups to an event. No others need be read."""
-        for key, known in self._lessons.get(event, ()):
-            if known(values) and (action := _or_none(partial(self.action, key))):
-                yield action
+    def lessons(self, event: str = "") -> list[tuple[str, Formula]]:
+        """The key and the `known` of each action that has one, or of the follow-ups to an event. None is read."""
+        return self._lessons.get(event, [])
+
+    def readable_action(self, key: str) -> Action | None:
+        """The action of that key, unless it has a slip."""
+        return _or_none(partial(self.action, key))
 
     @cached_property
     def automatic(self) -> list[Condition]:
         """The states, and the conditions that a sheet bears by a formula."""
         return [*self.game.states.values(), *filter(None, map(self.condition, self._automatic(CONDITIONS)))]
 
-    def is_steady(self, formula: Formula | None) -> bool:
-        """Whether a formula about a sheet reads none of its pools."""
+    def reads_no_pool(self, formula: Formula | None) -> bool:
+        """Whether all of a formula's names are steady."""
+        return formula is None or all(map(self.is_steady, formula.names))
 
-        def steady() -> bool:
-            names = {name.rpartition(DOT)[2] for name in self._sheet.reach([formula]).names}
-            return names.isdisjoint(key for pool in self.game.pools for key in (pool, maximum_key(pool)))
-
-        return formula is None or self.kept(("steady", formula.text), steady)
+    def is_steady(self, key: str) -> bool:
+        """Whether one of a sheet's names reads none of its pools."""
+        if (steady := self._steady.get(key)) is None:
+            last = key.rpartition(DOT)[2]
+            names = {last, *(self._sheet.of(last).names if last in self._sheet else ())}
+            pools = {name for pool in self.game.pools for name in (pool, maximum_key(pool))}
+            steady = self._steady[key] = pools.isdisjoint(name.rpartition(DOT)[2] for name in names)
+        return steady
 
     def is_inward(self, key: str) -> bool:
         """Whether one of a sheet's names reads nothing but that sheet."""
         if (inward := self._inward.get(key)) is None:
             names = {key, *(self._sheet.of(key).names if key in self._sheet else ())}
-            inward = self._inward[key] = key in self._sheet and _OUTWARD.isdisjoint(
+            inward = self._inward[key] = (key in self._sheet or DOT in key) and _OUTWARD.isdisjoint(
                 each.partition(DOT)[0] for each in names
             )
         return inward
+
+    def is_own_rating(self, stat: str) -> bool:
+        """Whether a stat's rating is inward, and is what its `_mod` name gives."""
+        key, game = modifier_key(stat), self.game
+        return self.is_inward(key) and key not in game.derived and key not in game.stats and key not in game.pools
 
     def with_included(self, condition: Condition) -> list[Condition]:
         """A condition, and all that it includes."""

@@ -7,23 +7,48 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from typing_extensions import override
+
 from rules.gamefile import action_model as am
 from rules.gamefile import bearing
 from rules.gamefile.action_model import Step
 from rules.gamefile.bearing import Borne
-from rules.gamefile.formulas import Formula, Scope
+from rules.gamefile.formulas import DOT, Formula, Scope
 from rules.gamefile.model import DISTANCE, Pool
 from rules.gamefile.pool_changes import PoolChanges
 from rules.gamefile.sheets import FileRules
 from rules.gamefile.stage import Frame, Stage
 from rules.gamefile.templates import Template, tidy_dice
-from rules.gamefile.values import Around, Values, layered, storable
+from rules.gamefile.values import Around, Over, Values, storable
 from rules.names import Names, fold
 from rules.refusal import Refusal
 from rules.sheet import Pool as StoredPool
 from rules.sheet import Sheet
 
+_TAG = f"tag{DOT}"
 Deed = dict[str, Any]  # one thing done to a character, as Apply holds it
+
+
+class _InFrame(Scope):
+    """What one formula reads of a frame. Most need neither its sheet nor what is around that."""
+
+    __slots__ = ("_frame", "_own", "_play", "_surrounded")
+
+    def __init__(self, play: "Playing", frame: Frame) -> None:
+        self.update(frame.given)
+        self._play, self._frame = play, frame
+        self._own: Values | None = None
+        self._surrounded: Values | None = None
+
+    @override
+    def __missing__(self, key: str) -> int:
+        if key.startswith(_TAG):
+            return int(key[len(_TAG) :] in self._frame.tags)
+        if self._play.library.is_inward(key):
+            self._own = self._play.rules.values(self._frame.own) if self._own is None else self._own
+            return self._own[key]
+        self._surrounded = self._play.values(self._frame) if self._surrounded is None else self._surrounded
+        return self._surrounded[key]
 
 
 class Playing(ABC):
@@ -83,16 +108,18 @@ class Playing(ABC):
         """Works a formula out."""
         if formula is None or formula.constant is not None:
             return storable(formula.constant or 0) if formula else otherwise
-        if formula.names.keys() <= frame.given.keys():
-            return storable(formula(Scope({}, frame.given, {})))
-        values = self.values(frame)
-        return storable(
-            formula(values if frame.given.keys().isdisjoint(formula.names) else layered(values, frame.given))
-        )
+        return storable(formula(_InFrame(self, frame)))
+
+    def let(self, formulas: am.Amounts, frame: Frame) -> None:
+        """Works named formulas out in order, and gives them to the frame."""
+        if formulas:
+            scope = _InFrame(self, frame)
+            for key, formula in formulas.items():
+                frame.given[key] = scope[key] = storable(formula(scope))
 
     def holds(self, when: Formula | None, frame: Frame) -> bool:
         """Whether a `when` holds, as a missing one does."""
-        return bool(self.number(when, frame, 1))
+        return when is None or bool(self.number(when, frame))
 
     def words(self, template: Template | None, frame: Frame) -> str:
         """Fills a template in."""
@@ -105,7 +132,7 @@ class Playing(ABC):
                 return choices[max(1, min(frame.given[key], len(choices))) - 1]
             return values.text(key)
 
-        return template.fill(layered(values, frame.given), text_of)
+        return template.fill(Over(values, frame.given), text_of)
 
     def dice(self, template: Template, frame: Frame) -> str:
         """Fills an amount in."""
@@ -188,10 +215,10 @@ class Playing(ABC):
             return
         borne = self.rules.values(frame.own).borne if only is None else only
         triggers: list[tuple[am.Trigger, Borne | None]] = [
-            (each, one) for one in borne for each in one.condition.triggers
+            (each, one) for one in borne for each in one.condition.triggers if each.on == event
         ]
-        triggers += [(each, None) for each in self.game.triggers if only is None]
-        for trigger, one in (each for each in triggers if each[0].on == event):
+        triggers += [(each, None) for each in self.game.triggers if only is None and each.on == event]
+        for trigger, one in triggers:
             self.work()
             own = self.of_condition(one, frame) if one else frame.but(action=None, on_hit=None)
             own.landed, own.blows = True, own.blows if own.joined else []

@@ -83,8 +83,7 @@ class Play(PlayingResults):
             frame.tags |= {"melee"}
         if action.attack:
             frame.tags |= {"attack", "melee" if "melee" in frame.tags else "ranged"}
-        for key, formula in action.let.items():
-            frame.given[key] = self.number(formula, frame)
+        self.let(action.let, frame)
         own = _modifiers_of(action)
         for_rolls = Mods({name: each for name, each in mods.chosen.items() if name not in own}, mods.bonuses)
         return Order(usable, frame, typed._replace(mods=for_rolls))
@@ -225,8 +224,7 @@ class Play(PlayingResults):
     def _make_rolls(self, order: Order, frame: Frame, dice_key: str) -> None:
         action, typed, target = order.usable.action, order.typed, frame.other
         assert target
-        for key, formula in action.let.items():
-            frame.given[key] = self.number(formula, frame)
+        self.let(action.let, frame)
         self.run(action.before, frame)
         if own := self.spec_of(action.attack or action.roll, frame):
             thrown, vs = self._begin_own(own, order, frame, dice_key), None
@@ -281,7 +279,7 @@ class Play(PlayingResults):
         if self.library.plain or self.depth > 2:
             return
         pressed = self.stage.chosen(key := f"{event} {key}")
-        for usable in repertoire.follow_ups(self.rules.values(sheet), event):
+        for usable in repertoire.follow_ups(self.rules.values(sheet), event) if offer or pressed else ():
             self.work()
             order, option = self.order(sheet, usable), str(self.number_of(usable))
             if option in pressed:

@@ -8,6 +8,7 @@ from rules.gamefile.action_model import Step
 from rules.gamefile.bearing import Borne
 from rules.gamefile.playing import Playing
 from rules.gamefile.stage import Frame
+from rules.gamefile.values import Values
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Effect, Sheet
@@ -21,10 +22,10 @@ _ENDINGS = (bearing.UNTIL, bearing.HELD, bearing.REPEAT, bearing.DURING)
 class PlayingConditions(Playing):
     """Play, with conditions."""
 
-    def wards(self, sheet: Sheet, ward: str) -> set[str]:
-        """What a character is immune, resistant or vulnerable to."""
+    def wards(self, sheet: Sheet) -> dict[str, set[str]]:
+        """What a character is immune, resistant and vulnerable to, under those words."""
         values = self.rules.values(sheet)
-        return values.words(ward).union(*(each.condition.wards.get(ward, ()) for each in values.borne))
+        return (values.built if values.is_as_built else values).remembered(_wards)
 
     def effect_of(self, step: Step, frame: Frame, sheet: Sheet) -> Effect:
         """The effect that a result gives to a character."""
@@ -65,7 +66,7 @@ class PlayingConditions(Playing):
     def give(self, sheet: Sheet, effect: Effect, *, add: bool = False) -> bool:
         """Gives an effect. Of two values the higher stands, unless they `add`. Returns False for the immune."""
         key, condition = fold(effect.name), self.library.condition(fold(effect.name))
-        if condition and key in self.wards(sheet, am.IMMUNE):
+        if condition and key in self.wards(sheet)[am.IMMUNE]:
             self.stage.tell(sheet, f"{sheet.name} is immune to being {effect.name}.")
             return False
         if bearing.DURING in effect.data and effect.data[bearing.DURING] not in sheet.effects:
@@ -150,3 +151,8 @@ class PlayingConditions(Playing):
         holder = self.stage.sheet(holder_id) if key else None
         holding = holder.effects.get(key) if holder else None
         return not key or bool(holding and holding.data.get(bearing.HELD_FOR) == effect.data[bearing.HELD_FOR])
+
+
+def _wards(values: Values) -> dict[str, set[str]]:
+    given = [each.condition.wards for each in values.borne]
+    return {ward: values.words(ward).union(*(each.get(ward, ()) for each in given)) for ward in am.WARDS}

@@ -58,7 +58,7 @@ class PlayingHarm(PlayingRolls):
     def _after_wards(self, frame: Frame, blows: Sequence[Blow]) -> dict[str, int]:
         damage, sheet = self.game.damage or am.Damage(), frame.own
         totals = dict.fromkeys((blow.type for blow in blows), 0)
-        immune, resistant, vulnerable = (self.wards(sheet, ward) for ward in am.WARDS)
+        immune, resistant, vulnerable = self.wards(sheet).values()
         for kind, direct in dict.fromkeys((blow.type, blow.direct) for blow in blows):
             amount = sum(blow.amount for blow in blows if (blow.type, blow.direct) == (kind, direct))
             names, called = set() if direct else {kind or "all", "all"}, damage.types.get(kind, "that")

@@ -80,8 +80,7 @@ class PlayingResults(PlayingHarm):
     def _play(self, step: Step, frame: Frame, sheet: Sheet) -> bool:
         for key, (name, dice) in step.dice.items():
             frame.given[key] = self._rolled(dice, frame, sheet, name.capitalize())
-        for key, formula in step.let.items():
-            frame.given[key] = self.number(formula, frame)
+        self.let(step.let, frame)
         if step.damage:
             frame.blows.append((sheet, self._blow(step, step.damage, frame, sheet)))
         if step.joins:
@@ -133,6 +132,8 @@ class PlayingResults(PlayingHarm):
         if on_hit := frame.on_hit:
             frame.on_hit = None
             on_hit()
+        if not frame.blows:
+            return
         blows, frame.blows[:] = list(frame.blows), []
         for sheet in {sheet.id: sheet for sheet, _ in blows}.values():
             own = [blow for each, blow in blows if each is sheet]
@@ -166,7 +167,8 @@ class PlayingResults(PlayingHarm):
             rolls = {name: (fold(each.roll.name), each.figures) for name, each in frame.rolls.items()}
             kept = deed | {"rolls": rolls} if kind == "damage" else deed
             self.deeds[sheet.id].append(msgspec.json.decode(msgspec.json.encode(kept)))
-        before = self.rules.condition(sheet)
+        telling = kind in ("change", "set", "stats", "recover") and not self.within_harm
+        before = self.rules.condition(sheet) if telling else ""
         if kind == "damage":
             blows = msgspec.convert(what, list[Blow])
             taken = self.harm(sheet, blows, frame)
@@ -187,7 +189,7 @@ class PlayingResults(PlayingHarm):
             self.give(sheet, effect, add=what[1])
         elif kind == "push":
             self.stage.push(frame.own, sheet, what, really=not self.is_stand_in(sheet))
-        if kind in ("change", "set", "stats", "recover") and not self.within_harm:
+        if telling:
             self.stage.changed(sheet, before)
             self.tidy(sheet)
 

@@ -52,8 +52,10 @@ class PlayingRolls(PlayingConditions):
         stats = [self.words(each, frame) for each in spec.stats]
         if typed and typed.stat:
             stat = Names.of("stat for that", stats).find(typed.stat) if stats else typed.stat
+        elif len(stats) > 1:
+            stat = max(stats, key=lambda each: requests.rated(self.rules, asked.values(), each).total)
         else:
-            stat = max(stats, key=lambda each: requests.rated(self.rules, asked.values(), each).total, default="")
+            stat = "".join(stats)
         requests.rate(asked, stat)
         if spec.vs:
             asked.given[model.VS] = self.number(spec.vs, frame)

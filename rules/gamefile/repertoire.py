@@ -1,11 +1,12 @@
 """The actions and traits that a sheet has: learnt by name, held whole, taught by a formula, or carried as gear."""
 
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from rules.gamefile import bearing, packs
 from rules.gamefile.action_model import Action
 from rules.gamefile.bearing import LEARNT, OWN, SPENT, TRAIT, noted
+from rules.gamefile.formulas import Formula
 from rules.gamefile.library import Library
 from rules.gamefile.toml_values import TomlValue
 from rules.gamefile.values import Values, keyed
@@ -50,12 +51,10 @@ def unarmed(library: Library) -> Usable | None:
     return Usable(UNARMED, library.weapon_action, stats) if combat.unarmed and library.weapon_action else None
 
 
-def _held(values: Values) -> dict[str, Usable]:
+def _held(built: Values) -> dict[str, Usable]:
     """What a character has learnt, holds whole or carries."""
-    sheet, library, lasting = values.sheet, values.library, values.kept.lasting
+    sheet, library = built.sheet, built.library
     assert sheet
-    if "held" in lasting:
-        return cast(dict[str, Usable], lasting["held"])
     own, found = noted(sheet, OWN), dict[str, Usable]()
     for key, text in (*own.items(), *((key, "") for key in noted(sheet, LEARNT))):
         with suppress(Refusal):  # one that no longer reads says why when it is named
@@ -65,31 +64,55 @@ def _held(values: Values) -> dict[str, Usable]:
         with suppress(Refusal):
             if usable := of_item(library, item):
                 found[usable.item] = found[usable.item] if usable.item in own and usable.item in found else usable
-    lasting["held"] = found
+    return found
+
+
+def _lessons(built: Values, event: str) -> list[tuple[str, Formula]]:
+    """Those that a sheet so built may know, whatever is in its pools."""
+    library = built.library
+    return [(key, known) for key, known in library.lessons(event) if not library.reads_no_pool(known) or known(built)]
+
+
+def _usable(values: Values, event: str = "") -> dict[str, Usable]:
+    """By key, all that a character can use, or their follow-ups to an event."""
+    built = values.built
+    settled = values.is_as_built and built.remembered(_lessons_read_no_pool, event)
+    return (built if settled else values).remembered(_held_and_taught, event)
+
+
+def _lessons_read_no_pool(built: Values, event: str) -> bool:
+    return all(built.library.reads_no_pool(known) for _, known in built.library.lessons(event))
+
+
+def _held_and_taught(values: Values, event: str) -> dict[str, Usable]:
+    held, library = values.built.remembered(_held), values.library
+    found = {
+        key: each for key, each in held.items() if not event or (each.action.offer and each.action.offer.on == event)
+    }
+    for key, known in values.built.remembered(_lessons, event) if values.is_as_built else library.lessons(event):
+        if key not in held and known(values) and (action := library.readable_action(key)):
+            found[key] = Usable(action.name, action)
+    if not event and (fists := unarmed(library)):
+        found.setdefault(fold(UNARMED), fists)
     return found
 
 
 def known(values: Values) -> list[Usable]:
     """All that a character can use, their own first."""
-    library, found = values.library, dict(_held(values))
-    for action in library.taught(values):
-        found.setdefault(action.key, Usable(action.name, action))
-    if fists := unarmed(library):
-        found.setdefault(fold(UNARMED), fists)
-    return list(found.values())
+    return follow_ups(values, "")
 
 
 def follow_ups(values: Values, event: str) -> list[Usable]:
     """Those of them that can be offered at an event."""
-    held = _held(values)
-    found = [each for each in held.values() if each.action.offer and each.action.offer.on == event]
-    return found + [Usable(each.name, each) for each in values.library.taught(values, event) if each.key not in held]
+    return list(_usable(values, event).values())
 
 
 def find(values: Values, what: str) -> tuple[Usable, str]:
     """The action that `what` starts with, and the rest of it, which may name the stat to roll."""
     sheet, library, words = values.sheet, values.library, what.split()
     assert sheet
+    if usable := values.built.remembered(_held).get(fold(what)) or _usable(values).get(fold(what)):
+        return usable, ""
     names = Names(f"action of {sheet.name}'s", (([each.name], each) for each in known(values)))
     for count in range(min(len(words), 8), 0, -1):
         usable = names.exact(" ".join(words[:count]))
@@ -114,7 +137,7 @@ def part_of(values: Values, key: str) -> Usable:
         held = next(iter(sheet.equipped("weapon")), None)
         usable = of_item(library, held) if held else unarmed(library)
     else:
-        usable = next((each for each in known(values) if fold(each.name) == key), None)
+        usable = _usable(values).get(key)
     if not usable and (action := library.action(key)):
         return Usable(action.name, action)
     if not usable:

@@ -124,14 +124,9 @@ def roll_named(rules: FileRules, what: str) -> tuple[str, str]:
 
 def rated(rules: FileRules, values: Values, what: str) -> Rated:
     """Adds up the stats and numbers that were named."""
-    sheet, found = values.sheet, Rated(0, [], {}, set())
-    own = {key: value for key, value in (sheet.stats if sheet else {}).items() if type(value) is int}
-    own |= {key: pool.value for key, pool in (sheet.pools if sheet else {}).items()}
-    totals = () if rules.library.plain else [name for name in own if name.endswith((" mod", "_mod"))]
-    custom = {
-        fold(key): (key, value) for key, value in own.items() if fold(key) not in rules.named and key not in totals
-    }
-    rating, terms = 0, list(_terms(what, custom.keys() | rules.named.keys()))
+    found, one = Rated(0, [], {}, set()), fold(what) in rules.named and not _MINUS.search(what)
+    custom = _custom(rules, values.sheet) if values.sheet and not one else {}
+    rating, terms = 0, [(1, what.strip())] if one else list(_terms(what, custom.keys() | rules.named.keys()))
     if len(terms) > MAX_TERMS:
         raise Refusal(f"A check adds up at most {MAX_TERMS} stats and numbers.")
     swappable: list[tuple[int, str]] = []
@@ -156,6 +151,14 @@ def rated(rules: FileRules, values: Values, what: str) -> Rated:
     if abs(rating) > MAX_VALUE:
         raise Refusal(f"A rating is at most {MAX_VALUE:,}.")
     return found._replace(total=rating)
+
+
+def _custom(rules: FileRules, sheet: Sheet) -> dict[str, tuple[str, int]]:
+    """By key, the name and the value of each number on a sheet that its game does not know."""
+    own = {key: value for key, value in sheet.stats.items() if type(value) is int}
+    own |= {key: pool.value for key, pool in sheet.pools.items()}
+    totals = () if rules.library.plain else [name for name in own if name.endswith((" mod", "_mod"))]
+    return {fold(key): (key, value) for key, value in own.items() if fold(key) not in rules.named and key not in totals}
 
 
 def _terms(what: str, keys: Container[str]) -> Iterator[tuple[int, str]]:

@@ -1,7 +1,6 @@
 """One roll of a file's game, with the steps that are taken after its dice."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from rules.dice import Amount, roll_amount
@@ -100,8 +99,10 @@ def figures(asked: RollRequest, verdict: Verdict) -> dict[str, int]:
     found = dict.fromkeys([*asked.around.tags, *(fold(each.name) for each in (verdict.outcome, *verdict.flags))], 1)
     found |= {f"!{fold(each.name)}": 1 for each in verdict.flags} | {ROLLED_WITH + asked.stat: 1}
     for key in (*roll.inputs, *roll.let, RATING, VS, BONUS):
-        with suppress(Refusal):  # a name that this roll had no need of may not work out
+        try:
             found[key] = scope[key]
+        except Refusal:  # a name that this roll had no need of may not work out
+            continue
     if combat.extra_damage and asked.roll_key == combat.attack and verdict.outcome.success:
         found["extradamage"] = combat.extra_damage(scope)
     return found | {"result": verdict.result or 0, "success": int(verdict.outcome.success), FORCED: verdict.place}

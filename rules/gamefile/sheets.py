@@ -15,9 +15,10 @@ from rules.gamefile import bearing, model, packs, repertoire
 from rules.gamefile.action_model import Condition
 from rules.gamefile.formulas import Formula
 from rules.gamefile.library import Library, library_of
+from rules.gamefile.meanings import meanings_of
 from rules.gamefile.model import GameFile
 from rules.gamefile.packs import MAX_STATS_LENGTH, Pack
-from rules.gamefile.values import Around, Values, meanings_of, storable, values_of
+from rules.gamefile.values import Around, Values, automatic, storable, values_of
 from rules.markup import code
 from rules.names import Names, fold
 from rules.pools import Gauge, PoolRule
@@ -104,6 +105,7 @@ class FileRules(SheetRules):
         self.meanings, self.library = meanings_of(game), Library(game)
         self.named = game.named
         self._pools = {pool.name: (pool, self._rule(key, pool)) for key, pool in game.pools.items()}
+        self._resetting = [pool for pool in game.pools.values() if pool.reset and not pool.shared]
         _ = self.spellings, self.item_fields  # for the copies that `within` makes
 
     @classmethod
@@ -140,11 +142,12 @@ class FileRules(SheetRules):
 
     def reset_pools(self, sheet: Sheet) -> None:
         """Puts each pool whose `reset` holds back where it starts."""
-        for pool, _ in self._pools.values():
-            if pool.reset and not pool.shared and pool.name in sheet.pools:
+        for pool in self._resetting:
+            stored = sheet.pools.get(pool.name)
+            if stored and pool.reset and (stored.value or pool.start or not pool.harm):
                 with suppress(Refusal):
                     if pool.reset(values := self.values(sheet)):
-                        sheet.pools[pool.name].value = storable(values.start(pool))
+                        stored.value = storable(values.start(pool))
 
     @cached_property
     @override
@@ -205,10 +208,9 @@ class FileRules(SheetRules):
 
     def states(self, sheet: Sheet) -> list[Condition]:
         """The states that a character is in, in the file's order."""
-        values = self.values(sheet)
-        if (found := values.kept.now.get("states")) is None:
-            found = values.kept.now["states"] = [each for each in self.file.states.values() if values.holding(each)]
-        return cast(list[Condition], found)
+        states = self.file.states
+        found = self.values(sheet).remembered(automatic) if states else []
+        return [each for each, _ in found if states.get(each.key) is each]
 
     def rateable(self, custom: Iterable[str] = ()) -> Names[str]:
         """The key of all that a check may name."""
@@ -309,8 +311,8 @@ class FileRules(SheetRules):
 
     @override
     def condition(self, sheet: Sheet) -> str:
-        if self.file.states and (states := self.states(sheet)):
-            return states[0].name[:1].upper() + states[0].name[1:]
+        if self.file.states:
+            return self.values(sheet).remembered(_condition)
         health = self.health(sheet)
         if health and health.rule.harm and not self.is_out(sheet):
             return "Hurt" if health.value else UNHURT
@@ -410,3 +412,15 @@ class FileRules(SheetRules):
         values = self.values(sheet)
         own = values[key] if key in self.named else self.number(sheet, ARMOUR) + values.change(key)
         return max(0, own + sum(self.item_number(item, ARMOUR) for item in sheet.equipped(ARMOUR)))
+
+
+def _condition(values: Values) -> str:
+    """In a game with states, only they put anyone out."""
+    game = values.library.game
+    if state := next((each for each, _ in values.remembered(automatic) if game.states.get(each.key) is each), None):
+        return state.name[:1].upper() + state.name[1:]
+    with suppress(Refusal):
+        if health := game.pools.get(game.combat.health):
+            level = values[game.combat.health]
+            return "Hurt" if (level if health.harm else level < (values.limits(health)[1] or 0)) else UNHURT
+    return UNHURT

@@ -1,11 +1,9 @@
 """What formulas read of a sheet: its stats and pools as its conditions change them, and what is around it."""
 
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
-from typing import cast
+from typing import TypeVar
 
 from typing_extensions import override
 
@@ -16,11 +14,12 @@ from rules.gamefile.bearing import Borne
 from rules.gamefile.formulas import DOT, Run, Scope
 from rules.gamefile.library import Library
 from rules.gamefile.memory import Kept, kept_of
-from rules.gamefile.model import GameFile
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Pool, Sheet
 from rules.tables import Value
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -51,25 +50,13 @@ class Reading:
         return self.roll.outcomes[self(model.FORCED)]
 
 
-_NOTHING = Around()
+NOTHING_AROUND = Around()
 
 
 class Values(Scope):
     """What a sheet's names are worth. With no sheet, they have their defaults."""
 
-    __slots__ = (
-        "_bare",
-        "_borne",
-        "_changed",
-        "_is_own",
-        "_kept",
-        "_limits",
-        "around",
-        "counters",
-        "is_bare",
-        "library",
-        "sheet",
-    )
+    __slots__ = ("_is_own", "_is_shared", "_kept", "_limits", "around", "counters", "is_bare", "library", "sheet")
 
     def __init__(
         self,
@@ -81,18 +68,16 @@ class Values(Scope):
         is_bare: bool = False,
     ) -> None:
         self.meanings, self.dice, self.sheet, self.counters = meanings, {}, sheet, counters
-        self.library, self.around, self.is_bare = library, around or _NOTHING, is_bare
-        self._bare: Values | None = None
+        self.library, self.around, self.is_bare = library, around or NOTHING_AROUND, is_bare
         self._kept: Kept | None = None
         self._limits: dict[str, tuple[int, int | None]] = {}
         self._is_own = around is None or library.plain or not sheet  # or else it asks the sheet's shared values
-        self._borne: list[Borne] | None = None
-        self._changed: frozenset[str] | None = frozenset() if is_bare or library.plain or not sheet else None
+        self._is_shared = False  # those ask the sheet's build for the names that read no pool
 
     def of(self, sheet: Sheet | None) -> "Values":
         """The values of another sheet, or of this one afresh."""
-        fresh = Values(self.meanings, self.library, sheet, self.counters, None, True) if self.is_bare else None
-        return values_of(self.meanings, self.library, sheet, self.counters) if fresh is None else fresh
+        values = values_of(self.meanings, self.library, sheet, self.counters)
+        return values.bare if self.is_bare else values
 
     def impose(self, given: Mapping[str, int]) -> None:
         """Gives names other values. It is for those that have an `around`, which no one else shares."""
@@ -101,83 +86,67 @@ class Values(Scope):
 
     @override
     def __missing__(self, key: str) -> int:
-        meaning = self.meanings.get(key)
-        if meaning is None:
-            value = self._dotted(key)
-        elif not self._is_own and self.library.is_inward(key):
+        if not self._is_own and self.library.is_inward(key):
             value = self.of(self.sheet)[key]
-        else:
+        elif self._is_shared and self.library.is_steady(key) and self.is_as_built:
+            value = (self.built.bare if self.is_bare else self.built)[key]
+        elif meaning := self.meanings.get(key):
             value = meaning(self) + self.change(key)
+        else:
+            value = self._dotted(key)
         self[key] = value
         return value
 
-    @property
-    def kept(self) -> Kept:
-        """What has been worked out about the sheet since it last changed."""
+    def remembered(self, work: Callable[..., T], *arguments: str) -> T:
+        """What `work` makes of the sheet's values with nothing around, which it works out once until that changes."""
+        known, key = self._recalled().known, (work, self.is_bare, arguments)
+        found: T | None = known.get(key)
+        if found is None:
+            found = known[key] = work(self if self.around is NOTHING_AROUND else self.of(self.sheet), *arguments)
+        return found
+
+    def _recalled(self) -> Kept:
         if self._kept is None:
-            self._kept = kept_of(self.library, self.sheet, self.counters)
+            self._kept = kept_of(self.library, self.sheet or Sheet("", ""), self.counters)
         return self._kept
+
+    @property
+    def built(self) -> "Values":
+        """The values of the sheet's build, which has no pools, and none of the states that pools decide."""
+        build = self._recalled().build
+        values: Values | None = build.known.get(Values)
+        if values is None:
+            values = Values(self.meanings, self.library, build.sheet, {})
+            values._kept = Kept((), b"", build.known, build)
+            build.known[Values] = values
+        return values
+
+    @property
+    def is_as_built(self) -> bool:
+        """Whether the names that read no pool are worth what they are to its build."""
+        return self.is_bare or self.remembered(_is_as_built)
 
     @property
     def bare(self) -> "Values":
         """The sheet before any condition, which is what decides whether it bears one, and by how much."""
-        if self._bare is None and not self.is_bare:
-            if (bare := self.kept.now.get("bare")) is None:
-                bare = self.kept.now["bare"] = Values(
-                    self.meanings, self.library, self.sheet, self.counters, None, True
-                )
-                bare._kept = self.kept
-            self._bare = bare
-        return self if self._bare is None else self._bare
+        return self if self.is_bare or self.library.plain or not self.sheet else self.remembered(Values._made_bare)
+
+    def _made_bare(self) -> "Values":
+        bare = Values(self.meanings, self.library, self.sheet, self.counters, None, True)
+        bare._kept, bare._is_shared = self._kept, self._is_shared
+        return bare
 
     @property
     def borne(self) -> list[Borne]:
         """Its conditions, traits and states, once each."""
-        if self._borne is None and not (self.is_bare or self.library.plain):
-            self._borne = self.kept.now.get("borne")
-        if self._borne is None:
-            found = [] if self.library.plain or not self.sheet else list(bearing.stored(self.library, self.sheet))
-            for first, value in self._automatic() if self.sheet and not (self.is_bare or self.library.plain) else ():
-                if value:
-                    found += [Borne(each, value if each is first else 1) for each in self.library.with_included(first)]
-            once: dict[str, Borne] = {}
-            for each in found:
-                if each.condition.key not in once or each.value > once[each.condition.key].value:
-                    once[each.condition.key] = each
-            self._borne = list(once.values())
-            if not (self.is_bare or self.library.plain):
-                self.kept.now["borne"] = self._borne
-        return self._borne
-
-    def _automatic(self) -> list[tuple[Condition, int]]:
-        lasting = self.kept.lasting
-        if "automatic" not in lasting:
-            found = (
-                (each, self.holding(each) if self.library.is_steady(each.when) else None)
-                for each in self.library.automatic
-            )
-            lasting["automatic"] = [(each, value) for each, value in found if value != 0]
-        return [(each, self.holding(each) if value is None else value) for each, value in lasting["automatic"]]
-
-    def holding(self, condition: Condition) -> int:
-        """The value that a state's or a trait's `when` gives it. One that fails must not stop a sheet being mended."""
-        with suppress(Refusal):
-            return max(0, condition.when(self.bare)) if condition.when else 0
-        return 0
+        return [] if self.library.plain or not self.sheet else self.remembered(_borne)
 
     def change(self, key: str) -> int:
         """What its conditions add to a stat."""
-        if self._changed is None:
-            lasting = self.kept.lasting
-            if "changed" not in lasting:
-                lasting["changed"] = self.library.automatic_stats.union(
-                    *(each.condition.stats for each in self.bare.borne)
-                )
-            self._changed = lasting["changed"]
-        if key not in self._changed:
+        if self.is_bare or self.library.plain or not self.sheet or key not in self.built.remembered(_changed):
             return 0
         changes = ((each.condition.stats.get(key), each) for each in self.borne)
-        return sum(formula(layered(self.bare, each.given)) for formula, each in changes if formula)
+        return sum(formula(Over(self.bare, each.given)) for formula, each in changes if formula)
 
     def _dotted(self, key: str) -> int:
         first, _, rest = key.partition(DOT)
@@ -250,9 +219,9 @@ class Values(Scope):
         stored, values = self.stored(pool), self.holder(pool)
         low = storable(pool.min(values))
         high = stored.max if stored and stored.max is not None else pool.max(values) if pool.max else None
-        return low, None if high is None else max(
-            low, storable(high + values.change(model.maximum_key(fold(pool.name))))
-        )
+        if high is None:
+            return low, None
+        return low, max(low, storable(high + values.change(model.maximum_key(fold(pool.name)))))
 
     def start(self, pool: model.Pool) -> int:
         """Where a pool begins."""
@@ -270,11 +239,12 @@ class Values(Scope):
         stat = self.library.game.stats.get(key)
         if stat is None or not (stat.rating or stat.link):
             return self[key]
-        for name, value in self.sheet.stats.items() if self.sheet and not self.library.plain else ():
-            if type(value) is int and name.endswith("mod") and fold(name[:-3]) in map(fold, (key, *stat.short)):
-                return value
+        if not self._is_own and self.library.is_own_rating(key):
+            return self[model.modifier_key(key)]
+        if self.sheet and not self.library.plain and key in (totals := self.built.remembered(_totals)):
+            return totals[key]
         own = {model.VALUE: self[key], model.LINKED: self.rating(stat.link) if stat.link else 0}
-        return stat.rating(layered(self, own)) if stat.rating else sum(own.values())
+        return stat.rating(Over(self, own)) if stat.rating else sum(own.values())
 
 
 def values_of(
@@ -284,11 +254,75 @@ def values_of(
     if library.plain or sheet is None:
         return Values(meanings, library, sheet, counters)
     kept = kept_of(library, sheet, counters)
-    values: Values | None = kept.now.get("values")
+    values: Values | None = kept.known.get(Values)
     if values is None:
-        values = kept.now["values"] = Values(meanings, library, sheet, counters)
-        values._kept = kept
+        values = Values(meanings, library, sheet, counters)
+        values._kept, values._is_shared = kept, True
+        kept.known[Values] = values
     return values
+
+
+def automatic(values: Values) -> list[tuple[Condition, int]]:
+    """The states and traits whose `when` holds for a sheet, each with that value."""
+    bare, built = values.bare, values.built
+    candidates = built.remembered(_candidates)
+    found = (
+        (each, _holding(each, bare) if value is None and values is not built else value) for each, value in candidates
+    )
+    return [(each, value) for each, value in found if value]
+
+
+def _candidates(built: Values) -> list[tuple[Condition, int | None]]:
+    """Those that hold for a build, and with None those that its pools decide."""
+    library, bare = built.library, built.bare
+    found = ((each, _holding(each, bare) if library.reads_no_pool(each.when) else None) for each in library.automatic)
+    return [(each, value) for each, value in found if value != 0]
+
+
+def _holding(condition: Condition, bare: Values) -> int:
+    """A `when` that fails must not stop a sheet being mended."""
+    try:
+        return max(0, condition.when(bare)) if condition.when else 0
+    except Refusal:
+        return 0
+
+
+def _borne(values: Values) -> list[Borne]:
+    sheet, library = values.sheet, values.library
+    assert sheet
+    if values._is_shared and not sheet.effects and values.is_as_built:
+        return (values.built.bare if values.is_bare else values.built).borne
+    found = list(bearing.stored(library, sheet))
+    for first, value in () if values.is_bare else values.remembered(automatic):
+        found += [Borne(each, value if each is first else 1) for each in library.with_included(first)]
+    once: dict[str, Borne] = {}
+    for each in found:
+        if each.condition.key not in once or each.value > once[each.condition.key].value:
+            once[each.condition.key] = each
+    return list(once.values())
+
+
+def _is_as_built(values: Values) -> bool:
+    built = values.built
+    return values.remembered(automatic) == built.remembered(automatic) and built.remembered(_changes_read_no_pool)
+
+
+def _changes_read_no_pool(built: Values) -> bool:
+    return all(built.library.reads_no_pool(each) for borne in built.borne for each in borne.condition.stats.values())
+
+
+def _changed(built: Values) -> frozenset[str]:
+    """The stats that a condition of a sheet so built may change."""
+    return built.library.automatic_stats.union(*(each.condition.stats for each in built.bare.borne))
+
+
+def _totals(built: Values) -> dict[str, int]:
+    """The ratings that a sheet gives outright, by the keys of their stats."""
+    assert built.sheet
+    given = reversed(built.sheet.stats.items())
+    typed = {fold(name[:-3]): value for name, value in given if type(value) is int and name.endswith("mod")}
+    stats = built.library.game.stats.items() if typed else ()
+    return {key: typed[name] for key, stat in stats for name in map(fold, (*stat.short, key)) if name in typed}
 
 
 class Layered(dict[str, Run]):
@@ -304,25 +338,23 @@ class Layered(dict[str, Run]):
         return run
 
 
-def layered(values: Values, given: Mapping[str, int]) -> Scope:
+class Over(Scope):
     """Given values, which hide the sheet's from a formula but not from the sheet's own formulas."""
-    return Scope(Layered({}, values), given, {})
+
+    __slots__ = ("_under",)
+
+    def __init__(self, under: Scope, given: Mapping[str, int]) -> None:
+        self.update(given)
+        self._under = under
+
+    @override
+    def __missing__(self, key: str) -> int:
+        return self._under[key]
 
 
 def storable(number: int) -> int:
     """The nearest number that a sheet can hold."""
     return number if -MAX_VALUE <= number <= MAX_VALUE else MAX_VALUE if number > 0 else -MAX_VALUE
-
-
-def meanings_of(game: GameFile) -> dict[str, Run]:
-    """How each of a sheet's names is worked out. The file's own come before those that every game has."""
-    meanings: dict[str, Run] = {model.NPC: _npc, model.ARMOUR: _armour}
-    meanings |= {key: partial(_circumstance, key) for key in map(fold, model.CIRCUMSTANCES)}
-    meanings |= {model.modifier_key(key): partial(_rating, key) for key in game.stats}
-    meanings |= {model.maximum_key(key): partial(_maximum, pool) for key, pool in game.pools.items()}
-    meanings |= {key: partial(_stat, stat) for key, stat in game.stats.items()}
-    meanings |= {key: each.formula for key, each in game.derived.items()}
-    return meanings | {key: partial(_level, pool) for key, pool in game.pools.items()}
 
 
 def keyed(stats: Iterable[tuple[str, Value]]) -> dict[str, Value]:
@@ -334,41 +366,3 @@ def _number(value: Value | None) -> int:
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,6}", value):  # dice that are a plain number
         return int(value)
     return int(value) if isinstance(value, int) else int(bool(value))
-
-
-def _npc(scope: Scope) -> int:
-    sheet = cast(Values, scope).sheet
-    return int(bool(sheet and sheet.npc))
-
-
-def _armour(scope: Scope) -> int:
-    sheet = cast(Values, scope).sheet
-    own = sheet.stats.get("armour") if sheet else 0
-    return (own if type(own) is int else 0) + scope[f"worn{DOT}{model.ARMOUR}"]
-
-
-def _circumstance(key: str, scope: Scope) -> int:
-    return cast(Values, scope).around.circumstances.get(key, 0)
-
-
-def _rating(key: str, scope: Scope) -> int:
-    return cast(Values, scope).rating(key)
-
-
-def _stat(stat: model.Stat, scope: Scope) -> int:
-    sheet = cast(Values, scope).sheet
-    value = sheet.stats.get(stat.name) if sheet else None
-    if stat.choices is not None and isinstance(value, str):
-        return stat.choices.index(value) + 1 if value in stat.choices else int(not stat.choices)
-    return value if type(value) is int else stat.default(scope)
-
-
-def _level(pool: model.Pool, scope: Scope) -> int:
-    values = cast(Values, scope)
-    # A stat that `mods` changes for one roll does not move the limits of what is stored.
-    return (values.of(values.sheet) if values.around is not _NOTHING and values.stored(pool) else values).level(pool)
-
-
-def _maximum(pool: model.Pool, scope: Scope) -> int:
-    stored = cast(Values, scope).stored(pool)
-    return stored.max if stored and stored.max is not None else pool.max(scope) if pool.max else 0

@@ -64,17 +64,19 @@ def use(
     An action that needs a target asks for one.
     """
     sheet = ctx.characters.actor(who)
+    if target:
+        return ctx.game.use(ctx, sheet, what, target, mods)
     aim = ctx.game.aim(ctx, sheet, what, mods)
-    if ask and aim.ways and not (target or mods):
+    if ask and aim.ways and not mods:
         buttons = [Button(each.capitalize(), use(what, None, each, ref(sheet), ask=True)) for each in aim.ways]
         return Reply(f"{aim.name}: which way?", subject=sheet.name, buttons=buttons, private=True)
-    if ask and aim.stats and not target:
+    if ask and aim.stats:
         named = [Choice(each.capitalize(), f"{aim.name} {each}"[:MAX_VALUE_LENGTH]) for each in aim.stats]
         picker = menus("Roll with", use("", None, mods, ref(sheet), ask=True), "what", named)
         return Reply(f"{aim.name}: with what?", subject=sheet.name, menus=picker, private=True)
-    if not target and ask is False and aim.needed:
+    if ask is False and aim.needed:
         raise Refusal(f"Say at whom, as in {code(f'use {aim.name} at Guard')}.")
-    if not target and (aim.needed or (ask and aim.most)):
+    if aim.needed or (ask and aim.most):
         return _ask_at_whom(ctx, sheet, aim, what, mods)
     return ctx.game.use(ctx, sheet, what, target, mods)
 

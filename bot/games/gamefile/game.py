@@ -217,6 +217,7 @@ class FileGame(Game[FileRules]):
         return using.aim(ctx, sheet, what, mods)
 
     def use(self, ctx: GameContext[FileRules], sheet: Sheet, what: str, target: str | None, mods: str | None) -> Reply:
+        checks.require_game(ctx)
         if ctx.rules.library.plain and repertoire.find(ctx.rules.values(sheet), what)[0].weapon:
             weapon = None if fold(what) not in sheet.items and fold(repertoire.UNARMED).startswith(fold(what)) else what
             return ctx.become(calls.attack(target or "", weapon, mods, ref(sheet)))
@@ -242,7 +243,7 @@ class FileGame(Game[FileRules]):
         if library.plain or not (condition := library.condition(fold(stem if valued else effect.name))):
             return None
         live, effect.name = Live(ctx, [sheet], buttons=False), condition.name
-        if condition.key in live.play.wards(sheet, action_model.IMMUNE):
+        if condition.key in live.play.wards(sheet)[action_model.IMMUNE]:
             raise Refusal(f"{sheet.name} is immune to being {condition.name}.")
         old = sheet.effects.pop(condition.key, None)  # what is typed replaces it, and with no value raises it by one
         effect.data = dict(old.data) if old and not effect.duration else {}

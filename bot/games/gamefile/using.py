@@ -128,6 +128,8 @@ def aim(ctx: _Context, sheet: Sheet, what: str, mods: str | None) -> Aim:
 def use(ctx: _Context, sheet: Sheet, what: str, target: str | None, mods: str | None) -> Reply:
     live = Live(ctx, [sheet])
     order = ordered(live, sheet, what, mods)
+    if reason := live.play.unable(sheet, order.frame.tags):
+        raise Refusal(reason)
     if (reason := live.play.why_not(order)) and (ways := _dearer_ways(live.play, order)):
         raise Refusal(f"{reason} Give {code(ways[0])} in mods to pay with that instead.")
     shape, most = shape_of(ctx, live, order), live.play.most_targets(order)
