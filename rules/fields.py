@@ -64,6 +64,14 @@ def whole_number(text: str) -> int | None:
     return int(match[1] + match[2]) if match else None
 
 
+def typed_number(text: str) -> int | None:
+    """The whole number in a form's field, or None if it was left empty. Refuses anything else."""
+    number = whole_number(text)
+    if text and number is None:
+        raise Refusal(f"{quoted(text)} is not a whole number.")
+    return number
+
+
 def truth(text: str) -> bool | None:
     """A word or figure for yes or no, else None."""
     number = whole_number(text)

@@ -127,6 +127,14 @@ class SheetRules(ABC):
         """The custom stats that this game plays as skills."""
         return []
 
+    def reads(self, custom_stat: str) -> bool:
+        """Whether the game has a use for a stat that is none of its fields."""
+        return custom_stat.endswith(" mod")  # a printed bonus, which the sheet shows
+
+    def uses_all_weapons(self, sheet: Sheet) -> bool:
+        """Whether a weapon that is not equipped is as ready as one that is."""
+        return False
+
     def lasts(self, effect: Effect) -> str:
         """How long an effect with no duration has left, where the game ends it by itself."""
         return ""

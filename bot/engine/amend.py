@@ -87,7 +87,7 @@ def _replay(ctx: Context[AmendingGame], latest: Entry, first: Entry, choice: str
     call, dice = ctx.record.begin_replay(latest, first), ctx.record.dice_of(latest)
     _require_same_result(ctx, call, latest, dice)
     ctx.record.entry.detail.choices = [*latest.detail.choices, choice]
-    ctx.record.entry.detail.chosen_by = ctx.request.user.id
+    ctx.record.entry.detail.chosen_by, ctx.record.entry.detail.card_id = ctx.request.user.id, ctx.request.card_id
     ctx.record.rewind_dice(dice)
     reply = _run_as_things_stood(ctx, call, latest)
     ctx.record.entry.detail.basis = latest.detail.basis
@@ -144,7 +144,7 @@ def _as_of_now(ctx: Context[AmendingGame], change: Change) -> Change:
 
 def snapshot(ctx: Context[AmendingGame], reply: Reply) -> Snapshot | None:
     """What a replay must find unchanged, for a reply that offers one."""
-    if not any(control.call.use_case is amend for control in reply.controls()):
+    if not any(control.call.use_case is amend and not control.custom_id for control in reply.controls()):
         return None
     sheets = sorted(sheet.id for sheet in ctx.documents.loaded(CHARACTER))
     labels = {each.call.options["choice"]: each.label for each in reply.buttons if each.call.use_case is amend}

@@ -8,7 +8,7 @@ import msgspec
 from bot.engine import amend
 from bot.engine.blocks import GmOnly, Note
 from bot.engine.context import Context
-from bot.engine.controls import assign_custom_ids
+from bot.engine.controls import assign_custom_ids, posted_controls
 from bot.engine.integrity import require_valid
 from bot.engine.live_trackers import fight_change
 from bot.engine.public_replies import hidden_involved, public_reply
@@ -94,6 +94,8 @@ def save_and_finish(ctx: Context[Any], reply: Reply) -> Reply:
             _FINISHERS[place](ctx, each)
     reply.for_table, reply.fight_change = news, fight_change(ctx, reply, changes)
     detail.offers = assign_custom_ids(reply, entry.id)
+    if detail.basis:
+        detail.basis.controls = posted_controls(public or reply)
     ctx.documents.save()
     record.row_length = journal.append(ctx.transaction, entry)
     return reply

@@ -6,16 +6,15 @@ from typing import Any, TypeVar
 
 from bot.engine.blocks import Part, Roster
 from bot.engine.context import Context, Installed
-from bot.engine.controls import assign_custom_ids, fits, parse_custom_id
+from bot.engine.controls import assign_custom_ids, fits, offered_again
 from bot.engine.public_replies import changed_characters
-from bot.engine.reply import Button, FightChange, Reply
+from bot.engine.reply import FightChange, Reply
 from bot.engine.request import Caller, Member, Place, Request
 from bot.engine.stored_replies import rebuild_reply
-from bot.engine.use_case import Call
 from bot.store.campaigns import Campaign
 from bot.store.changes import Change
 from bot.store.database import Database
-from bot.store.journal import Entry, Journal, has_row
+from bot.store.journal import Entry, Journal, PostedControl, has_row
 from bot.store.kinds import COMBAT, MAP, SCENE
 from bot.store.trackers import PostedTracker, swap_tracker, tracker_in
 from bot.store.transaction import Transaction
@@ -101,14 +100,10 @@ def _present(ctx: Context[Any]) -> tuple[PostedTracker, Reply] | None:
     events = Reply()
     if entry and entry.state == "standing":
         events.say(*_events(entry))
-        for label, custom_id in posted.buttons:
-            events.say(Button(label, Call(parse_custom_id(custom_id).use_case, {}), custom_id=custom_id))
-    kept = [(button, button.custom_id) for button in events.buttons]
+        events.say(*(offered_again(PostedControl(label, custom_id)) for label, custom_id in posted.buttons))
     reply = _drawings[0](ctx, events)
     reply.buttons, reply.menus = list(filter(fits, reply.buttons)), list(filter(fits, reply.menus))
     assign_custom_ids(reply, posted.entry_id or 0)
-    for button, custom_id in kept:
-        button.custom_id = custom_id
     return posted, reply
 
 

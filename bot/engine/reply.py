@@ -161,6 +161,7 @@ class Reply:
     edit: bool = False  # replaces the message whose button was pressed
     pings: list[int] = field(default_factory=list)
     tracker: bool = False  # retires the channel's last tracker
+    supersedes: "tuple[int, Reply] | None" = None  # an earlier message of this channel, and what is left of it
     fight_change: FightChange | None = None
     more: Button | None = None  # opens what the card has no room for
     line: str = ""  # the whole of its card, without buttons, where one line will do

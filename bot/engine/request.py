@@ -73,6 +73,7 @@ class Request:
     at: float
     source: Source = SECURE
     origin_id: int | None = None  # the interaction that made the button, menu or form
+    card_id: int | None = None  # the message that it is on, unless only the caller sees that
     in_console: bool = False  # which has no live tracker, so each reply draws its own map
     deferral: asyncio.Future[bool] | None = None  # set once it is late: whether Discord still waits for it
 

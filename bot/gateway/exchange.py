@@ -54,7 +54,8 @@ def request_of(interaction: Interaction) -> Request:
     manages_server = direct or may.manage_guild or may.administrator
     in_forum = thread is not None and isinstance(thread.parent, discord.ForumChannel)
     caller = Caller(member(interaction.user), place, manages_server, may.manage_channels, in_forum, visiting)
-    return Request(interaction.id, caller, time.time())
+    card = interaction.message
+    return Request(interaction.id, caller, time.time(), card_id=card.id if card and not card.flags.ephemeral else None)
 
 
 def _upload_size(reply: Reply) -> int:
@@ -184,10 +185,17 @@ class Exchange:
         if self._hidden_id and _mark_forced_private(reply):
             with suppress(*SEND_FAULTS):
                 await self._interaction.followup.edit_message(self._hidden_id, **rendering.edit(reply, self._emojis))
+        if reply.supersedes and not self._hidden_id and self._reaches_channel():
+            await self._shrink(*reply.supersedes)
         if reply.fight_change:
             await self._update_trackers(reply, reply.fight_change, message_id)
         if reply.files:  # the HTTP client leaves their bytes in reference cycles, and the bot seldom collects
             gc.collect(1)
+
+    async def _shrink(self, message_id: int, left: Reply) -> None:
+        async with self._edits.of(message_id):
+            with suppress(*SEND_FAULTS):
+                await self._channel().get_partial_message(message_id).edit(**rendering.edit(left, self._emojis))
 
     async def _send_public_reply(self, news: Reply) -> None:
         try:

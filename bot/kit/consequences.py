@@ -96,6 +96,8 @@ def apply(ctx: GameContext[Any], who: str, blow: dict[str, Any], place: int = 0)
 @finisher(5)
 def number_offers(ctx: GameContext[Any], reply: Reply) -> None:
     """Gives each Apply button its place, by which it works once."""
-    for place, button in enumerate(each for each in reply.buttons if each.call.use_case is apply):
+    for place, button in enumerate(
+        each for each in reply.buttons if each.call.use_case is apply and not each.custom_id
+    ):
         button.call = apply(button.call.options["who"], button.call.options["blow"], place)
         button.label = button.label if place or reply.each else "Apply"

@@ -21,7 +21,7 @@ from rules.acting import why_out
 from rules.battle_map import BattleMap, Path, Unit
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
-from rules.fields import split_items
+from rules.fields import MAX_VALUE, split_items
 from rules.markup import code, counted
 from rules.modifiers import Bonus, Mods, ModSet, total
 from rules.pools import Gauge
@@ -106,7 +106,7 @@ class Game(ABC, Generic[R]):
     initiative: ClassVar[str] = "1d20"  # for the default `join`
     blasts_catch_attacker: ClassVar[bool] = False  # whether `attack` may find the attacker among several targets
     square: tuple[float, Unit] = (2.0, "m")  # on a new map. Lengths on weapons are in this unit
-    cover_hint: ClassVar[str] = "To make it count, put a number in the attack's mods."  # for an effect called cover
+    cover_hint: ClassVar[str] = "To make it count, put a number in the attack's mods."  # where cover does nothing
 
     diagonals: str = ""  # how a new map counts them: equal or alternating, or else by the straight line
     variants: tuple[str, ...] = ()  # those of `suits` that change its rules
@@ -301,6 +301,10 @@ class Game(ABC, Generic[R]):
         before, health = ctx.rules.condition(target), self._health(ctx, target)
         healed = health.lose(amount) if health.rule.harm else health.gain(amount)
         return [Healed(Subject.of(target), healed, Meter.of(health)), Status.of(ctx.rules, target, before)]
+
+    def heal_fully(self, ctx: GameContext[R], target: Sheet) -> Results:
+        """Heals all damage. Its results include a `Healed`."""
+        return self.heal(ctx, target, MAX_VALUE)
 
     def _health(self, ctx: GameContext[R], sheet: Sheet) -> Gauge:
         if (health := ctx.rules.health(sheet)) is None:

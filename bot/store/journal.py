@@ -26,6 +26,14 @@ _BY_ID = select(journal).where(journal.c.id == bindparam("id"), journal.c.campai
 _UNDOABLE = text("undoable")
 
 
+class PostedControl(NamedTuple):
+    """A button on a card or, with the labels and values of its choices, a menu."""
+
+    label: str
+    custom_id: str
+    choices: Sequence[tuple[str, str]] = ()
+
+
 class Snapshot(Struct, omit_defaults=True):
     """What an amended roll must find unchanged, and how things stood when it was made."""
 
@@ -36,6 +44,7 @@ class Snapshot(Struct, omit_defaults=True):
     round: int = 0
     turn: Turn | None = None  # with `board`, how things stood at the roll, by which a reaction is judged
     board: BattleMap | None = None
+    controls: list[PostedControl] = []  # the card's own, to offer again if a choice is taken back
 
 
 class Card(Struct, omit_defaults=True):
@@ -61,6 +70,7 @@ class Detail(Struct, omit_defaults=True):
     repeat: int = 0
     choices: list[str] = []  # the amendments pressed, in order
     chosen_by: int = 0  # who pressed the last of them, since the row is credited to the first roller
+    card_id: int | None = None  # the public message on which it was pressed
     pressed: int | None = None  # the interaction whose button began this command
     basis: Snapshot | None = None
     active: str = ""  # the caller's character at the time
@@ -227,9 +237,9 @@ class Journal:
         return next(iter(self.entries(_UNDOABLE, journal.c.user_id == user_id, most=1)), None)
 
     def last_reaction(self, user_id: int, after: Entry | None) -> Entry | None:
-        """Someone else's public roll, if the last choice made on it was this user's and drew no die."""
+        """Someone else's public roll, if the last choice made on it was this user's."""
         row = journal.c
-        amended = (row.root_id.is_not(None), row.dice == NO_DICE, ~row.private, row.user_id != user_id)
+        amended = (row.root_id.is_not(None), ~row.private, row.user_id != user_id)
         recent = select(row.seq).where(row.campaign_id == self._campaign_id, _UNDOABLE)
         recent = recent.where(row.seq > (after.seq if after else 0)).order_by(row.seq.desc()).limit(_REACTIONS_AMONG)
         found = self._related(row.seq.in_(recent), *amended)

@@ -17,11 +17,16 @@ def _ids(book: Rulebook, table_id: str, what: str) -> Names[str]:
     return Names(what, (((row.id, *row.aliases), row.id) for row in book[table_id]))
 
 
+@lru_cache(maxsize=128)
+def without_sniping(book: Rulebook) -> ModSet:
+    """Range, cover and the ways to attack: all that a person's attack form lists, and that divided fire takes."""
+    return ModSet(Modifier.of([*book["divide fire"], *book["edrpg attack modifiers"]]))
+
+
 @lru_cache(maxsize=512)
 def accepted(book: Rulebook, roll: str) -> ModSet:
     """What belongs to one roll is marked `spends`, so that no effect stands for it."""
     module = Modifier(MODULE, ("snipe", "component"), words=_ids(book, "ship components", "module"), spends=True)
-    shots = Modifier.of([*book["divide fire"], *book["edrpg attack modifiers"]])
     match roll:
         case "check":
             return ModSet([Modifier(FINE_WORK, ("fine task",), spends=True)])
@@ -30,9 +35,9 @@ def accepted(book: Rulebook, roll: str) -> ModSet:
             ships = (
                 Modifier(f"{row.id} ship", group=SHIP_SIZE, spends=True) for row in sniping if row.group == SHIP_SIZE
             )
-            return ModSet([*shots, module, size, *ships, *Modifier.of([sniping[CHAFF]])])
+            return ModSet([*without_sniping(book).by_id.values(), module, size, *ships, *Modifier.of([sniping[CHAFF]])])
         case "divide":
-            return ModSet(shots)
+            return without_sniping(book)
         case "damage":
             return ModSet([Modifier(ZONE, words=_ids(book, "critical hits", "zone")), module])
     return ModSet([])

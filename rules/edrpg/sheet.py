@@ -218,6 +218,17 @@ class EdrpgRules(SheetRules):
         return figures | {note: listed(names, "and", most=3) for note, names in troubles.items() if names}
 
     @override
+    def reads(self, custom_stat: str) -> bool:
+        component, _, size = custom_stat.rpartition(" ")
+        return super().reads(custom_stat) or (
+            size == "size" and bool(self.book["ship components"].by_name.exact(component))
+        )
+
+    @override
+    def uses_all_weapons(self, sheet: Sheet) -> bool:
+        return is_ship(sheet)
+
+    @override
     def lasts(self, effect: Effect) -> str:
         return next((treatment.lasts(self.book, each) for each in Condition if each.matches(effect)), "")
 

@@ -15,7 +15,8 @@ NO_FIGURES: dict[str, Value | None] = {
     **dict.fromkeys(("percent", "features", "healing", "hostility"), 0),
     "field": None,
 }
-AIMED = ("hand of the thrower", "hand of the pugilist", "destructive hand")  # these want a target named
+HARMFUL = ("hand of the pugilist", "destructive hand")  # these do nothing without a target
+AIMED = ("hand of the thrower", *HARMFUL)
 
 
 @dataclass

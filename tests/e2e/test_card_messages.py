@@ -62,3 +62,15 @@ async def test_buttons_that_have_no_room_are_picked_from_a_menu(fake):
         {"type": 1, "components": [{"type": 3, "custom_id": "spilled0", "placeholder": "More…", "options": [option]}]}
     ]
     assert "repeat 1" in (await pick(fake, card, "More", "Roll again")).text
+
+
+async def test_a_choice_that_is_taken_back_moves_the_card_down(fake):
+    await fake.slash("sheet new", {"name": "Kira"})
+    check = (await fake.slash("check", {"what": "fitness", "vs": "30"})).message
+    offered = labels(check)
+    await press(fake, check, "Courage")
+    undone = (await fake.slash("undo")).message
+    await fake.wait_for(lambda: "Taken back: Courage +1" in check.text)
+    assert (labels(check), "Spent" in check.text + undone.text, labels(undone)) == ([], False, offered)
+    await press(fake, undone, "Courage")
+    assert "Spent 1 Courage, 2 left" in undone.text

@@ -1,34 +1,28 @@
-"""/attack, /damage and /heal, which each game answers in its own way."""
+"""/attack and /damage, which each game answers in its own way."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.engine.blocks import Note, Part
 from bot.engine.characters import ref
-from bot.engine.commands import MAX_LIST_LENGTH, Option, Options, command
-from bot.engine.game_context import GameContext
-from bot.engine.reply import Headline, Reply, Results, last_of
+from bot.engine.commands import MAX_LIST_LENGTH, Option, command
+from bot.engine.reply import Headline, Reply, last_of
 from bot.engine.use_case import writes
 from bot.features.combat import together
-from bot.features.combat.friends import own_and_friends
 from bot.features.context import Context
-from bot.kit import autocomplete, consequences, map_view
+from bot.kit import autocomplete, map_view
 from bot.kit.faces import checked_amount, with_faces
 from bot.kit.fighting import change_granted_actions, granted_actions, require_combat, reveal_fighter
-from bot.kit.game import game_of
 from bot.kit.group_commands import for_each
 from bot.kit.map_queries import names_square
 from bot.kit.options import modifiers
-from bot.kit.results import Damaged, Healed
+from bot.kit.results import Damaged
 from bot.kit.targets import find_targets
 from bot.kit.turn_buttons import out_of_turn
-from rules.combat import PARTY
 from rules.dice import is_flat, roll_amount
 from rules.markup import code
 from rules.modifiers import Mods, itemised, total
 from rules.refusal import Refusal
 from rules.sheet import Sheet
-
-_Amount = Annotated[str, Option("A number or dice")]
 
 
 @command()
@@ -104,7 +98,7 @@ def damage(
     who: Annotated[
         str, Option("Who takes it: names, party, foes or a group", autocomplete.own_characters, longest=MAX_LIST_LENGTH)
     ],
-    amount: _Amount,
+    amount: Annotated[str, Option("A number or dice")],
     mods: Annotated[str | None, modifiers("damage")] = None,
     direct: Annotated[bool, Option("Skip armour, shields and all other protection")] = False,
 ) -> Reply:
@@ -114,7 +108,7 @@ def damage(
     """
     targets = ctx.characters.controlled(who)
     chosen = ctx.game.modifiers(ctx.book, "damage").parse(mods)
-    rolled, working = _amount(ctx, amount, "damage")
+    rolled, working = rolled_amount(ctx, amount, "damage")
     dealt = max(0, rolled + total(chosen.bonuses))
     if chosen.bonuses:
         working.append(f"{rolled}{itemised(chosen.bonuses)} = {dealt}")
@@ -142,59 +136,7 @@ def _hurt(ctx: Context, target: Sheet, dealt: int, mods: Mods, *, direct: bool) 
     return Reply(said=[*results, headline], facts={"damage": dealt})
 
 
-@autocomplete.with_groups
-def _patients(ctx: GameContext[Any], typed: str, options: Options) -> list[str]:
-    """The caller's own, then their friends."""
-    allies = [sheet.name for sheet in ctx.characters.known_fighters().values() if ctx.characters.side(sheet) == PARTY]
-    friends = [*autocomplete.among(allies, typed), *autocomplete.readable_character(ctx, typed, options)]
-    return [*autocomplete.own_character(ctx, typed, options), *friends]
-
-
-class Healing(consequences.Consequence, tag="heal"):
-    amount: int
-
-    def apply_to(self, ctx: GameContext[Any], target: Sheet) -> Results:
-        results, name = game_of(ctx).heal(ctx, target, self.amount), target.name
-        done = last_of(Healed, results)
-        if done and done.dead:
-            return [*results, Headline(f"{name} is dead, and past healing", "bad")]
-        if done and done.healed:
-            return [*results, Headline(f"{name} is healed" + ("" if target.npc else f" for {done.healed}"), "good")]
-        whole = self.amount and not ctx.rules.is_out(target)
-        return [*results, Headline(f"{name} {'has nothing to heal' if whole else 'regains nothing'}")]
-
-
-@command()
-@writes("heal", facts="amount applied condition healed names")
-def heal(
-    ctx: Context,
-    who: Annotated[str, Option("Who is healed: names, party or a group", _patients, longest=MAX_LIST_LENGTH)],
-    amount: _Amount,
-) -> Reply:
-    """Heal damage. A friend is offered Apply
-
-    /heal who=Guard amount=3
-    """
-    targets = own_and_friends(ctx, who, "healing")
-    rolled, working = _amount(ctx, amount, "healing")
-
-    def mend(target: Sheet) -> Reply:
-        healing = consequences.deliver(ctx, None, target, Healing(rolled))
-        reply = Reply(said=[healing])
-        if not healing.applied:
-            reply.say(Headline(f"{target.name} is offered {rolled} healing", "good"))
-            reply.ping(target, but=ctx.user.id)
-        return reply
-
-    reply = for_each(targets, mend)
-    if len(targets) > 1:
-        reply.subject, reply.headline = reply.headline, f"Healing of up to {rolled}"
-    reply.parts[:0] = working
-    reply.facts["amount"] = rolled
-    return reply
-
-
-def _amount(ctx: Context, text: str, purpose: str) -> tuple[int, list[Part]]:
+def rolled_amount(ctx: Context, text: str, purpose: str) -> tuple[int, list[Part]]:
     """One roll for all whom it reaches, and the line that shows its dice."""
     rolled = roll_amount(checked_amount(text), ctx.dice, purpose)
     return max(0, rolled.total), [] if is_flat(text) else [with_faces("", rolled)]

@@ -9,7 +9,6 @@ from bot.features.combat.roster import names_of
 from bot.features.context import Context
 from bot.kit.fighting import require_combat
 from bot.store.kinds import CHARACTER, COMBAT
-from rules.combat import Combat
 from rules.markup import code, counted
 from rules.refusal import Refusal
 from rules.sheet import Sheet, visible
@@ -48,10 +47,6 @@ def end(ctx: Context, fight: str | None = None) -> Reply:
     for sheet in seen:
         ctx.game.after_combat(ctx, sheet, reply)
     return reply
-
-
-def end_button(combat: Combat) -> Button:
-    return Button("End combat", end(combat.id), "danger")
 
 
 def _summary(ctx: Context, title: str, sheets: list[Sheet]) -> list[Bullets]:

@@ -12,9 +12,8 @@ from bot.engine.stored_replies import rebuild_reply
 from bot.engine.use_case import reads
 from bot.features import reveal_buttons
 from bot.features.combat.edge_attacks import edge_attack_buttons
-from bot.features.combat.ending import end_button
 from bot.features.combat.roster import tracker_with_joining
-from bot.features.combat.tracker import players_up, turn_controls
+from bot.features.combat.tracker import end_button, players_up, turn_controls
 from bot.features.context import Context
 from bot.kit.fighting import require_combat
 from bot.kit.map_view import PlainMap
@@ -22,10 +21,20 @@ from bot.kit.more import MORE_MENUS
 from rules.refusal import Refusal
 
 # By use case, the likeliest first. A game's own buttons on the tracker go at the "".
-_ON_A_CARD = ("combat.done", "combat.next", "details", "combat.targets", "map.show", "map.directions", "gm.details")
+_ON_A_CARD = (
+    "combat.end",
+    "combat.done",
+    "combat.next",
+    "details",
+    "combat.targets",
+    "map.show",
+    "map.directions",
+    "gm.details",
+)
 _ON_THE_TRACKER = (
     "combat.next",
     "combat.done",
+    "combat.end",
     "combat.join",
     "combat.npcs",
     "map.show",
@@ -122,7 +131,7 @@ def _rest_of_tracker(ctx: Context) -> Reply:
         button
         for button in tracker.buttons
         if button.call.use_case not in MORE_MENUS
-        and _name(button) not in ("combat.done", "combat.next")
+        and _name(button) not in ("combat.done", "combat.next", "combat.end")
         and (ctx.is_gm or _name(button) not in _FOR_GMS)
         and button.label not in (each.label for each in reply.buttons)
     ]

@@ -16,6 +16,7 @@ from bot.features.combat.turns import advance, round_order
 from bot.features.context import Context
 from bot.kit import map_view
 from bot.kit.fighting import require_combat
+from bot.kit.results import Damaged
 from bot.kit.turn_buttons import acting_fighters, choices
 from rules.combat import PARTY, Combat
 from rules.markup import code
@@ -57,7 +58,7 @@ def tracker_reply(ctx: Context, combat: Combat, events: Reply | None = None) -> 
     if combat.round:
         own = ctx.game.tracker_buttons(ctx, combat)
         turn.buttons += [*_move_button(ctx), *_use_button(ctx), *own, _sheet_button(), screen_button()]
-        turn.buttons += [*_done_button(ctx, combat), _next_button(combat)]
+        turn.buttons += [*_end_if_over(ctx, combat), *_done_button(ctx, combat), _next_button(combat)]
         _offer_targets(turn, combat, _targets(ctx, up, order) if ctx.game.attacks else [])
     reply.say(*of_turn([*turn.buttons, *_map_button(ctx)]), *turn.menus)
     return reply
@@ -132,6 +133,10 @@ def _map_button(ctx: Context) -> list[Button]:
     return [Button("Map", USE_CASES["map.show"](private=True))] if ctx.map and ctx.caller.visiting else []
 
 
+def end_button(combat: Combat) -> Button:
+    return Button("End combat", USE_CASES["combat.end"](combat.id), "danger")
+
+
 def screen_button() -> Button:
     return Button("GM", USE_CASES["gm.screen"](tracker=True))
 
@@ -143,6 +148,15 @@ def is_done(combat: Combat, sheet: Sheet) -> bool:
 def _done_button(ctx: Context, combat: Combat) -> list[Button]:
     shared = combat.round and ctx.game.shares_turn(ctx, combat)
     return [Button("Done", done(combat.id, combat.turn), "primary")] if shared else []
+
+
+def _end_if_over(ctx: Context, combat: Combat) -> list[Button]:
+    """Once a side has fallen and no two stand, as far as the table can see."""
+    sides: dict[str, list[Sheet]] = {}
+    for sheet in ctx.characters.fighters_in_view().values():
+        sides.setdefault(ctx.characters.side(sheet), []).append(sheet)
+    standing = sum(not all(map(ctx.rules.is_out, sheets)) for sheets in sides.values())
+    return [end_button(combat)] if standing < 2 <= len(sides) else []
 
 
 def _next_button(combat: Combat) -> Button:
@@ -163,6 +177,9 @@ def offer_controls(ctx: Context, reply: Reply) -> None:
     combat = ctx.combat
     if combat and not reply.private and not reply.tracker and any(map(ctx.characters.in_view, combat.fighters)):
         reply.buttons += turn_controls(ctx, combat)
+        hurt = ctx.characters.some(each.who.id for each in reply.results if isinstance(each, Damaged))
+        if combat.round and any(map(ctx.rules.is_out, hurt.values())):
+            reply.buttons += of_turn(_end_if_over(ctx, combat))
 
 
 @command()

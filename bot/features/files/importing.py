@@ -140,7 +140,7 @@ def _told(ctx: Context, sheets: Sequence[Sheet], read_in: Sequence[Drafted]) -> 
     reply.facts["names"] = names
     reply.parts += _figures([each for _, each in shown])
     custom = dict.fromkeys(key for _, each in shown for key in each.custom)
-    reply.parts += custom_note([Entry(Field(key), True, new=True) for key in custom])
+    reply.parts += custom_note(ctx, [Entry(Field(key), True, new=True) for key in custom])
     reply.parts += list(dict.fromkeys(doubt for _, each in shown for doubt in each.doubts))[:_MAX_DOUBTS]
     if passed := [*dict.fromkeys(quoted(heading) for _, each in shown for heading in each.passed_over)]:
         cause = "the game does not play" if shown[0][1].source else "a sheet cannot hold"

@@ -4,14 +4,14 @@ from enum import Enum
 
 from bot.engine.reply import MAX_CHOICES, Choice, Form, Input, Reply
 from bot.engine.use_case import Call, opens_form, reads, writes
-from bot.features.combat import attack_commands, effects, roster
+from bot.features.combat import attack_commands, effects, healing, roster
 from bot.features.combat.attack_form import MAX_VALUE_LENGTH
 from bot.features.combat.tracker import in_order
 from bot.features.context import Context
 from bot.kit.fighting import require_combat
 from bot.kit.turn_buttons import choices
 from bot.store.kinds import CHARACTER
-from rules.fields import whole_number
+from rules.fields import typed_number
 from rules.markup import quoted
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -84,7 +84,7 @@ def _asking(deed: GmAction, sheets: list[Sheet]) -> tuple[Call, list[Input]]:
             ways = [Choice("It counts", _PROTECTED), Choice("Skip it", _DIRECT)]
             return hurt(), [amount, Input("protection", "Protection", _PROTECTED, choices=ways)]
         case GmAction.HEAL:
-            return attack_commands.heal("", ""), [amount]
+            return healing.heal("", ""), [amount._replace(hint="A number or dice, or all")]
         case GmAction.AFFECT:
             return affect(), [
                 Input("name", "Effect", required=True),
@@ -115,14 +115,7 @@ def hurt(ctx: Context, who: str = "", amount: str = "", protection: str = "") ->
 def affect(
     ctx: Context, who: str = "", name: str = "", duration: str = "", damage: str = "", modifier: str = ""
 ) -> Reply:
-    return ctx.become(effects.add(name, who, _number(duration), damage or None, _number(modifier) or 0))
-
-
-def _number(text: str) -> int | None:
-    number = whole_number(text)
-    if text and number is None:
-        raise Refusal(f"{quoted(text)} is not a whole number.")
-    return number
+    return ctx.become(effects.add(name, who, typed_number(duration), damage or None, typed_number(modifier) or 0))
 
 
 @writes("gm.grant")

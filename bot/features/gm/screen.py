@@ -7,8 +7,7 @@ from bot.engine.commands import command
 from bot.engine.reply import Button, Reply
 from bot.engine.use_case import reads
 from bot.features.combat.effects import brief
-from bot.features.combat.ending import end_button
-from bot.features.combat.tracker import is_done, side_note
+from bot.features.combat.tracker import end_button, is_done, side_note
 from bot.features.context import Context
 from bot.features.gm.controls import PAGE, GmAction, ask, on_screen
 from bot.features.sheets.counters import meter

@@ -258,6 +258,8 @@ def draw(
     """
     ctx.require_gm("draw on the map")
     board, known = opened(ctx), _drawable(ctx)
+    if "cover" in what.casefold().split() and not (known.accepts(what) or known.names.complete("cover")):
+        raise Refusal(f"There is no {quoted(what)} to draw in {ctx.game.name}. {ctx.game.cover_hint}")
     name = str(known.choose(" ".join(what.split())))
     squares, fog = frozenset(board.squares(where)), board.area(FOG)
     if name in (CLEAR, REVEAL):

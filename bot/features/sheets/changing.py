@@ -67,7 +67,9 @@ def changed(ctx: Context, sheet: Sheet, entries: Sequence[Entry]) -> Reply:
         f"{key.capitalize()}: {before.get(key, usual.get(key, 'none'))} → {after.get(key, 'none')}" for key in moved
     ]
     title = f"{sheet.name}: sheet changed" if moved else f"{sheet.name}: nothing to change"
-    return Reply(title, lines + custom_note(entries), {"changed": moved}, footer=ctx.campaign.name, private=sheet.npc)
+    return Reply(
+        title, lines + custom_note(ctx, entries), {"changed": moved}, footer=ctx.campaign.name, private=sheet.npc
+    )
 
 
 def _figures(ctx: Context, sheet: Sheet) -> dict[str, str]:
@@ -79,9 +81,9 @@ def _figures(ctx: Context, sheet: Sheet) -> dict[str, str]:
     }
 
 
-def custom_note(entries: Sequence[Entry]) -> list[str]:
+def custom_note(ctx: Context, entries: Sequence[Entry]) -> list[str]:
     custom = [entry.field.id for entry in entries if entry.new and entry.value is not None]
-    custom = [name for name in custom if not name.endswith(" mod")]  # a printed bonus, which the sheet shows
+    custom = [name for name in custom if not ctx.rules.reads(name)]
     if not custom:
         return []
     return [f"Kept as a custom stat: {listed(custom, 'and')}. To remove one, set it to {code('none')}."]

@@ -142,7 +142,7 @@ def _equip(ctx: Context, sheet: Sheet, item: Item, *, off: bool) -> Reply:
     if off:
         item.equipped = False
         return _item_reply(ctx, sheet, item, f"{sheet.name} puts away {item.name}", [], [])
-    notes = _put_away(editing.equip(ctx.rules, sheet, item))
+    notes = _take_up(ctx, sheet, item)
     reply = _item_reply(ctx, sheet, item, f"{sheet.name} equips {item.name}", [], notes)
     ctx.game.equipped(ctx, sheet, item, reply)
     return reply
@@ -154,11 +154,14 @@ def _equipped_if_possible(ctx: Context, sheet: Sheet, item: Item) -> list[str]:
     if obstacle := ctx.rules.obstacle(sheet, item):
         item.equipped = False
         return [f"Not equipped. {obstacle}"]
-    return [f"Equipped as {item.kind}.", *_put_away(editing.equip(ctx.rules, sheet, item))]
+    return [f"Equipped as {item.kind}.", *_take_up(ctx, sheet, item)]
 
 
-def _put_away(items: Sequence[Item]) -> list[str]:
-    return [f"Put away: {listed([item.name for item in items], 'and')}."] if items else []
+def _take_up(ctx: Context, sheet: Sheet, item: Item) -> list[str]:
+    """Equips it, and says what made room."""
+    names = [each.name for each in editing.equip(ctx.rules, sheet, item)]
+    still_ready = item.kind == "weapon" and ctx.rules.uses_all_weapons(sheet)
+    return [f"Put away: {listed(names, 'and')}."] if names and not still_ready else []
 
 
 def _item_reply(
@@ -167,6 +170,6 @@ def _item_reply(
     stats = ctx.rules.item_stats(item)
     facts = {key.replace(" ", "_"): value for key, value in stats.items()}
     facts |= {"name": item.name, "equipped": item.equipped}
-    custom = custom_note([each for each in entries if each.field.id != QUANTITY])
+    custom = custom_note(ctx, [each for each in entries if each.field.id != QUANTITY])
     lines = filter(None, [stat_words(stats), *notes, *custom])
     return Reply(title, lines, facts, footer=ctx.campaign.name, private=sheet.npc)

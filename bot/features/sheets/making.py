@@ -58,7 +58,7 @@ def new(
     ctx.characters.activate(sheet, ctx.user.id)
     reply = cards.card(ctx, sheet)
     reply.headline, reply.tone = f"{sheet.name} joins {ctx.campaign.name}", "good"
-    reply.parts += custom_note(entries)
+    reply.parts += custom_note(ctx, entries)
     if ctx.combat:
         reply.buttons.insert(0, Button("Join the combat", roster.join(ref(sheet)), "primary"))
     return reply
@@ -87,7 +87,7 @@ def add_npc(
     names = [sheet.name for sheet in sheets]
     reply = cards.card(ctx, sheets[0]) if count == 1 else Reply(said=cards.card_parts(ctx, sheets[0]))
     reply.headline, reply.facts["names"] = f"Added {listed(names, 'and', most=3)} to {ctx.campaign.name}", names
-    reply.parts += custom_note(entries)
+    reply.parts += custom_note(ctx, entries)
     if ctx.combat:
         reply.buttons.insert(0, Button("Join the combat", roster.join(", ".join(map(ref, sheets))), "primary"))
     return reply

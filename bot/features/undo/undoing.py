@@ -7,13 +7,16 @@ from msgspec.structs import replace
 
 from bot.engine.characters import ref
 from bot.engine.commands import Option, command
+from bot.engine.controls import offered_again
 from bot.engine.integrity import require_valid
 from bot.engine.public_replies import changed_characters
 from bot.engine.reply import Button, RefusalWithButtons, Reply
 from bot.engine.request import Member
+from bot.engine.stored_replies import rebuild_reply
 from bot.engine.undo_permissions import others_touched
 from bot.engine.use_case import writes
 from bot.features.context import Context
+from bot.features.reveal_buttons import details, gm_details
 from bot.features.sheets import counters
 from bot.features.undo import picking
 from bot.features.undo.reliance import is_relied_on
@@ -47,9 +50,8 @@ def undo(
     if whose.id != ctx.user.id:
         ctx.require_gm("undo someone else's change")
     entry = _picked(ctx, what, player) if what else ctx.journal.last_undoable(whose.id)
-    if not (what or ctx.is_gm):
-        entry = ctx.journal.last_reaction(whose.id, after=entry) or entry  # which is in the attacker's row
-        _require_no_rolled_reaction(ctx, entry)
+    reaction = None if what else ctx.journal.last_reaction(whose.id, after=entry)  # which is in the attacker's row
+    entry = reaction or entry
     if entry is None:
         hint = f" For a player's, use {code('/undo player:')}." if ctx.is_gm and not player else ""
         raise Refusal(f"{whose.name} has no change left to undo in {ctx.campaign.name}.{hint}")
@@ -57,7 +59,12 @@ def undo(
         raise Refusal(f"The latest change of {whose.name}'s is to their own macros, which only they can undo.")
     if entry.command in UNDOING:
         return ctx.become(redo(entry.id))
-    slip = not ctx.is_gm and entry.detail.chosen_by == ctx.user.id and not entry.dice
+    slip = bool(reaction) if ctx.is_gm else entry.detail.chosen_by == ctx.user.id and not entry.dice
+    if reaction and not slip:
+        raise Refusal(
+            f"Your answer to “{_title(entry)}” rolled dice, so undoing it takes a GM: "
+            f"{code(f'/undo player:{ctx.user.name}')}."
+        )
     _require_right(ctx, entry, entry.rolled and not slip)
     try:
         return _choice_taken_back(ctx, entry) if slip else _reversed(ctx, [entry])
@@ -65,30 +72,27 @@ def undo(
         raise _blocked(ctx, entry, moved) from None
 
 
-def _require_no_rolled_reaction(ctx: Context, entry: Entry | None) -> None:
-    """Such as a dodge. That is what the player means, and not whatever they did before it."""
-    later = ctx.journal.undoable_since(entry, LISTED) if entry else []
-    if last := next((each for each in later if each.detail.chosen_by == ctx.user.id and not each.private), None):
-        raise Refusal(
-            f"Your answer to “{_title(last)}” rolled dice, so undoing it takes a GM: {code(f'/undo what:#{last.seq}')}."
-        )
-
-
 def _choice_taken_back(ctx: Context, entry: Entry) -> Reply:
-    """A choice that drew no die is reversed by itself, and the roll stands as it did before."""
+    """A choice is reversed by itself, and the roll stands as it did before. Chosen again, it has the same dice."""
     if ctx.journal.answers(entry.first_id):
-        raise Refusal(
-            f"That roll has been acted on, so undoing it takes a GM: {code(f'/undo player:{ctx.user.name}')}."
-        )
+        raise Refusal(f"That roll has been acted on, so a GM must undo all of it: {code(f'/undo what:#{entry.seq}')}.")
     earlier = next(each for each in ctx.journal.versions(entry) if each.state == "amended")
     # Its row holds the whole roll's changes, measured from before the roll.
     earlier_changes = [inverse(change) for change in reversed(earlier.detail.changes)]
     whole = replace(entry, detail=replace(entry.detail, changes=[*earlier_changes, *entry.detail.changes]))
     reply = _put_back(ctx, [whole], [entry], "Undone")
     ctx.journal.reinstate(earlier)
-    label = earlier.detail.basis.labels.get(entry.detail.choices[-1]) if earlier.detail.basis else None
-    reply.headline = f"Taken back: {label or 'the last choice'}"
+    was, choice = earlier.detail.basis, entry.detail.choices[-1]
+    assert was
+    labels = was.labels | {value: label for each in was.controls for label, value in each.choices}
+    reply.headline = f"Taken back: {labels.get(choice, 'the last choice')}"
     reply.parts.insert(0, f"The roll stands: {earlier.title}")
+    if was.controls and entry.channel_id == ctx.place.channel_id:  # this becomes the roll's card
+        reply.parts[1:1] = rebuild_reply(earlier.title, earlier.detail).parts
+        controls = map(offered_again, was.controls)
+        reply.say(*(each for each in controls if each.call.use_case not in (details, gm_details)))
+        if entry.detail.card_id and not reply.private:
+            reply.supersedes = entry.detail.card_id, Reply(subject=f"{reply.headline}. The roll is further down")
     return reply
 
 

@@ -33,7 +33,7 @@ from rules.edrpg.sheet import AMMO, DROPPED, JAMMED, RANGES, EdrpgRules, ItemSta
 from rules.edrpg.weapons import FIGHTING, Weapon, chosen_weapon, held, rounds_left, usable, wielded
 from rules.markup import code
 from rules.modifiers import Bonus
-from rules.sheet import Sheet
+from rules.sheet import Item, Sheet
 
 
 def ready_weapon(ctx: GameContext[EdrpgRules], attacker: Sheet, name: str | None, target: Sheet | None) -> Weapon:
@@ -43,8 +43,8 @@ def ready_weapon(ctx: GameContext[EdrpgRules], attacker: Sheet, name: str | None
     actor.require_able()
     weapon = chosen_weapon(rules, attacker, name)
     if not name and is_ship(attacker):
-        unfired = [item for item in usable(rules, attacker) if actor.may_fire(item.name)]
-        weapon = wielded(rules, attacker, unfired[0]) if unfired and weapon.item not in unfired else weapon
+        ready = unfired(actor)
+        weapon = wielded(rules, attacker, ready[0]) if ready and weapon.item not in ready else weapon
     if not name and actor.follow_up == TWO_ATTACKS and weapon.skill != FIGHTING:
         return chosen_weapon(rules, attacker, FIGHTING)
     if not name and actor.follow_up == TWO_WEAPONS and (not weapon.item or actor.just_used(weapon.item)):
@@ -69,6 +69,11 @@ def ready_weapon(ctx: GameContext[EdrpgRules], attacker: Sheet, name: str | None
         return weapon
     advice = f"Putting that right takes an action, or name another with {code('weapon')}."
     raise RefusalWithButtons(f"{item.name} {fault}. {advice}", way_out, *fists)
+
+
+def unfired(ship: Actor) -> list[Item]:
+    """The weapons that a ship can still fire this round."""
+    return [item for item in usable(ship.rules, ship.sheet) if ship.may_fire(item.name)]
 
 
 def other_weapon(actor: Actor, first: Weapon) -> Weapon | None:

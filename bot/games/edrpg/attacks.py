@@ -11,6 +11,7 @@ from bot.games.edrpg.results import DamageRolled, LifeStatus, ShipDamaged
 from bot.kit import (
     Aside,
     Button,
+    Call,
     CheckOdds,
     Consequence,
     Content,
@@ -39,12 +40,13 @@ from rules.edrpg.dice import d10
 from rules.edrpg.modifiers import COVER, MODULE, RANGE, TWO_ATTACKS
 from rules.edrpg.sheet import EdrpgRules, is_ship
 from rules.edrpg.ships import exposed, sniping_bonuses
-from rules.edrpg.weapons import chosen_weapon
-from rules.markup import bold
+from rules.edrpg.weapons import Weapon, chosen_weapon, wielded
+from rules.markup import bold, shorten
 from rules.modifiers import Chosen, total
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 
+_MAX_WEAPONS_OFFERED = 3
 _MISSED = {"hit": False, "critical": False, "zone": None, "component": None, "damage": 0, "burst": 0}
 
 
@@ -232,19 +234,36 @@ class Volley:
 
 
 def _follow_up(ctx: GameContext[EdrpgRules], intended: Attack) -> Results:
-    """The second attack keeps the range, the cover and any typed numbers. Effects are read afresh."""
-    actor, mods = actions.actor_of(ctx, intended.attacker), intended.mods
+    """The second attack, or a ship's other weapons."""
+    actor = actions.actor_of(ctx, intended.attacker)
+    if is_ship(actor.sheet):
+        return [*_other_weapons(ctx, intended)] if actor.fighter and intended.target.id else []
     if not (way := actor.follow_up):
         return []
     weapon = intended.weapon if way == TWO_ATTACKS else attack_setup.other_weapon(actor, intended.weapon)
     if weapon is None or not intended.target.id:
         return ["The other weapon's attack is still to come this round."]
+    return [Button("Second attack", _next_attack(ctx, intended, weapon, way), "primary")]
+
+
+def _other_weapons(ctx: GameContext[EdrpgRules], intended: Attack) -> Iterator[Button]:
+    """The names of an NPC's are for the GMs."""
+    ship = intended.attacker
+    unfired = [] if ctx.rules.is_out(intended.target) else attack_setup.unfired(actions.actor_of(ctx, ship))
+    for item in unfired[: 1 if ship.npc else _MAX_WEAPONS_OFFERED]:
+        label = "Fire again" if ship.npc else f"Fire {shorten(item.name, 40)}"
+        yield Button(label, _next_attack(ctx, intended, wielded(ctx.rules, ship, item)))
+
+
+def _next_attack(ctx: GameContext[EdrpgRules], intended: Attack, weapon: Weapon, *also: str) -> Call:
+    """It keeps the range, the cover and any typed numbers. Effects are read afresh."""
+    mods = intended.mods
     shot: tuple[Chosen | None, ...] = () if weapon.melee else (mods.of_group(RANGE), mods.chosen.get(COVER))
     shot = tuple(each for each in shot if str(each) not in mods.from_map)  # the map is asked afresh
     effects = {each.name for each in (*intended.attacker.effects.values(), *ctx.scene.effects.values())}
     numbers = (
         f"{amount:+} ({name})" if name else f"{amount:+}" for name, amount in mods.bonuses if name not in effects
     )
-    kept = [way, *(str(each) for each in shot if each), *numbers]
-    second = calls.attack(ref(intended.target), weapon.name, ", ".join(kept), ref(intended.attacker))
-    return [Button("Second attack", second, "primary")]
+    kept = ", ".join([*also, *(str(each) for each in shot if each), *numbers])
+    name = None if intended.attacker.npc and is_ship(intended.attacker) else weapon.name
+    return calls.attack(ref(intended.target), name, kept or None, ref(intended.attacker))

@@ -85,6 +85,8 @@ def board(
     """
     book = ctx.book
     row, (boarders, vessel) = book["boarding"].by_name.find(drift), _boarders_and_ship(ctx, who, ship)
+    if not (boarders or who) and vessel and athletics is None:
+        boarders = _only_crew(ctx)
     leader = next(iter(boarders), None)
     flier, score = _pilot(ctx, pilot, boarders, vessel)
     approach = Attempt(book, checks.bonuses(ctx, flier, PILOTING, mods, score), row.number("piloting"))
@@ -113,6 +115,7 @@ def board(
 def follow(ctx: GameContext[EdrpgRules], drift: str, gone: list[str], mods: str | None = None) -> Reply:
     """Another player's space walk, on an approach that has been made."""
     sheet, row = ctx.characters.actor(None), ctx.book["boarding"][drift]
+    sheet = next(iter(_only_crew(ctx)), sheet) if is_ship(sheet) else sheet
     tried = f"{sheet.name} has tried the walk on this approach already."
     if is_ship(sheet) or sheet.id in gone:
         raise Refusal(f"{sheet.name} is a ship. Switch with {code('/sheet use')}." if is_ship(sheet) else tried)
@@ -197,6 +200,13 @@ def _boarders_and_ship(
         if not is_ship(vessel):
             raise Refusal(f"{vessel.name} is not a ship. A ship's sheet has the stat {code('ship')}.")
     return boarders, vessel
+
+
+def _only_crew(ctx: GameContext[EdrpgRules]) -> list[Sheet]:
+    """For a player who is flying their ship: their one other character. With several, they have to say."""
+    own = ctx.characters.some(each.key for each in ctx.characters.known() if each.owner == ctx.user.id).values()
+    crew = [each for each in own if not is_ship(each) and not ctx.rules.is_dead(each)]
+    return [ctx.characters.actor(ref(crew[0]))] if len(crew) == 1 else []
 
 
 def _pilot(

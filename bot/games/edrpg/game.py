@@ -4,7 +4,7 @@ from bot.games.edrpg import actions, attacks, bleeding, buttons, checks, divide,
 from bot.kit import Check, Game, GameContext, Reply, Shape, Targets, group
 from rules.battle_map import BattleMap, Path
 from rules.combat import Combat, Fighter, Turn
-from rules.edrpg.modifiers import accepted
+from rules.edrpg.modifiers import accepted, without_sniping
 from rules.edrpg.sheet import DROPPED, GRENADE, EdrpgRules, ItemState, is_ship
 from rules.markup import code
 from rules.modifiers import ModSet
@@ -53,6 +53,7 @@ class Edrpg(Game[EdrpgRules]):
     attack_odds = staticmethod(attacks.odds)
     damage = staticmethod(harm.damage)
     heal = staticmethod(harm.heal)
+    heal_fully = staticmethod(harm.heal_fully)
     join = staticmethod(turns.join)
     start_turn = staticmethod(turns.start_turn)
     tracker_notes = staticmethod(buttons.tracker_notes)
@@ -62,7 +63,7 @@ class Edrpg(Game[EdrpgRules]):
         return turns.turns(ctx, combat)
 
     def attack_options(self, ctx: GameContext[EdrpgRules], attacker: Sheet) -> ModSet:
-        return accepted(ctx.book, "attack" if is_ship(attacker) else "divide")  # the second has no sniping
+        return accepted(ctx.book, "attack") if is_ship(attacker) else without_sniping(ctx.book)
 
     def checks(self, ctx: GameContext[EdrpgRules], sheet: Sheet | None) -> list[str]:
         scores, first = sheet.stats if sheet else {}, "spaceship" if sheet and is_ship(sheet) else ""

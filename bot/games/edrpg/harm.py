@@ -2,7 +2,7 @@
 
 from bot.games.edrpg import bleeding, injury
 from bot.games.edrpg.results import Mended, ShipDamaged
-from bot.kit import Consequence, EffectAdded, Facts, GameContext, Meter, Results, Subject, about
+from bot.kit import Consequence, EffectAdded, EffectEnded, Facts, GameContext, Meter, Results, Subject, about
 from rules.dice import roll_amount
 from rules.dice.source import Source
 from rules.edrpg.attacks import Damage, after_armour, struck_zone
@@ -10,6 +10,7 @@ from rules.edrpg.conditions import Condition
 from rules.edrpg.modifiers import MODULE, ZONE
 from rules.edrpg.sheet import HULL, SHIELDS, EdrpgRules, SheetState, is_ship
 from rules.edrpg.ships import exposed, split
+from rules.edrpg.treatment import ailments
 from rules.edrpg.weapons import drop, held
 from rules.markup import bold, code
 from rules.modifiers import Mods
@@ -143,3 +144,23 @@ def heal(ctx: GameContext[EdrpgRules], target: Sheet, amount: int) -> Results:
     if healed and life.value < 0:
         SheetState(target.state).stable = True
     return [Mended(Subject.of(target), healed, Meter.of(life), dead), injury.status(rules, target, before)]
+
+
+def heal_fully(ctx: GameContext[EdrpgRules], target: Sheet) -> Results:
+    """Also a character's wounds and failed implants, and a ship's shields and components."""
+    rules, before = ctx.rules, ctx.rules.condition(target)
+    if rules.is_dead(target) and not is_ship(target):
+        return heal(ctx, target, 0)
+    life, others = rules.life(target), (SHIELDS, *ctx.book["ship components"].by_id) if is_ship(target) else ()
+    gauges = [life, *(gauge for pool in others if (gauge := rules.pool(target, pool)).value < (gauge.max or 0))]
+    mended = [Mended(Subject.of(target), gauge.gain(gauge.ceiling - gauge.value), Meter.of(gauge)) for gauge in gauges]
+    wounds = [each.condition for each in ailments(ctx.book, target)]
+    for condition in (*wounds, Condition.PASSED_OUT):
+        condition.end(target)
+    ended = EffectEnded(target.name, [each.value for each in wounds])
+    return [
+        *mended,
+        about(target, healed=sum(each.healed for each in mended)),
+        ended,
+        injury.status(rules, target, before),
+    ]

@@ -59,7 +59,8 @@ class Attacked(Result, frozen=True):
         return [each for each in self.struck if each.outcome.success]
 
     def describe(self) -> Iterator[Content]:
-        yield from (*self.answers, self.tested, *tests.courage_button(self.tested))
+        at_a_player = any(not each.who.npc for each in self.struck)  # who would take it for their own
+        yield from (*self.answers, self.tested, *tests.courage_button(self.tested, named=at_a_player))
         yield Facts(hit=bool(self.hits or self.damage), damage=0, applied=False, **UNHARMED)
         if self.damage:
             yield Facts({self.damage.kind: self.damage.amount})

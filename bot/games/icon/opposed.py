@@ -84,11 +84,11 @@ def oppose(
 
     reply = Reply(facts={"winner": None, "vs_total": None, "vs_dice": [], "vs_courage": 0})
     outcome = _roll(ctx, first, reply, "")
-    reply.say(amend.button(f"{tests.courage_label(first.test)} for {shorten(first.name, 40)}", COURAGE, sheet))
+    reply.say(amend.button(tests.courage_label(first.test, first.name), COURAGE, sheet))
     if second:
         _settle(first, outcome, second, _roll(ctx, second, reply, "vs_"), reply)
-        for_whom = shorten(rival.name, 40) if rival else "the opponent"
-        reply.say(amend.button(f"{tests.courage_label(second.test)} for {for_whom}", _VS_COURAGE, rival))
+        label = tests.courage_label(second.test, rival.name if rival else "the opponent")
+        reply.say(amend.button(label, _VS_COURAGE, rival))
     elif rival:
         _invite(ctx, first, outcome.total, rival, asked, reply)
     reply.headline += f" · {shorten(label, 100)}" if label else ""

@@ -11,7 +11,6 @@ from rules.icon.modifiers import COURAGE
 from rules.icon.rounds import Actor
 from rules.icon.sheet import IconRules
 from rules.icon.tests import Outcome
-from rules.markup import shorten
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
@@ -58,7 +57,7 @@ def dodge_verdict(
     results.append(f"{sheet.name} fails to dodge." if outcome.success else f"{sheet.name} dodges it.")
     braced = ctx.amended(own_choice(harm.PUNCH, sheet, among_others)[0])
     if outcome.success and not braced and (sheet.npc or ctx.rules.pool(sheet, COURAGE).value):
-        label = f"{tests.courage_label(outcome.test)} for {shorten(sheet.name, 40)}"
+        label = tests.courage_label(outcome.test, sheet.name)
         results.append(amend.button(label, own_choice(_DODGERS_COURAGE, sheet, among_others)[0], sheet))
     return results
 

@@ -38,7 +38,7 @@ from rules.icon.rounds import Cost
 from rules.icon.sheet import IconRules
 from rules.icon.tests import Test, plan_test
 from rules.icon.traits import Traits, traits
-from rules.markup import counted
+from rules.markup import counted, shorten
 from rules.modifiers import Bonus, Mods, itemised
 from rules.sheet import Sheet
 
@@ -176,13 +176,16 @@ def roll_test(ctx: GameContext[IconRules], sheet: Sheet | None, intended: Test, 
     return Tested(who_is(sheet), [outcome.total], outcome.success, outcome, courage)
 
 
-def courage_button(tested: Tested) -> list[Button]:
+def courage_button(tested: Tested, *, named: bool = False) -> list[Button]:
     """Courage +1, where dice were rolled."""
-    return [amend.button(courage_label(tested.outcome.test), COURAGE, tested.who)] if tested.outcome.rolled else []
+    label = courage_label(tested.outcome.test, tested.who.name if named and tested.who else "")
+    return [amend.button(label, COURAGE, tested.who)] if tested.outcome.rolled else []
 
 
-def courage_label(intended: Test) -> str:
-    return f"Courage +{intended.book.number('tests', 'courage bonus')}"
+def courage_label(intended: Test, whose: str = "") -> str:
+    return f"Courage +{intended.book.number('tests', 'courage bonus')}" + (
+        f" for {shorten(whose, 40)}" if whose else ""
+    )
 
 
 def odds(intended: Test) -> CheckOdds:

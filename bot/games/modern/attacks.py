@@ -263,7 +263,7 @@ def _conclusion(attacker: Sheet, bursts: list[Burst], shots: list[Shot], landed:
     magazines = [burst.supply.loaded for burst in bursts]
     yield about(attacker, ammo=magazines[0], magazines=magazines, natural=first.rolled and first.rolled.natural)
     if len(outcomes) == 1:
-        words = verdict(landed[0].who, outcomes[0], damage, critical=critical)
+        words = verdict(landed[0].who, seen[0].landing, damage, critical=critical)
     else:
         whom = landed[0].who.name if len(landed) == 1 else counted(len(landed), "target")
         fired = f"{len(shots)} shots at {whom}" if len(shots) > 1 else f"Catches {whom}"

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.games.modern import actions, initiative, reloading, stationary
+from bot.games.modern import actions, initiative, reloading, stationary, vehicles
 from bot.games.modern.acting import actor_of, left_words
 from bot.kit import Button, Choice, GameContext, Reply, TrackerNote, action_menu, calls, more_menu, others, ref
 from rules.combat import Combat, Fighter
@@ -75,6 +75,8 @@ def more(ctx: GameContext[ModernRules], sheet: Sheet, reply: Reply) -> None:
         reply.menus += action_menu("Aim", stationary.aim("", who=who), "direction", directions)
     elif sum(each.one_handed for each in weapons) > 1 and weapons[0].one_handed:
         reply.menus += action_menu("Akimbo at", calls.attack("", mods=AKIMBO, who=who), "target", targets)
+    if vehicles.vehicles_of(actor.rules, sheet):
+        reply.buttons.append(Button("Drive", vehicles.steer(who)))
     if actor.left.actions:
         reply.buttons += [
             Button("Prepare a reaction", actions.ready(who)),

@@ -27,7 +27,7 @@ class Modern(Game[ModernRules]):
     recovery = f"Heal wounds with {code('/heal')}, and give inspiration with {code('/pool gain')}."
     sample_stats = "dexterity 16, stealth, hp 24"
     sample_check = Check("3", "12")
-    cover_hint = f"Cover is a minimum hit roll: add an effect such as {code('mhr 12')}."
+    cover_hint = f"Cover is a minimum hit roll, so give its figure, as in {code('mhr 12')}."
     facts = {
         "odds.check": "difficulty",
         "attack": "actions_left ammo bonus_actions_left condition critical damage damages each hit hp "

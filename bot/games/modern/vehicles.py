@@ -11,8 +11,10 @@ from bot.games.modern.cone_picture import cone_picture
 from bot.kit import (
     Content,
     Facts,
+    Form,
     FromMap,
     GameContext,
+    Input,
     Option,
     Options,
     Reply,
@@ -21,12 +23,14 @@ from bot.kit import (
     command,
     map_queries,
     map_view,
+    opens_form,
+    reads,
     writes,
 )
 from rules.editing import add_item, set_item_stats
-from rules.fields import MAX_VALUE
+from rules.fields import MAX_VALUE, typed_number
 from rules.geometry import Square, bearing
-from rules.markup import bold, code
+from rules.markup import bold, code, shorten
 from rules.modern import gear
 from rules.modern.bearings import CIRCLE, compass
 from rules.modern.sheet import ModernRules
@@ -107,6 +111,34 @@ def vehicle(
     if goal:
         return _on_map(ctx, ctx.characters.actor(None), "Vehicle", given, goal)[0]
     return _moved(rules, "Vehicle", given, move)[0]
+
+
+@opens_form()
+@reads("modern.steer")
+def steer(ctx: GameContext[ModernRules], who: str) -> Reply:
+    """The Drive button, for the newest vehicle."""
+    sheet = ctx.characters.actor(who)
+    if not (owned := vehicles_of(ctx.rules, sheet)):
+        raise Refusal(f"{sheet.name} has no vehicle.")
+    stats = ctx.rules.item_stats(owned[0])
+    pointing = compass(ctx.book).words(_heading(ctx.rules, stats))
+    inputs = [
+        Input("forward", "Forward", hint=_limits(stats)),
+        Input("sideways", "Sideways", hint="To the right. Negative is to the left"),
+        *([Input("to", "Or a square", hint="Such as J6")] if map_queries.square_of(ctx, sheet) else []),
+    ]
+    title = shorten(f"Heading {pointing}: {owned[0].name}", 45)
+    return Reply(title, form=Form(title, steered(who), inputs))
+
+
+@writes("modern.steered")
+def steered(ctx: GameContext[ModernRules], who: str, forward: str = "", sideways: str = "", to: str = "") -> Reply:
+    return ctx.become(vehicle(typed_number(forward), typed_number(sideways), who=who, to=to or None))
+
+
+def _limits(stats: gear.Stats) -> str:
+    handling = gear.handling(stats)
+    return f"Cone {stats['cone']}, {handling.least:,} to {handling.most:,} a turn"
 
 
 def _typed(
@@ -207,7 +239,7 @@ def _moved(
     legal = move is not None and not faults
     after = (move.heading_from(before) if course is None else course) if move and legal else before
     turn = move.turn if move and course is None else (after - before + CIRCLE // 2) % CIRCLE - CIRCLE // 2
-    limits = f"Cone {stats['cone']}, {handling.least:,} to {handling.most:,} a turn"
+    limits = _limits(stats)
     reply = Reply(f"Heading {points.words(before)}", [limits], subject=name)
     reply.picture = partial(cone_picture, handling, move)
     driven = Driven(legal if move else None, list(faults), move.distance if move else 0, turn if legal else 0, after)

@@ -49,9 +49,15 @@ class ShotLanded(Result, frozen=True):
     label: str
     guarded: bool
     alone: bool
+    covered: bool  # without cover, a shot that is below the minimum hit roll goes wide
+
+    @property
+    def landing(self) -> str:
+        """The outcome, as it is told."""
+        return MISS if self.outcome == COVER and not self.covered else self.outcome
 
     def describe(self) -> Iterator[Content]:
-        shot, outcome = self.shot, self.outcome
+        shot, outcome = self.shot, self.landing
         words = "natural miss" if shot.fumbled else f"{outcome}, critical" if shot.critical else outcome
         line, brief = Amount(f"{self.label}: {bold(shot.roll)} → {words}"), f"{self.who.name}: {words}"
         shared = f" over {shot.squares} squares" if shot.squares > 1 else ""
@@ -102,7 +108,7 @@ class Volley(Consequence, tag="modern.volley"):
         left: dict[str, int | None] = {}
         burning = False
         for shot in self.shots:
-            outcome = shot.outcome(defence(rules, target, approach))
+            outcome = shot.outcome(held := defence(rules, target, approach))
             if outcome in STRUCK and dodge is not None and _avoidable(shot) and dodge >= shot.roll:
                 outcome = DODGED
             damage = shot.damage(ctx.dice) if outcome in STRUCK else 0
@@ -111,7 +117,7 @@ class Volley(Consequence, tag="modern.volley"):
                 left[outcome] = wear(rules, gear[outcome], damage)
             burning |= shot.burns and outcome == HEALTH
             label = shot.label if len(self.shots) > 1 else "Attack"
-            results.append(ShotLanded(who, shot, outcome, damage, label, self.guarded, self.alone))
+            results.append(ShotLanded(who, shot, outcome, damage, label, self.guarded, self.alone, held.mhr > 0))
         results.append(shot_facts([each for each in results if isinstance(each, ShotLanded)]))
         results += [harm.Worn(who, gear[kind].name, kind, sum(dealt[kind]), hp) for kind, hp in left.items()]
         results += harm.hurt(ctx, target, dealt[HEALTH]) if HEALTH in dealt else []

@@ -18,7 +18,7 @@ from bot.kit import (
     ref,
     writes,
 )
-from rules.combat import Fighter
+from rules.combat import Combat, Fighter
 from rules.markup import counted
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -38,7 +38,15 @@ def tracker_notes(ctx: GameContext[SunsRules], sheet: Sheet, fighter: Fighter) -
         TrackerNote(str(rules.health(sheet)), instead=condition if condition == wounds.HURT else ""),
         "" if condition in (UNHURT, wounds.HURT) else condition,
         *(row.id for row in stances.in_force(rules, sheet)),
+        "disarmed" if fencing.dropped_weapon(sheet) else "",
     ]
+
+
+def tracker_buttons(ctx: GameContext[SunsRules], combat: Combat) -> list[Button]:
+    seen = ctx.characters.fighters_in_view()
+    disarmed = (sheet for key, sheet in seen.items() if key in combat.up and fencing.dropped_weapon(sheet))
+    buttons = [Button("Pick it up", fencing.pick_up(ref(sheet))) for sheet in disarmed if not ctx.rules.is_out(sheet)]
+    return [*buttons[:1], Button("More", more())] if seen else []
 
 
 @more_menu("suns.more")

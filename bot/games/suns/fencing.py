@@ -27,7 +27,7 @@ from rules.suns import attacks, effects, stances
 from rules.suns.attacks import FAST, OFF_HAND_ATTACK, WALL_OF_STEEL
 from rules.suns.sheet import SunsRules
 from rules.suns.stances import HOLY_PARRY
-from rules.suns.state import SheetState
+from rules.suns.state import ItemState, SheetState
 from rules.suns.weapons import Weapon, in_hand
 from rules.tables import Row, Value
 
@@ -152,6 +152,21 @@ def _wall_of_steel(ctx: GameContext[SunsRules], sheet: Sheet) -> Reply:
     reply, defence = Reply(f"{sheet.name} raises a wall of steel", [row.prose]), stances.defence(actor.rules, sheet)
     reply.about(sheet, f"Defence {defence}", defence=defence)
     return reply
+
+
+def dropped_weapon(sheet: Sheet) -> Item | None:
+    """What someone was disarmed of, while they hold nothing else."""
+    dropped = (item for item in sheet.items.values() if ItemState(item.state).dropped)
+    return None if sheet.equipped("weapon") else max(dropped, key=lambda item: item.added, default=None)
+
+
+@writes("suns.pickup")
+def pick_up(ctx: GameContext[SunsRules], who: str) -> Reply:
+    sheet = ctx.characters.actor(who)
+    if (item := dropped_weapon(sheet)) is None:
+        raise Refusal(f"{sheet.name} is not disarmed.")
+    ctx.run(calls.equip(item.name, who))
+    return Reply(f"{sheet.name} picks up their weapon")
 
 
 @command()

@@ -30,6 +30,7 @@ from rules.rulebook import Rulebook
 from rules.sheet import Item, Sheet
 from rules.suns import effects, powers, rounds
 from rules.suns.modifiers import accepted
+from rules.suns.power_effects import AIMED, HARMFUL
 from rules.suns.sheet import SunsRules
 from rules.suns.state import ItemState
 
@@ -81,8 +82,10 @@ class Suns(Game[SunsRules]):
         return [Ability(row.name) for row in powers.known(ctx.rules, sheet)]
 
     def aim(self, ctx: GameContext[SunsRules], sheet: Sheet, what: str, mods: str | None) -> Aim:
-        name = _power_named(ctx, sheet, what)
-        return Aim(name, needed=False, hostile=False) if name else super().aim(ctx, sheet, what, mods)
+        if not (name := _power_named(ctx, sheet, what)):
+            return super().aim(ctx, sheet, what, mods)
+        row = powers.powers(ctx.book).find(name).row
+        return Aim(name, most=0 if powers.is_personal(row) else 1, needed=row.id in HARMFUL, hostile=row.id in AIMED)
 
     def use(self, ctx: GameContext[SunsRules], sheet: Sheet, what: str, target: str | None, mods: str | None) -> Reply:
         if name := _power_named(ctx, sheet, what):
@@ -155,7 +158,7 @@ class Suns(Game[SunsRules]):
             rolls.actor_of(ctx, sheet).require_able()
 
     def tracker_buttons(self, ctx: GameContext[SunsRules], combat: Combat) -> list[Button]:
-        return [Button("More", buttons.more())] if ctx.characters.fighters_in_view() else []
+        return buttons.tracker_buttons(ctx, combat)
 
 
 def _power_named(ctx: GameContext[SunsRules], sheet: Sheet, what: str) -> str | None:
