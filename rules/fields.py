@@ -64,6 +64,14 @@ def whole_number(text: str) -> int | None:
     return int(match[1] + match[2]) if match else None
 
 
+def stat_items(text: str) -> list[str]:
+    """The different items of a line of stats. Refuses too many."""
+    items = list(dict.fromkeys(split_items(text)))
+    if len(items) > MAX_ENTRIES:
+        raise Refusal(f"One line holds at most {MAX_ENTRIES} stats.")
+    return items
+
+
 def typed_number(text: str) -> int | None:
     """The whole number in a form's field, or None if it was left empty. Refuses anything else."""
     number = whole_number(text)
@@ -99,10 +107,7 @@ class Fields:
         """Reads a line of stats, or refuses."""
         own = {fold(field.id): field for field in custom}
         entries: dict[str, Entry] = {}
-        items = dict.fromkeys(split_items(text))
-        if len(items) > MAX_ENTRIES:
-            raise Refusal(f"One line holds at most {MAX_ENTRIES} stats.")
-        for item in items:
+        for item in stat_items(text):
             entry = self._entry(item, own)
             if entries.setdefault(fold(entry.field.id), entry) != entry:
                 raise Refusal(f"{entry.field.id.capitalize()} is given twice, with different values.")

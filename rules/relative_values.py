@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from rules.fields import MAX_ENTRIES, Field, Fields, split_items, whole_number
-from rules.refusal import Refusal
+from rules.fields import Field, Fields, stat_items, whole_number
 from rules.sheet import Item, Sheet
 from rules.sheet_rules import SheetRules
 
@@ -37,10 +36,7 @@ def resolve_item_stats(rules: SheetRules, item: Item, text: str) -> str:
 
 
 def _settled(fields: Fields, text: str, custom: list[Field], current: Callable[[Field], object]) -> str:
-    items = list(dict.fromkeys(split_items(text)))
-    if len(items) > MAX_ENTRIES:
-        raise Refusal(f"One line holds at most {MAX_ENTRIES} stats.")
-    return "\n".join(_settled_item(fields, item, custom, current) for item in items)
+    return "\n".join(_settled_item(fields, item, custom, current) for item in stat_items(text))
 
 
 def _settled_item(fields: Fields, item: str, custom: list[Field], current: Callable[[Field], object]) -> str:

@@ -71,6 +71,11 @@ class Sheet(Struct, forbid_unknown_fields=True):
         """Whether no player owns it."""
         return self.owner is None
 
+    def carried(self, kind: str | None = None) -> list[Item]:
+        """Its items, or those of one kind. The equipped first, and then the newest."""
+        items = (item for item in self.items.values() if kind in (None, item.kind))
+        return sorted(items, key=lambda item: (not item.equipped, -item.added))
+
     def equipped(self, kind: str) -> list[Item]:
         """The equipped items of that kind. Newest first."""
         worn = (item for item in self.items.values() if item.equipped and item.kind == kind)

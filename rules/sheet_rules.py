@@ -232,6 +232,17 @@ class SheetRules(ABC):
         value = self.item_stats(item).get(stat_id, field.default if field else None)
         return value if type(value) is int else 0
 
+    def armour(self, sheet: Sheet) -> int:
+        """Their own armour, such as a hide, and what they wear."""
+        return self.number(sheet, "armour") + sum(self.item_number(item, "armour") for item in sheet.equipped("armour"))
+
+    def skill_called(self, sheet: Sheet, typed: str) -> str | None:
+        """The skill that an item names. One that no one has is allowed, as None, but not a slip for a known one."""
+        skills = self.numbers(sheet, "skill")
+        if (found := skills.get(typed)) is None and skills.typos(typed):
+            raise skills.unknown(typed)
+        return found
+
     def item(self, sheet: Sheet, name: str) -> Item:
         """The item of that name or, failing that, the only one with that last word. Otherwise a refusal."""
         if not sheet.items:

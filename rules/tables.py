@@ -1,7 +1,7 @@
 """The shape of a table, whether it comes from seeds/ or from a campaign."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 
@@ -128,3 +128,8 @@ class RemappedTable(Table, frozen=True):
         results = sorted(result for each in self.rows for result in each.results)
         runs = (list(run) for picked, run in groupby(results, self.rolled) if picked.id == row.id)
         return [(run[0], run[-1]) for run in runs]
+
+
+def reached(rows: Iterable[Row], figure: int) -> Row | None:
+    """The last of these rows whose `from` column the figure reaches."""
+    return next((row for row in reversed(list(rows)) if figure >= row.number("from")), None)

@@ -144,8 +144,8 @@ def first_roll(ctx: Context) -> Reply:
 
 @writes("help.character")
 def take_character(ctx: Context, like: str) -> Reply:
-    model = making.ready_made(ctx.book, making.HEROES).find(like)
-    return ctx.run(making.new(_unused(ctx, model.name), like=model.id))
+    model = ctx.rules.ready_made([making.HEROES]).find(like)
+    return ctx.run(making.new(_unused(ctx, model.name), like=model.name))
 
 
 def _unused(ctx: Context, name: str) -> str:
@@ -157,12 +157,12 @@ def _unused(ctx: Context, name: str) -> str:
 def first_fight(ctx: Context, like: str) -> Reply:
     """One foe for each character of the party."""
     combat = roster.begin(ctx)
-    model = making.ready_made(ctx.book, making.FOES).find(like)
+    model = ctx.rules.ready_made([making.FOES]).find(like)
     party = ctx.characters.party(MAX_FIGHTERS // 2)
     if not party:
         raise Refusal(f"No one has a character yet. Each player takes one from {code('/help')} first.")
     name = _unused(ctx, model.name) if len(party) == 1 else model.name
-    foes, _ = making.make_npcs(ctx, name, None, len(party), model.id)
+    foes, _ = making.make_npcs(ctx, name, None, len(party), model.name)
     events = Reply()
     events.for_gms(*roster.add_fighters(ctx, combat, [*party, *foes]).gm_lines)
     events.say("Everyone has taken initiative. The GM taps Next turn to begin.")

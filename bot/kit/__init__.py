@@ -1,16 +1,13 @@
 """What a game is made from. It is all that a game needs to import from `bot`."""
 
-from bot.engine import amend, pictures
+from bot.engine import amend
 from bot.engine.blocks import (
-    Bullets,
-    Condition,
     Cost,
     Face,
     Harm,
     Meter,
     Note,
     Roll,
-    Section,
     Subject,
     TextBlock,
     TrackerNote,
@@ -18,7 +15,7 @@ from bot.engine.blocks import (
     about,
 )
 from bot.engine.characters import ref
-from bot.engine.commands import MAX_LIST_LENGTH, Completer, Option, Options, command, group
+from bot.engine.commands import MAX_LIST_LENGTH, Option, Options, command, group
 from bot.engine.finishing import finisher
 from bot.engine.game_context import GameContext
 from bot.engine.reply import (
@@ -44,7 +41,7 @@ from bot.engine.use_case import Call, opens_form, reads, writes
 from bot.kit import autocomplete, calls, consequences, map_queries, map_view, targets
 from bot.kit.consequences import Consequence, Delivered
 from bot.kit.faces import checked_amount, with_faces
-from bot.kit.fighting import has_ticking_effect, require_combat, turns_by_initiative
+from bot.kit.fighting import has_ticking_effect, joined_at, require_combat, turns_by_initiative, up_in_view
 from bot.kit.game import Ability, Aim, Check, CheckOdds, Game, SlowOdds, game_of
 from bot.kit.group_commands import for_each
 from bot.kit.map_queries import ask_where
@@ -90,7 +87,6 @@ __all__ = [
     "Aim",
     "Aside",
     "Attacker",
-    "Bullets",
     "Button",
     "Call",
     "Check",
@@ -98,8 +94,6 @@ __all__ = [
     "CheckOdds",
     "Checked",
     "Choice",
-    "Completer",
-    "Condition",
     "Consequence",
     "Content",
     "Cost",
@@ -134,7 +128,6 @@ __all__ = [
     "Roll",
     "Rolled",
     "Secret",
-    "Section",
     "Several",
     "Shape",
     "SlowOdds",
@@ -166,6 +159,7 @@ __all__ = [
     "game_of",
     "group",
     "has_ticking_effect",
+    "joined_at",
     "last_of",
     "map_queries",
     "map_view",
@@ -177,7 +171,6 @@ __all__ = [
     "others",
     "out_of_turn",
     "own_fighters",
-    "pictures",
     "reads",
     "ref",
     "require_combat",
@@ -188,6 +181,7 @@ __all__ = [
     "targets",
     "tone_of",
     "turns_by_initiative",
+    "up_in_view",
     "who_is",
     "with_faces",
     "writes",

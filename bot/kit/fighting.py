@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import UNSET
 
 from bot.engine.game_context import GameContext
+from bot.engine.reply import Reply
 from rules.combat import Combat, Turn
 from rules.markup import code
 from rules.refusal import Refusal
@@ -68,3 +69,14 @@ def turns_by_initiative(ctx: GameContext[Any], combat: Combat, needs_turn: Calla
     sheets = ctx.characters.fighters()
     able = {key for key, sheet in sheets.items() if not ctx.rules.is_out(sheet) or needs_turn(sheet)}
     return [turn for turn in combat.by_initiative() if turn.actors[0] in able]
+
+
+def up_in_view(ctx: GameContext[Any], combat: Combat) -> list[Sheet]:
+    """Whose turn it is, as far as the table can see."""
+    return [sheet for key, sheet in ctx.characters.fighters_in_view().items() if key in combat.up]
+
+
+def joined_at(sheet: Sheet, initiative: int, *, again: bool = False) -> Reply:
+    """The reply to joining a combat."""
+    joins = "joins again" if again else "joins"
+    return Reply(f"{sheet.name} {joins} at initiative {initiative}", facts={"initiative": initiative})

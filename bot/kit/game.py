@@ -13,7 +13,7 @@ from bot.engine.characters import ref
 from bot.engine.game_context import GameContext
 from bot.engine.reply import Button, Reply, Results
 from bot.kit import calls, map_queries
-from bot.kit.fighting import change_granted_actions, granted_actions, has_ticking_effect, turns_by_initiative
+from bot.kit.fighting import change_granted_actions, granted_actions, has_ticking_effect, joined_at, turns_by_initiative
 from bot.kit.results import Damaged, Healed, Status
 from bot.kit.targets import Shape, Target, Targets, named
 from bot.store.journal import Entry
@@ -327,8 +327,7 @@ class Game(ABC, Generic[R]):
         bonus = total(self.modifiers(ctx.book, "initiative").parse(mods).bonuses)
         if not fighter.initiative:
             fighter.initiative = [roll_amount(self.initiative, ctx.dice, f"initiative of {sheet.id}").total + bonus]
-        value = fighter.initiative[0]
-        return Reply(f"{sheet.name} joins at initiative {value}", facts={"initiative": value})
+        return joined_at(sheet, fighter.initiative[0])
 
     def set_initiative(self, ctx: GameContext[R], sheet: Sheet, fighter: Fighter, value: int) -> None:
         """Gives a fighter the initiative that a GM has named. It stands until the game next takes initiative."""

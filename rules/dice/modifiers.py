@@ -70,11 +70,6 @@ def modifier_at(folded: str, at: int) -> re.Match[str] | None:
     return found
 
 
-def read_modifiers(scanner: Scanner) -> tuple[tuple[Modifier, ...], Tally | None]:
-    """Reads a term's modifiers and its count of successes."""
-    return read_suffix(scanner)[:2]
-
-
 def read_suffix(scanner: Scanner, count: int | None = None, lowest: int = 1) -> Suffix:
     """`count` is the number of dice, where it is known, and `lowest` their lowest face."""
     modifiers: list[Modifier] = []

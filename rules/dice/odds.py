@@ -61,13 +61,6 @@ class Odds(NamedTuple):
         """The chance of meeting or beating a target."""
         return sum(self.weights[bisect_left(self.totals, target) :]) / sum(self.weights)
 
-    def percentile(self, share: float) -> int:
-        """The least total that this share of rolls, from 0 to 1, does not pass."""
-        needed = math.ceil(Fraction(share) * sum(self.weights))
-        return next(
-            total for total, so_far in zip(self.totals, accumulate(self.weights), strict=True) if so_far >= needed
-        )
-
 
 def odds(dice: str | Expression, *, quick: bool = False) -> list[Odds]:
     """The odds of each roll between semicolons. To use `@stat`, pass what `parse` gives, which pickles."""

@@ -77,8 +77,7 @@ def implant_stat(implant: Row) -> str:
 
 def items_with(sheet: Sheet, *troubles: Trouble) -> list[Item]:
     """The items with any of these troubles, the one in hand first."""
-    found = (item for item in sheet.items.values() if any(map(ItemState(item.state).has, troubles)))
-    return sorted(found, key=lambda item: (not item.equipped, -item.added))
+    return [item for item in sheet.carried() if any(map(ItemState(item.state).has, troubles))]
 
 
 class EdrpgRules(SheetRules):
@@ -196,19 +195,12 @@ class EdrpgRules(SheetRules):
         named = self._kind_named(item.name)
         if named and is_ship(sheet) and not kinds and "kind" not in stats:
             item.stats["kind"] = named.id
-        if "skill" in item.stats:
-            item.stats["skill"] = self.numbers(sheet, "skill").get(str(stats["skill"])) or self._own_skill(sheet, item)
+        if typed := str(item.stats.get("skill", "")):
+            item.stats["skill"] = self.skill_called(sheet, typed) or typed.lower()
         if "burst" in stats and "max burst" not in stats:
             item.stats["max burst"] = 1
         if self.item_number(item, AMMO) > self.item_number(item, MAX_AMMO):
             item.stats[MAX_AMMO] = stats[AMMO]
-
-    def _own_skill(self, sheet: Sheet, item: Item) -> str:
-        """A skill that the game lacks is allowed, but not a slip for a known one."""
-        skills, typed = self.numbers(sheet, "skill"), str(item.stats["skill"])
-        if skills.typos(typed):
-            raise skills.unknown(typed)
-        return typed.lower()
 
     @override
     def derived(self, sheet: Sheet) -> dict[str, Value]:
@@ -257,12 +249,6 @@ class EdrpgRules(SheetRules):
         """A character's bonus in a skill."""
         score = sheet.stats.get(skill)
         return self.bonus_of(score if type(score) is int else self.setting("starting score"))
-
-    def armour(self, sheet: Sheet) -> int:
-        """Their own armour, and what they wear."""
-        return sum(
-            (self.item_number(item, "armour") for item in sheet.equipped("armour")), self.number(sheet, "armour")
-        )
 
     def module_size(self, ship: Sheet, component: str) -> int | None:
         """The size of a ship's component, if its sheet gives one.

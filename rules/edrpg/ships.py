@@ -9,7 +9,7 @@ from rules.markup import code
 from rules.modifiers import Bonus
 from rules.refusal import Refusal
 from rules.sheet import Sheet
-from rules.tables import Row
+from rules.tables import Row, reached
 
 
 class Split(NamedTuple):
@@ -51,7 +51,7 @@ def sniping_bonuses(attack: Attack) -> list[Bonus]:
     if typed := mods.of_group(SHIP_SIZE):
         ship = typed.modifier.id.removesuffix(" ship")
     bands = [row for row in table if row.group == MODULE_SIZE]
-    band = next((row for row in reversed(bands) if row.number("from") <= size), bands[0])
+    band = reached(bands, size) or bands[0]
     called = f"size {size} module" if MODULE_SIZE in mods else band.id  # the sheet's figure may be an NPC's
     bonuses = [Bonus(f"{ship} ship", table[ship].number("result")), Bonus(called, band.number("result"))]
     return bonuses + [each for each in mods.column("result") if each.name == CHAFF]

@@ -12,7 +12,7 @@ from rules.modifiers import Bonus, Mods, total
 from rules.names import Names
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
-from rules.tables import Row
+from rules.tables import Row, reached
 
 MAX_DIFFICULTY = 1000
 _NAME_AND_NUMBER = re.compile(r"([a-zA-Z][a-zA-Z ]*)[ (](\d+)\)?")
@@ -79,4 +79,4 @@ def modified(
 def band_reached(book: Rulebook, result: int) -> Row:
     """The hardest band that a result meets."""
     bands = book["difficulty"].rows
-    return next((band for band in reversed(bands) if result >= band.number("from")), bands[0])
+    return reached(bands, result) or bands[0]

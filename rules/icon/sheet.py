@@ -62,23 +62,16 @@ class IconRules(SheetRules):
         stats = self.item_stats(item)
         return "weapon" if "damage" in stats else "armour" if "armour" in stats else ""
 
+    @override
     def check_item(self, sheet: Sheet, item: Item) -> None:
-        """A skill that the character lacks is allowed, but not a slip for a known one."""
         if typed := str(item.stats.get("skill", "")):
-            skills = self.numbers(sheet, "skill")
-            if not skills.exact(typed) and skills.typos(typed):
-                raise skills.unknown(typed)
-            item.stats["skill"] = skills.get(typed) or typed
+            item.stats["skill"] = self.skill_called(sheet, typed) or typed
 
     def weapon_or_fists(self, sheet: Sheet, name: str | None) -> Item:
         """The weapon named, else the one in hand, else fists."""
         fists = self.book["icon weapons"]["unarmed"]
         bare_handed = self.means_fists(sheet, name, fists)
         return (None if bare_handed else self.weapon(sheet, name)) or Item(fists.name, base=f"icon weapons|{fists.id}")
-
-    def armour(self, sheet: Sheet) -> int:
-        """Their armour. The sheet's own, such as a hide, and what is worn."""
-        return self.number(sheet, "armour") + sum(self.item_number(item, "armour") for item in sheet.equipped("armour"))
 
     @override
     def derived(self, sheet: Sheet) -> dict[str, Value]:

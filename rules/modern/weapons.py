@@ -169,8 +169,7 @@ class Weapon:
 
 def carried(rules: ModernRules, sheet: Sheet) -> list[Weapon]:
     """A character's weapons. The one in hand first, and then the newest."""
-    items = (item for item in sheet.items.values() if item.kind == gear.WEAPON)
-    return [Weapon(rules, sheet, item) for item in sorted(items, key=lambda item: (not item.equipped, -item.added))]
+    return [Weapon(rules, sheet, item) for item in sheet.carried(gear.WEAPON)]
 
 
 def choose(rules: ModernRules, sheet: Sheet, name: str | None) -> Weapon:

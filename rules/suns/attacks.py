@@ -8,13 +8,13 @@ from rules.modifiers import Bonus, Mods, total
 from rules.refusal import Refusal
 from rules.sheet import Effect, Sheet
 from rules.suns import effects, goals, rounds, stances
-from rules.suns.checks import Goal, reached
+from rules.suns.checks import Goal
 from rules.suns.margins import OVERLOAD, PIERCE, Price, Prices
 from rules.suns.modifiers import HURL, MOVING, OFF_HAND
 from rules.suns.protection import Hit
 from rules.suns.rounds import Actor
 from rules.suns.weapons import OFF_HAND_WEAPON, Weapon, carried, column, in_hand, in_off_hand, listed_weapon
-from rules.tables import Row
+from rules.tables import Row, reached
 
 OFF_HAND_ATTACK, DOUBLE, WALL_OF_STEEL = "off-hand attack", "double attack", "wall of steel"
 POINT_BLOW, FAST = "point blow", "fast attack"

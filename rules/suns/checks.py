@@ -7,16 +7,11 @@ from typing import NamedTuple
 from rules.dice.source import Source
 from rules.modifiers import Bonus, total
 from rules.rulebook import Rulebook
-from rules.tables import Row, Table
+from rules.tables import Row, reached
 
 SIDES = 20
 FACES = range(1, SIDES + 1)
 MAX_GOAL = MAX_MARGIN = 100  # far past play, and they bound the search for the best split
-
-
-def reached(table: Table, figure: int) -> Row | None:
-    """The last row of a table with a `from` column that this figure reaches."""
-    return next((row for row in reversed(table.rows) if figure >= row.number("from")), None)
 
 
 def die_margin(book: Rulebook, face: int) -> int:

@@ -85,7 +85,7 @@ def armour(rules: SheetRules, sheet: Sheet, properties: tuple[str, ...] = ()) ->
     What the properties leave of it. A shell adds to nothing, and is proof against hard weapons.
     """
     ignores = {name: int(rules.book["weapon properties"][name].values.get("ignores", 0)) for name in properties}
-    worn = rules.number(sheet, "armour") + sum(rules.item_number(item, "armour") for item in sheet.equipped("armour"))
+    worn = rules.armour(sheet)
     shell = effects.best(sheet, SHELL) - max((ignores[name] for name in ignores if name != HARD), default=0)
     return max(0, worn - max(ignores.values(), default=0), shell)
 

@@ -121,10 +121,7 @@ class SunsRules(SheetRules):
     def check_item(self, sheet: Sheet, item: Item) -> None:
         _check_field(self.item_stats(item))
         if typed := str(item.stats.get("skill", "")):
-            skills = self.numbers(sheet, "skill")
-            if skills.typos(typed) and not skills.exact(typed):
-                raise skills.unknown(typed)
-            item.stats["skill"] = skills.get(typed) or typed.lower()
+            item.stats["skill"] = self.skill_called(sheet, typed) or typed.lower()
 
     @override
     def health(self, sheet: Sheet) -> Gauge:

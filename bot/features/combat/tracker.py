@@ -15,7 +15,7 @@ from bot.features.combat.effects import brief
 from bot.features.combat.turns import advance, round_order
 from bot.features.context import Context
 from bot.kit import map_view
-from bot.kit.fighting import require_combat
+from bot.kit.fighting import require_combat, up_in_view
 from bot.kit.results import Damaged
 from bot.kit.turn_buttons import acting_fighters, choices
 from rules.combat import PARTY, Combat
@@ -208,7 +208,7 @@ def _at_turn(ctx: Context, fight: str | None, turn: int | None) -> Combat:
 def done(ctx: Context, fight: str, turn: int) -> Reply:
     """A GM's is for the NPCs. The turn does not wait for the hidden, the fallen, or an NPC with nothing left."""
     combat = _at_turn(ctx, fight, turn)
-    up = [sheet for key, sheet in ctx.characters.fighters_in_view().items() if key in combat.up]
+    up = up_in_view(ctx, combat)
     own = [sheet for sheet in up if sheet.owner == ctx.user.id or (sheet.npc and ctx.is_gm)]
     if not own:
         raise Refusal("You have no one up in this turn." + (" Next turn moves it on." if ctx.is_gm else ""))

@@ -97,7 +97,7 @@ def _state(rules: SheetRules, sheet: Sheet) -> list[Part]:
 
 
 def _gear(rules: SheetRules, sheet: Sheet) -> list[Part]:
-    items = sorted(sheet.items.values(), key=lambda item: (not item.equipped, -item.added))
+    items = sheet.carried()
     return [Bullets("Gear", [_item_words(rules, item) for item in items])] if items else []
 
 

@@ -17,19 +17,12 @@ from bot.store.kinds import CHARACTER
 from rules.combat import MAX_FIGHTERS
 from rules.fields import Entry
 from rules.markup import code
-from rules.names import Names, fold, listed, new_name
+from rules.names import fold, listed, new_name
 from rules.refusal import Refusal
-from rules.rulebook import Rulebook
 from rules.sheet import Sheet
-from rules.tables import Row
 
 # Each game has both tables. A row's `stats` is a line for /sheet new, and its `gear` names from the game's tables.
 HEROES, FOES = "ready-made characters", "ready-made foes"
-
-
-def ready_made(book: Rulebook, *table_ids: str) -> Names[Row]:
-    rows = (row for table_id in table_ids for row in book.tables.get(table_id, ()))
-    return Names("ready-made character", ((row.names, row) for row in rows))
 
 
 def _heroes(ctx: Context, typed: str, options: Options) -> list[str]:

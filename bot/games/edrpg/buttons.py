@@ -13,6 +13,7 @@ from bot.kit import (
     more_menu,
     others,
     ref,
+    up_in_view,
 )
 from rules.combat import Combat, Fighter
 from rules.edrpg.actions import Actor
@@ -52,8 +53,7 @@ def left_words(actor: Actor) -> str:
 def tracker_buttons(ctx: GameContext[EdrpgRules], combat: Combat) -> list[Button]:
     if not combat.round:
         return []
-    up = [sheet for key, sheet in ctx.characters.fighters_in_view().items() if key in combat.up]
-    awake = (sheet for sheet in up if not ctx.rules.is_out(sheet))
+    awake = (sheet for sheet in up_in_view(ctx, combat) if not ctx.rules.is_out(sheet))
     return [*(button for sheet in awake for button in actions.remedies(ctx, sheet)), Button("More", more())]
 
 

@@ -2,7 +2,7 @@
 
 from bot.games.edrpg import bleeding, injury
 from bot.games.edrpg.actions import actor_of
-from bot.kit import GameContext, Reply, has_ticking_effect, turns_by_initiative
+from bot.kit import GameContext, Reply, has_ticking_effect, joined_at, turns_by_initiative
 from rules.combat import Combat, Fighter, Turn
 from rules.dice import roll_amount
 from rules.edrpg.actions import FAILURES
@@ -22,15 +22,12 @@ def join(ctx: GameContext[EdrpgRules], sheet: Sheet, fighter: Fighter, mods: str
     injury.forget_last_mission(ctx, sheet)
     bonuses = [*skill_bonuses(rules, sheet, "tactics"), *accepted(ctx.book, "initiative").parse(mods).bonuses]
     if fighter.initiative:
-        kept = fighter.initiative[0]
-        return Reply(f"{sheet.name} joins again at initiative {kept}", facts={"initiative": kept})
+        return joined_at(sheet, fighter.initiative[0], again=True)
     Condition.LUNG.notes(sheet).pop(FAILURES, None)  # those of an earlier combat
     dice = ctx.book["edrpg checks"]["initiative"].words("dice")
     rolled = roll_amount(dice, ctx.dice, f"initiative of {sheet.id}").total
     fighter.initiative = [rolled + total(bonuses)]
-    reply = Reply(
-        f"{sheet.name} joins at initiative {fighter.initiative[0]}", facts={"initiative": fighter.initiative[0]}
-    )
+    reply = joined_at(sheet, fighter.initiative[0])
     reply.about(sheet, f"{dice} ({bold(rolled)}){itemised(bonuses)}")
     return reply
 

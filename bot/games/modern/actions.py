@@ -19,7 +19,7 @@ from rules.refusal import Refusal
 @writes("modern.face", facts="actions_left bonus_actions_left facing")
 def face(
     ctx: GameContext[ModernRules],
-    direction: Annotated[str, Option("A compass point, or degrees clockwise from north", completers.direction)],
+    direction: completers.Direction,
     who: Who = None,
 ) -> Reply:
     """Turn to face a direction, and your shield with you. It is free

@@ -4,7 +4,19 @@ from typing import Literal
 
 from bot.games.modern import actions, initiative, reloading, stationary, vehicles
 from bot.games.modern.acting import actor_of, left_words
-from bot.kit import Button, Choice, GameContext, Reply, TrackerNote, action_menu, calls, more_menu, others, ref
+from bot.kit import (
+    Button,
+    Choice,
+    GameContext,
+    Reply,
+    TrackerNote,
+    action_menu,
+    calls,
+    more_menu,
+    others,
+    ref,
+    up_in_view,
+)
 from rules.combat import Combat, Fighter
 from rules.markup import shorten
 from rules.modern.ammunition import Supply
@@ -41,7 +53,7 @@ def tracker_notes(actor: Actor, fighter: Fighter) -> list[str | TrackerNote]:
 def tracker_buttons(ctx: GameContext[ModernRules], combat: Combat) -> list[Button]:
     if not combat.round:
         return [Button("Order ties", initiative.choose_first())] if initiative.tied(ctx) else []
-    up = [actor_of(ctx, sheet) for key, sheet in ctx.characters.fighters_in_view().items() if key in combat.up]
+    up = [actor_of(ctx, sheet) for sheet in up_in_view(ctx, combat)]
     return [*(button for actor in up for button in _pressing(actor)), Button("More", more())]
 
 

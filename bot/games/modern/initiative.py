@@ -4,14 +4,12 @@ from collections import Counter
 from typing import Annotated
 
 from bot.kit import (
-    MAX_LIST_LENGTH,
     Button,
     Choice,
     GameContext,
-    Option,
     Reply,
     TextBlock,
-    autocomplete,
+    characters,
     command,
     menus,
     reads,
@@ -110,14 +108,7 @@ def choose_first(ctx: GameContext[ModernRules]) -> Reply:
 @writes("modern.tie", facts="order")
 def tie(
     ctx: GameContext[ModernRules],
-    first: Annotated[
-        str,
-        Option(
-            "Who goes first, or several in order with commas between",
-            autocomplete.listing(autocomplete.any_character),
-            longest=MAX_LIST_LENGTH,
-        ),
-    ],
+    first: Annotated[str, characters("Who goes first, or several in order with commas between")],
 ) -> Reply:
     """Say who goes first among fighters with the same initiative (GM)
 

@@ -100,7 +100,7 @@ def pack(ctx: GameContext[ModernRules], weapon: _Gun = None, who: Who = None) ->
 @writes("modern.aim", facts="actions_left aim bonus_actions_left deployed done packed to_go weapon")
 def aim(
     ctx: GameContext[ModernRules],
-    direction: Annotated[str, Option("A compass point, or degrees clockwise from north", completers.direction)],
+    direction: completers.Direction,
     weapon: _Gun = None,
     who: Who = None,
 ) -> Reply:

@@ -16,6 +16,7 @@ from bot.kit import (
     more_menu,
     others,
     ref,
+    up_in_view,
     writes,
 )
 from rules.combat import Combat, Fighter
@@ -43,10 +44,9 @@ def tracker_notes(ctx: GameContext[SunsRules], sheet: Sheet, fighter: Fighter) -
 
 
 def tracker_buttons(ctx: GameContext[SunsRules], combat: Combat) -> list[Button]:
-    seen = ctx.characters.fighters_in_view()
-    disarmed = (sheet for key, sheet in seen.items() if key in combat.up and fencing.dropped_weapon(sheet))
+    disarmed = (sheet for sheet in up_in_view(ctx, combat) if fencing.dropped_weapon(sheet))
     buttons = [Button("Pick it up", fencing.pick_up(ref(sheet))) for sheet in disarmed if not ctx.rules.is_out(sheet)]
-    return [*buttons[:1], Button("More", more())] if seen else []
+    return [*buttons[:1], Button("More", more())] if ctx.characters.fighters_in_view() else []
 
 
 @more_menu("suns.more")

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from bot.games.suns import rolls
 from bot.kit import (
-    MAX_LIST_LENGTH,
     GameContext,
     Option,
     Options,
@@ -14,6 +13,7 @@ from bot.kit import (
     Who,
     autocomplete,
     calls,
+    characters,
     command,
     modifiers,
     writes,
@@ -111,14 +111,7 @@ def _meaning(row: Row) -> str:
 def fence(
     ctx: GameContext[SunsRules],
     move: Annotated[str, Option("One of your school's moves, or a thrust that you know", _moves)],
-    target: Annotated[
-        str | None,
-        Option(
-            "The opponent; for a fast attack, several with commas between",
-            autocomplete.listing(autocomplete.any_character),
-            longest=MAX_LIST_LENGTH,
-        ),
-    ] = None,
+    target: Annotated[str | None, characters("The opponent; for a fast attack, several with commas between")] = None,
     mods: Annotated[str | None, modifiers("attack")] = None,
     weapon: WeaponInHand = None,
     who: Who = None,

@@ -2,7 +2,7 @@
 
 from bot.games.suns import rolls
 from bot.games.suns.harm import Hits
-from bot.kit import Aside, GameContext, Note, Reply, require_combat
+from bot.kit import Aside, GameContext, Note, Reply, joined_at, require_combat
 from rules.combat import Combat, Fighter
 from rules.dice import roll_amount
 from rules.markup import bold
@@ -21,8 +21,7 @@ def join(ctx: GameContext[SunsRules], sheet: Sheet, fighter: Fighter, mods: str 
     actor = rolls.actor_of(ctx, sheet)
     bonus = total(ModSet([]).parse(mods).bonuses)
     if fighter.initiative and actor.state.rolled and require_combat(ctx).round:  # a new place could be a second turn
-        kept = fighter.initiative[0]
-        reply = Reply(f"{sheet.name} joins again at initiative {kept}", facts={"initiative": kept})
+        reply = joined_at(sheet, fighter.initiative[0], again=True)
         reply.about(sheet, die=actor.state.die)
         return reply
     actor.state.bonus = bonus
@@ -31,7 +30,7 @@ def join(ctx: GameContext[SunsRules], sheet: Sheet, fighter: Fighter, mods: str 
             weapon.start_charging(weapon.switched_on)
         weapon.state.charged = False
     initiative, working = _take(ctx, actor)
-    reply = Reply(f"{sheet.name} joins at initiative {initiative}", facts={"initiative": initiative})
+    reply = joined_at(sheet, initiative)
     reply.about(sheet, working, die=actor.state.die)
     return reply
 

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from bot.games.suns import completers, harm, moving, purchases, resting, rolls
 from bot.kit import (
-    MAX_LIST_LENGTH,
     Button,
     CheckMods,
     Cost,
@@ -16,6 +15,7 @@ from bot.kit import (
     amend,
     autocomplete,
     calls,
+    characters,
     command,
     consequences,
     map_queries,
@@ -53,12 +53,7 @@ def power(
     ctx: GameContext[SunsRules],
     name: Annotated[str, Option("The power", completers.power)],
     target: Annotated[
-        str | None,
-        Option(
-            "Who it is used on, with commas between; by default yourself, or an object",
-            autocomplete.listing(autocomplete.any_character),
-            longest=MAX_LIST_LENGTH,
-        ),
+        str | None, characters("Who it is used on, with commas between; by default yourself, or an object")
     ] = None,
     targets: Annotated[int | None, Option("How many targets, where they are not all named")] = None,
     reach: Annotated[

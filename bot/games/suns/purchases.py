@@ -24,11 +24,10 @@ from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.suns import experience
-from rules.suns.checks import reached
 from rules.suns.experience import KEEP_ALLY, KEEP_CONTACT, Order
 from rules.suns.sheet import MAX_SCORE, SunsRules
 from rules.suns.state import SheetState
-from rules.tables import Value
+from rules.tables import Value, reached
 
 Source = Literal["streetwise", "contact", "ally"]
 _SETTLED = "That has been settled already."

@@ -8,7 +8,7 @@ import pytest
 
 from bot.console.stand_ins import id_of
 from bot.features.files import archive
-from bot.features.sheets.making import FOES, HEROES, ready_made
+from bot.features.sheets.making import FOES, HEROES
 from bot.host.campaign_transfer import export_campaign, import_campaign, list_campaigns
 from bot.store import transfer
 from bot.store.database import open_database
@@ -31,7 +31,7 @@ async def play_an_evening(table, game, chance):
     def like(table_id):
         return "".join(
             f" like={shlex.quote(name)}"
-            for name in chance.choices(ready_made(book, table_id).complete("") or [""])
+            for name in chance.choices([row.id for row in book.tables.get(table_id, ())] or [""])
             if name
         )
 

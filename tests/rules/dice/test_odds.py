@@ -29,7 +29,6 @@ def test_what_is_known_of_one_roll():
     assert found.chances() == {total: (6 - abs(total - 7)) / 36 for total in range(2, 13)}
     assert found.spread == pytest.approx(math.sqrt(35 / 6))
     assert [found.at_least(target) for target in (-5, 10, 13)] == [1, 1 / 6, 0]
-    assert [found.percentile(share) for share in (0, 0.5, 1)] == [2, 7, 12]
     assert (found.success, found.cut) == (None, None)
 
 
