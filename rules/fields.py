@@ -41,6 +41,7 @@ class Field:
     always_shown: bool = False  # on the card even at its default
     refusal: str = ""  # for a name that the game has dropped: why, and what to use
     signed: bool = False  # a bonus, written as +2 although it is never negative
+    mark: str = ""  # what may be written beside its number, as in d8 or 60%
 
     @property
     def written_with_a_sign(self) -> bool:
@@ -242,7 +243,7 @@ def _read(field: Field, text: str) -> Entry:
 
 
 def _number(field: Field, text: str) -> int:
-    number = whole_number(text)
+    number = whole_number(text.lower().removeprefix(field.mark).removesuffix(field.mark))
     low, high = field.limits
     if number is None:
         given = f", not {quoted(text)}" if text.strip() else ""

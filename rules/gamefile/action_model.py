@@ -16,8 +16,8 @@ TURN, TURN_END, ANY_TURN, ROUND, COMBAT = "turn", "turn end", "any turn", "round
 CLOCKS = (TURN, TURN_END, ANY_TURN, ROUND, COMBAT)  # at which pools and uses may recover, as at a rest
 TURN_CLOCKS = CLOCKS[:-1]
 
-ROLL, ATTACKED, HIT, DAMAGE, DAMAGED = "roll", "attacked", "hit", "damage", "damaged"
-OFFERS = (ROLL, ATTACKED, HIT, DAMAGE, DAMAGED)
+ACTION, ROLL, ATTACKED, HIT, DAMAGE, DAMAGED = "action", "roll", "attacked", "hit", "damage", "damaged"
+OFFERS = (ACTION, ROLL, ATTACKED, HIT, DAMAGE, DAMAGED)
 TURN_START, COMBAT_END, INITIATIVE, REST, ROLLED, ACTED = (
     "turn start",
     "combat end",
@@ -97,6 +97,7 @@ class Step:
     explode: bool = False
     dice_only: bool = False
     least: int = 0
+    least_face: Formula | None = None
     direct: bool = False
     inputs: Amounts = field(default_factory=dict)  # of the damage, or of the condition
     heal: Template | None = None
@@ -125,6 +126,7 @@ class Step:
     picks: Formula | None = None
     again: bool = False
     stop: bool = False
+    cancel: bool = False
     joins: bool = False  # it only works out figures or adds damage, so the blow need not land before it
 
 
@@ -170,6 +172,7 @@ class Action:
     after: list[Step] = field(default_factory=list)
     use: tuple[str, ...] = ()
     holds: str = ""
+    holds_when: Formula | None = None
     joins: str = ""  # a hold that is already there, with which its conditions end
     turns: Formula | None = None
     offer: Trigger | None = None
@@ -206,6 +209,7 @@ class Condition:
     includes: tuple[str, ...] = ()
     rolls: list[Influence] = field(default_factory=list)
     against: list[Influence] = field(default_factory=list)
+    resisting: list[Influence] = field(default_factory=list)
     stats: Amounts = field(default_factory=dict)
     wards: dict[str, frozenset[str]] = field(default_factory=dict)  # by immune, resist and vulnerable
     forbids: frozenset[str] = frozenset()
@@ -239,6 +243,7 @@ class Damage:
     soak: list[RollSpec] = field(default_factory=list)
     results: list[Step] = field(default_factory=list)
     healing: list[Step] = field(default_factory=list)
+    best_healing: Formula | None = None
 
 
 IMMUNE, RESIST, VULNERABLE = WARDS = "immune", "resistant", "vulnerable"

@@ -21,16 +21,19 @@ MAX_RESULTS, MAX_LISTED, MAX_CHOICES, MAX_ENTRY_OPERATIONS = 30, 20, 25, 2000
 SHAPES = ("radius", "cone", "line", "cube", "aura")
 _ACTION = (
     "like text judge tags known inputs let refuse cost uses recover recharge consumes range reach targets times area "
-    "affects attack roll resist oppose before results rider after use holds joins turns offer shares"
+    "affects attack roll resist oppose before results rider after use holds holds_when joins turns offer shares"
 )
-_JOINING = "when on to dice let damage type on_success percent maximum dice_times explode dice_only least direct inputs"
+_JOINING = (
+    "when on to dice let damage type on_success percent maximum dice_times explode dice_only least least_face direct "
+    "inputs"
+)
 _RESULT = (
     f"{_JOINING} heal change set stats gear recover end condition label value add until turns repeat while push "
-    "table text judge roll resist results use choice picks again stop"
+    "table text judge roll resist results use choice picks again stop cancel"
 )
 _CONDITION = (
-    "like text judge tags when max inputs includes rolls against stats immune resistant vulnerable forbids until ends "
-    "triggers"
+    "like text judge tags when max inputs includes rolls against resisting stats immune resistant vulnerable forbids "
+    "until ends triggers"
 )
 _EVENT_NAMES = (am.AMOUNT, am.DEALT, am.TAKEN, am.VALUE, am.BY_SOURCE, am.INITIATIVE)
 _OF_EVERY_ROLL = ("result", "success", "rating", "vs", "bonus", "extradamage")
@@ -87,8 +90,8 @@ class Reader:
         name = written.rpartition(".")[2]
         if path[0] in ("roll", "resist") and len(path) == 2 and path[1] not in (known := self._roll_names()):
             raise formula.fault(f"cannot be worked out. {Names.of('value of a roll', known.values()).unknown(name)}")
-        if path[-2:-1] == ["has"] and path[-1] not in (known := self._conditions()):
-            names = Names.of("condition", known.values())
+        if "has" in path[:-1] and path[at := path.index("has") + 1] not in (known := self._conditions()):
+            names, name = Names.of("condition", known.values()), written.split(".")[at]
             if names.typos(name):  # any other may be a label
                 raise formula.fault(f"cannot be worked out. {names.unknown(name)}")
 
@@ -132,7 +135,9 @@ class Reader:
         for key, name, each in part.entries(10):
             self._own[key] = name
             if isinstance(each.value, dict) and each["choices"]:
-                words = tuple(word.name().lower() for word in each.holding("choices")["choices"].items(MAX_CHOICES))
+                words = tuple(
+                    word.name().lower() for word in each.holding("choices default")["choices"].items(MAX_CHOICES)
+                )
                 found[key] = Setting(name.lower(), self.formula(each["default"], 1), (1, len(words)), words)
             elif isinstance(each.value, dict):
                 low = each.holding("default min max")["min"].number(0)
@@ -216,6 +221,7 @@ class Reader:
             cost, results = self._pools(each["cost"]), self.results(each["results"], depth + 1)
             step.choice.append(am.Option(each["name"].name(), self.optional(each["when"]), cost, results))
         step.picks, step.again, step.stop = self.optional(part["picks"]), part["again"].flag(), part["stop"].flag()
+        step.cancel = part["cancel"].flag()
         return step
 
     def _by_name(self, part: TomlValue, what: str, known: dict[str, str]) -> am.Amounts:
@@ -236,7 +242,7 @@ class Reader:
         step.percent, step.maximum = self.optional(part["percent"]), self.optional(part["maximum"])
         step.dice_times = self.optional(part["dice_times"])
         step.explode, step.dice_only = part["explode"].flag(), part["dice_only"].flag()
-        step.least = part["least"].number(0, 0)
+        step.least, step.least_face = part["least"].number(0, 0), self.optional(part["least_face"])
         if step.damage:
             known = {key: each.name for key, each in self._game.damage.inputs.items()} if self._game.damage else {}
             step.inputs = self._by_name(part["inputs"], "input of damage", known)
@@ -286,7 +292,7 @@ class Reader:
         action = Action(name, fold(name), part["text"].text(), part["judge"].text(), _keys(part["tags"]))
         action.inputs, action.let = self.settings(part["inputs"]), self._let(part["let"])
         action.refuse, action.cost = self.refusals(part["refuse"]), self._pools(part["cost"])
-        for key in ("known", "uses", "range", "reach", "targets", "times", "affects", "turns"):
+        for key in ("known", "uses", "range", "reach", "targets", "times", "affects", "turns", "holds_when"):
             setattr(action, key, self.optional(part[key]))
         action.recover = recovery(part["recover"], self._rests)
         self._formulas += [formula for each in action.recover.values() if each for formula in each.formulas]
@@ -331,7 +337,7 @@ class Reader:
         conditions = dict(self._catalogue(packs.CONDITIONS))
         found.includes = tuple(each.one_of("condition", conditions) for each in part["includes"].several(10))
         found.rolls, found.against = self._influences(part["rolls"]), self._influences(part["against"])
-        game = self._game
+        found.resisting, game = self._influences(part["resisting"]), self._game
         changeable = {key: name for key, name in game.named.items() if key not in game.pools} | {model.ARMOUR: "armour"}
         changeable |= {model.maximum_key(key): f"{pool.name} max" for key, pool in game.pools.items()}
         found.stats = self._by_name(part["stats"], "stat", changeable)

@@ -104,7 +104,7 @@ class Dependencies:
                 return self._outer._follow(formula, key, written)
             if first == "self" or DOT in rest or rest not in self:
                 return self._follow(formula, rest, written.partition(".")[2])
-        elif DOT in rest or not (first in _OPEN or first in self.texts):
+        elif rest.count(DOT) > (first == "has") or not (first in _OPEN or first in self.texts):
             known = Names.of("word before a dot", [*_PARTIES, *_OPEN, *self.texts])
             raise formula.fault(f"cannot be worked out. {known.unknown(written.rpartition('.')[0])}")
         return Reached(frozenset(), 0)

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple, cast
 from rules.dice import check_amount, parse
 from rules.fields import Fields
 from rules.gamefile import checking, reading
+from rules.gamefile.gear import GEAR, gear_fields, gear_row
 from rules.gamefile.model import Added, GameFile, ReadyMade
 from rules.gamefile.pack_checks import check_pack, located
 from rules.gamefile.packs import shipped_pack
 from rules.gamefile.requests import rated
-from rules.gamefile.sheets import GEAR, FileRules, gear_fields, gear_row
+from rules.gamefile.sheets import FileRules
 from rules.markup import code
 from rules.names import fold
 from rules.refusal import Refusal

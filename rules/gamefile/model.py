@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rules.battle_map import Unit
-from rules.gamefile.action_model import Condition, Damage, Recovery, Rest, Trigger
+from rules.gamefile.action_model import Condition, Damage, Recovery, Rest, RollSpec, Trigger
 from rules.gamefile.dice_groups import Side
 from rules.gamefile.formulas import Formula
 from rules.gamefile.packs import Pack
@@ -52,6 +52,7 @@ class Stat(NamedTuple):
     choices: tuple[str, ...] | None = None  # for a stat that is text: what it may be, or nothing for any words
     swaps: bool = False  # a stat of its link's group that is named beside it takes the link's place
     shown: Formula | None = None  # whether a sheet shows the value that is worked out for it
+    mark: str = ""  # what may be typed beside its number
 
 
 class Named(NamedTuple):
@@ -183,6 +184,8 @@ class Combat:
     """How fights go."""
 
     initiative: str = ""
+    initiative_roll: RollSpec | None = None  # which is made in its place
+    interrupts: frozenset[str] = frozenset()  # the tags of actions that others may answer as they begin
     health: str = ""
     attack: str = ""
     dying: str = ""

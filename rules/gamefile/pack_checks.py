@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from rules.editing import add_item, set_stats
 from rules.fields import split_items
 from rules.gamefile import packs, reading, repertoire
+from rules.gamefile.gear import GEAR
 from rules.gamefile.packs import MAX_STATS_LENGTH, Pack
-from rules.gamefile.sheets import GEAR, FileRules
+from rules.gamefile.sheets import FileRules
 from rules.markup import code
 from rules.refusal import Refusal
 from rules.sheet import Sheet

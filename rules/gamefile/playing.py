@@ -15,7 +15,7 @@ from rules.gamefile.action_model import Step
 from rules.gamefile.bearing import Borne
 from rules.gamefile.formulas import DOT, Formula, Scope
 from rules.gamefile.model import DISTANCE, Pool
-from rules.gamefile.pool_changes import PoolChanges
+from rules.gamefile.pool_changes import PoolChanges, paid_words
 from rules.gamefile.sheets import FileRules
 from rules.gamefile.stage import Frame, Stage
 from rules.gamefile.templates import Template, tidy_dice
@@ -176,11 +176,7 @@ class Playing(ABC):
                 if moved != -amount:
                     self.stage.tell(sheet, f"{sheet.name} has too little {pool.name} left for that.", figures=True)
                 elif not pool.soft:
-                    words = f"Spent {amount:,} {pool.name}, {level:,} left"
-                    if pool.name[-1].isdecimal():  # or its number would run into the next
-                        words = f"{pool.name.capitalize()}: spent {amount:,}, and {level:,} left"
-                    words = words if amount > 0 else f"Took {-amount:,} {pool.name}, now {level:,}"
-                    self.stage.tell(sheet, words, figures=not pool.shared)
+                    self.stage.tell(sheet, paid_words(amount, pool.name, level), figures=not pool.shared)
 
     def shift(self, sheet: Sheet, pool: Pool, amount: int) -> tuple[int, int]:
         """Moves a pool as far as its limits let it. Returns how far that was, and its new value."""

@@ -1,17 +1,16 @@
-"""Playing an action from its cost to its last follow-up, and what turns and rests set off."""
+"""Playing an action from its cost to its last follow-up."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from copy import deepcopy
 from typing import NamedTuple
 
 from typing_extensions import override
 
 from rules.gamefile import action_model as am
-from rules.gamefile import bearing, model, repertoire, requests
+from rules.gamefile import model, repertoire, requests
 from rules.gamefile.action_model import Action, RollSpec
-from rules.gamefile.playing_results import PlayingResults
 from rules.gamefile.playing_rolls import Typed
+from rules.gamefile.playing_turns import PlayingTurns
 from rules.gamefile.repertoire import Usable
 from rules.gamefile.requests import RollRequest
 from rules.gamefile.stage import Frame, Thrown
@@ -42,8 +41,11 @@ def _modifiers_of(action: Action) -> dict[str, Modifier]:
     return {each.id: each for each in found}
 
 
-class Play(PlayingResults):
+class Play(PlayingTurns):
     """All of one command's play."""
+
+    reacting = 0  # while above 0, the rolls are a follow-up's
+    stopped: Order | None = None  # the last action that one cancelled
 
     def accepted(self, action: Action) -> ModSet:
         """What `mods` takes for an action: its inputs, `vs`, and what its rolls take."""
@@ -164,9 +166,14 @@ class Play(PlayingResults):
         for target in list[Sheet | None](targets) or [None]:
             if reason := self.refusal(order, target):
                 raise Refusal(reason)
+        if self._is_cancelled(order, targets):
+            soft = {key: each for key, each in self.amounts(action.cost, frame).items() if self.game.pools[key].soft}
+            self.spend(order, paying=False)
+            self.pay(actor, soft if paying else {})
+            self.stopped = order
+            return
         self.spend(order, paying=paying)
-        if action.holds:
-            self.hold(frame, action)
+        self.hold(frame, action)
         for part, aimed in self.strikes(order, targets):
             if part is order:
                 self.strike(part, aimed)
@@ -176,6 +183,21 @@ class Play(PlayingResults):
         if action.judge:
             self.stage.tell(actor, f"{bold('GM to judge')}: {action.judge}")
         self.fire(am.ACTED, Frame(actor, tags=frame.tags, weapon=frame.weapon))
+
+    def _is_cancelled(self, order: Order, targets: Sequence[Sheet]) -> bool:
+        """Lets others answer an action as it begins."""
+        frame, actor = order.frame, order.frame.own
+        if frame.tags.isdisjoint(self.game.combat.interrupts) or self.is_stand_in(actor):
+            return False
+        around = {each.id: each for each in (*targets, *self.stage.onlookers(actor)) if each.id != actor.id}
+        outer, self.cancelled, key = self.cancelled, False, self.key(am.ACTION, actor)
+        for each in around.values():
+            if not (self.cancelled or self.is_stand_in(each)):
+                self.reactions(
+                    am.ACTION, Frame(each, actor, tags=frame.tags, distance=frame.distance), f"{key} {each.id}"
+                )
+        cancelled, self.cancelled = self.cancelled, outer
+        return cancelled
 
     def _use_part(self, part: Order, targets: Sequence[Sheet]) -> None:
         self.work()
@@ -308,11 +330,12 @@ class Play(PlayingResults):
         self.stage.tell(sheet, f"{sheet.name}: {bold(order.usable.name)}")
         with self.deeper(order.usable.name):
             if action.attack or action.roll or action.resist or action.use:
+                self.reacting += 1
                 self.use(order, [target])
+                self.reacting -= 1
                 return
             self.spend(order)
-            if action.holds:
-                self.hold(order.frame, action)
+            self.hold(order.frame, action)
             own = order.frame.given
             frame = event.but(usual=target, name=order.usable.name, action=action, landed=True, on_hit=None)
             frame.given, frame.blows = event.given | own, frame.blows if frame.joined else []
@@ -320,62 +343,3 @@ class Play(PlayingResults):
             event.given |= {key: value for key, value in frame.given.items() if key not in own}
             if action.judge:
                 self.stage.tell(sheet, f"{bold('GM to judge')}: {action.judge}")
-
-    def rest(self, sheet: Sheet, key: str) -> None:
-        """Has a character take a rest."""
-        rest, frame, before = self.game.rests[key], Frame(sheet, tags=frozenset([key])), self.rules.condition(sheet)
-        if reason := next((text for when, text in rest.refuse if self.holds(when, frame)), ""):
-            raise Refusal(f"{sheet.name}: {reason}")
-        times = [key, *rest.includes]
-        brief = {*times, *am.TURN_ENDS, am.THIS_TURN, am.COMBAT_END}
-        self.end_all(
-            sheet, lambda each: each.data.get(bearing.UNTIL) in brief or (am.VALUE in each.data and each.duration)
-        )
-        for time in (*times, am.COMBAT):
-            self.recover(sheet, time)
-        self.stage.changed(sheet, before)
-        self.run(rest.results, frame)
-        self.fire(am.REST, frame)
-        self.tidy(sheet)
-
-    def pass_turn(self, sheet: Sheet, edge: str, bearers: Sequence[Sheet]) -> None:
-        """Ends what lasts until this edge of a character's turn, on them and on others."""
-        for bearer in bearers:
-            for key, effect in list(bearer.effects.items()):
-                until = str(effect.data.get(bearing.UNTIL, ""))
-                if until == am.THIS_TURN and edge == am.TURN_END:
-                    self.end(bearer, key)
-                elif until in am.TURN_ENDS and effect.data.get(bearing.WHOSE) == sheet.id:
-                    if am.TURN_ENDS[until][1] == edge and (edge == am.TURN_START or effect.data.get(bearing.ARMED)):
-                        self.end(bearer, key)
-                    elif edge == am.TURN_START:
-                        effect.data[bearing.ARMED] = True
-
-    def turn_edge(self, sheet: Sheet, edge: str, bearers: Sequence[Sheet]) -> None:
-        """Starts or ends a character's turn."""
-        if edge == am.TURN_START:
-            self.pass_turn(sheet, edge, bearers)
-            for each in bearers:
-                self.recover(each, am.ANY_TURN)
-        self.recover(sheet, am.TURN if edge == am.TURN_START else edge)
-        self.tidy(sheet)  # what ends a condition may have happened to its source
-        self.fire(edge, Frame(sheet))
-        for each in (each for each in bearers if each.id != sheet.id):
-            self.fire(am.OTHER_TURN[edge], Frame(each, sheet), list(bearing.stored(self.library, each)))
-        self.repeat_rolls(sheet, edge)
-        if edge == am.TURN_END:
-            self.pass_turn(sheet, edge, bearers)
-            self.end_all(sheet, lambda each: each.duration == 0 and am.VALUE in each.data)
-
-    def leave(self, sheet: Sheet) -> None:
-        """Clears up after a character's combat."""
-        brief = {*am.TURN_ENDS, am.THIS_TURN, am.COMBAT_END}
-        with suppress(Refusal):  # no file may keep a combat from ending
-            self.end_all(
-                sheet, lambda each: each.data.get(bearing.UNTIL) in brief or (am.VALUE in each.data and each.duration)
-            )
-            for time in am.CLOCKS[1:]:
-                self.recover(sheet, time)
-            for pool in (each for each in self.game.pools.values() if each.recover.get(am.TURN, "") is None):
-                self.shift(sheet, pool, (-1 if pool.harm else 1) * MAX_BONUS)
-            self.fire(am.COMBAT_END, Frame(sheet))

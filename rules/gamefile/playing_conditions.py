@@ -33,7 +33,8 @@ class PlayingConditions(Playing):
         data |= {bearing.INPUT + key: self.number(each, frame) for key, each in step.inputs.items()}
         data |= self.ending(step.until, frame.own, sheet)
         action, turns = frame.action, step.turns
-        hold, untimed = action.holds or action.joins if action else "", step.until in ("", am.DAMAGED, am.USED)
+        hold = (action.holds or action.joins) if action and self.holds(action.holds_when, frame) else ""
+        untimed = step.until in ("", am.DAMAGED, am.USED)
         if hold and untimed and (holding := frame.own.effects.get(hold)):
             data |= {bearing.HELD: f"{frame.own.id} {hold}", bearing.HELD_FOR: holding.data.get(bearing.HELD_FOR, "")}
             linked = [*str(holding.data.get(bearing.LINKED, "")).split(), sheet.id]
@@ -139,6 +140,8 @@ class PlayingConditions(Playing):
 
     def hold(self, frame: Frame, action: am.Action) -> None:
         """Has the actor take up the condition that an action is held by, and let go of what it held before."""
+        if not (action.holds and self.holds(action.holds_when, frame)):
+            return
         self.end(frame.own, action.holds)
         data: dict[str, Value] = {bearing.HELD_FOR: action.name, bearing.LINKED: ""}
         if condition := self.library.condition(action.holds):

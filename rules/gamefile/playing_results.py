@@ -28,6 +28,8 @@ MAX_PICKS, MAX_ITEM_NUMBER = 10, 100
 class PlayingResults(PlayingHarm):
     """Play, with results."""
 
+    cancelled = False  # a result has cancelled the action that is being answered
+
     @abstractmethod
     def use_at_once(self, key: str, actor: Sheet, target: Sheet) -> None:
         """Plays another action as a part of this one."""
@@ -94,6 +96,7 @@ class PlayingResults(PlayingHarm):
             self.stage.tell(sheet, shorten(self.words(step.text, frame), 500))
         if step.judge:
             self.stage.tell(sheet, f"{bold('GM to judge')}: {step.judge}")
+        self.cancelled |= step.cancel
         for key in step.use:
             self.use_at_once(key, frame.own, sheet)
         going = self._nested(step, frame, sheet) if step.roll or step.resist or step.results else True
@@ -111,6 +114,8 @@ class PlayingResults(PlayingHarm):
         text = self.dice(dice, frame)
         text = tidy_dice(re.sub(r"(?:^|[+-])\d+(?=[+-]|$)", "", text)) if step.dice_only else text
         text = re.sub(r"(d(?!1\b)\d+)(?=[+\-)]|$)", r"\1!", text) if step.explode else text
+        if (face := self.number(step.least_face, frame)) > 1:
+            text = re.sub(r"(d\d+)(?=[+\-)]|$)", rf"\1mi{face}", text)
         if self.number(step.maximum, frame):
             amount = amount_bounds(text.replace("!", ""), dice_times=times)[1]
             self.stage.tell(frame.own, f"Damage {amount:,}, at its maximum", figures=True)
@@ -142,7 +147,7 @@ class PlayingResults(PlayingHarm):
     def _deeds(self, step: Step, frame: Frame, sheet: Sheet) -> list[Deed]:
         """All are worked out before any is done."""
         deeds: Deed = {
-            "heal": max(0, self._rolled(step.heal, frame, sheet, "Healing")) if step.heal else None,
+            "heal": max(0, self._healing(step.heal, frame, sheet)) if step.heal else None,
             "change": self.amounts(step.change, frame) or None,
             "set": self.amounts(step.set, frame, zeros=True) or None,
             "stats": {self._stat(key, frame): self.number(each, frame) for key, each in step.stats.items()} or None,
@@ -153,6 +158,11 @@ class PlayingResults(PlayingHarm):
             "push": self.number(step.push, frame) or None,
         }
         return [{kind: what} for kind, what in deeds.items() if what is not None]
+
+    def _healing(self, dice: Template, frame: Frame, sheet: Sheet) -> int:
+        if not (self.game.damage and self.number(self.game.damage.best_healing, Frame(sheet, frame.own))):
+            return self._rolled(dice, frame, sheet, "Healing")
+        return storable(amount_bounds(self.dice(dice, frame).replace("!", ""))[1])
 
     def _stat(self, key: str, frame: Frame) -> str:
         """`rolled` stands for the stat of the last roll."""

@@ -77,18 +77,23 @@ class PlayingRolls(PlayingConditions):
                 asked.given[key] = max(low, min(asked.given.get(key, 0) + (1 if number is None else number), high))
         return bonus
 
-    def influence(self, asked: RollRequest, roller: Frame, *, against: bool) -> list[tuple[Sheet, Borne]]:
-        """Changes a roll by the conditions of its roller, and of whoever it is `against`. Returns those that did."""
+    def influence(self, asked: RollRequest, roller: Frame, part: str = "") -> list[tuple[Sheet, Borne]]:
+        """Changes a roll by its roller's conditions and, as a `part` of an action, by the other party's.
+
+        Returns those that changed it.
+        """
         for effect in (*roller.own.effects.values(), *self.stage.scene):
             asked.extra += [(effect.name, dice) for dice in requests.without_dice(effect.mods)[1]]
         if self.library.plain:
             return []
         own, felt, kinds = roller.but(tags=asked.around.tags), [], dict[tuple[str, bool], int]()
-        sides = [own, *([own.but(own=own.other, other=own.own)] if against and own.other else [])]
+        between = part in ("own", "resist") and own.other and own.other is not own.own
+        sides = [own, *([own.but(own=own.other, other=own.own)] if between else [])]
         for side in sides:
             for borne in self.rules.values(side.own).borne:
                 typed = borne.effect and (borne.effect.modifier or borne.effect.mods)  # which stands in for the game's
-                influences = borne.condition.against if side is not own else [] if typed else borne.condition.rolls
+                theirs = borne.condition.against if part == "own" else borne.condition.resisting
+                influences = theirs if side is not own else [] if typed else borne.condition.rolls
                 frame = self.of_condition(borne, side) if influences else side
                 for each in (each for each in influences if self.holds(each.when, frame)):
                     was = dict(asked.given), len(asked.extra)
@@ -116,7 +121,7 @@ class PlayingRolls(PlayingConditions):
         self.reactions(am.ROLL, roller, key, offer=False)
         if attacked:
             self.reactions(am.ATTACKED, attacked, key, offer=False)
-        felt = self.influence(asked := make(), roller, against=bool(attacked))
+        felt = self.influence(asked := make(), roller, part)
         thrown = self.stage.throw(asked, dice_key or key, part, lead)
 
         def judged(vs: int | None) -> Reading:

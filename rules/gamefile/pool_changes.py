@@ -9,6 +9,27 @@ from rules.markup import code
 from rules.refusal import Refusal
 
 
+def _reads_badly(amount: int, name: str) -> bool:
+    """As "1 bennies" and "2 slots 3" do."""
+    return name[-1].isdecimal() or (amount == 1 and name.endswith("s") and not name.endswith(("ss", "us")))
+
+
+def takes(amount: int, name: str) -> str:
+    """The start of a sentence about a cost."""
+    return (
+        f"{name.capitalize()}: that takes {amount:,}" if _reads_badly(amount, name) else f"That takes {amount:,} {name}"
+    )
+
+
+def paid_words(amount: int, name: str, level: int) -> str:
+    """What was spent of a pool, or if negative taken on, and where that leaves it."""
+    if _reads_badly(abs(amount), name):
+        return f"{name.capitalize()}: " + (
+            f"spent {amount:,}, and {level:,} left" if amount > 0 else f"{-amount:+,}, now {level:,}"
+        )
+    return f"Spent {amount:,} {name}, {level:,} left" if amount > 0 else f"Took {-amount:,} {name}, now {level:,}"
+
+
 class PoolChanges:
     """One roll's changes to pools, before they are stored."""
 
@@ -40,7 +61,7 @@ class PoolChanges:
             low, level, high = self._standing(key)
             holder = sheet.name if sheet and not pool.shared else "the GM" if pool.holder == "gm" else "the party"
             if level - amount < low:
-                return f"That takes {amount:,} {pool.name}, and {holder} has {level - low:,} to spend."
+                return f"{takes(amount, pool.name)}, and {holder} has {level - low:,} to spend."
             if level - amount > high:
                 return f"That adds {-amount:,} {pool.name}, and {holder} has room for {high - level:,}."
         return ""

@@ -136,7 +136,7 @@ def _named(part: TomlValue) -> dict[str, Named]:
 
 
 def _read_stats(game: GameFile, group: str, part: TomlValue, taken: dict[str, str]) -> None:
-    part.holding("names default defaults min max optional shown rolled rating links short was text choices swaps")
+    part.holding("names default defaults min max optional shown rolled rating links short was text choices swaps mark")
     low, high, rating = part["min"].optional(), part["max"].optional(), part["rating"].optional()
     default, earlier = part["default"].formula(0), {key: stat.name for key, stat in game.stats.items()}
     _require_order(part, low, high, default if part["default"] else None, "default")
@@ -164,7 +164,9 @@ def _read_stats(game: GameFile, group: str, part: TomlValue, taken: dict[str, st
         names_of_it = (*short.get(key, ()), *was.get(key, ())), was.get(key, ())
         rolls = rolled and words is None
         stat = model.Stat(name, group, *limits, optional, copy(rating), link, rolls, *names_of_it, words)
-        game.stats[key] = stat._replace(shown=part["shown"].optional(), swaps=part["swaps"].flag())
+        game.stats[key] = stat._replace(
+            shown=part["shown"].optional(), swaps=part["swaps"].flag(), mark=part["mark"].word("d", "%")
+        )
 
 
 def _require_order(
@@ -324,10 +326,13 @@ def _step(part: TomlValue, pools: dict[str, str], inputs: dict[str, str], groups
 def _read_combat(game: GameFile, part: TomlValue) -> None:
     part.holding(
         "initiative health attack dying defence skill unarmed bonus extra_damage healing_clears "
-        "action order ties each_round lowest_first passes deck reshuffle"
+        "action order ties each_round lowest_first passes deck reshuffle interrupts"
     )
     combat, own = game.combat, {key: pool.name for key, pool in game.pools.items() if not pool.shared}
-    combat.initiative, combat.unarmed = _notation(part["initiative"]), _notation(part["unarmed"])
+    # A table is one of the file's rolls, which is read once they are known.
+    combat.initiative = "0" if isinstance(part["initiative"].value, dict) else _notation(part["initiative"])
+    combat.unarmed = _notation(part["unarmed"])
+    combat.interrupts = frozenset(fold(each.name()) for each in part["interrupts"].several(10))
     combat.skill, combat.defence = part["skill"].text(50), part["defence"].optional()
     combat.bonus, combat.extra_damage = part["bonus"].optional(), part["extra_damage"].optional()
     combat.healing_clears = tuple(each.one_of("character's pool", own) for each in part["healing_clears"].items(5))

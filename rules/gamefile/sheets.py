@@ -10,15 +10,17 @@ from typing import ClassVar, Self, cast
 from typing_extensions import override
 
 from rules.battle_map import MAX_TOKEN_SIZE
-from rules.fields import MAX_VALUE, Field, Fields, Kind
-from rules.gamefile import bearing, model, packs, repertoire
+from rules.fields import MAX_VALUE, Field
+from rules.gamefile import bearing, figures, model, packs, repertoire
 from rules.gamefile.action_model import Condition
 from rules.gamefile.formulas import Formula
+from rules.gamefile.gear import ARMOUR, GEAR, SLOT, gear_fields, gear_row
 from rules.gamefile.library import Library, library_of
 from rules.gamefile.meanings import meanings_of
 from rules.gamefile.model import GameFile
 from rules.gamefile.packs import MAX_STATS_LENGTH, Pack
-from rules.gamefile.values import Around, Values, automatic, storable, values_of
+from rules.gamefile.pool_changes import takes
+from rules.gamefile.values import Around, Values, storable, values_of
 from rules.markup import code
 from rules.names import Names, fold
 from rules.pools import Gauge, PoolRule
@@ -27,28 +29,6 @@ from rules.rulebook import Rulebook
 from rules.sheet import POOLED, Effect, Item, Pool, Sheet
 from rules.sheet_rules import UNHURT, SheetRules
 from rules.tables import Row, Value
-
-GEAR, ARMOUR, SLOT = "gear", "armour", "slot"
-GEAR_FIELDS = (
-    Field("damage", "dice"),
-    Field("skill", "text"),
-    Field("bonus", limits=(-100, 100)),
-    Field(ARMOUR),
-    *(Field(name, "any") for name in ("melee", "radius", "cone", "length")),
-)
-
-
-def gear_fields(game: GameFile) -> list[Field]:
-    """The stats that an item may have in a game."""
-    own = {fold(name): Field(name, cast(Kind, kind)) for name, kind in game.gear_stats.items()}
-    return list(({fold(each.id): each for each in GEAR_FIELDS} | own).values())
-
-
-def gear_row(fields: Fields, name: str, stats: str) -> Row:
-    """An item that a file or a pack lists."""
-    return Row(
-        fold(name), name, values={each.field.id: each.value for each in fields.parse(stats) if each.value is not None}
-    )
 
 
 @dataclass(frozen=True)
@@ -88,7 +68,7 @@ class FileGauge(Gauge):
     def require(self, amount: int) -> None:
         if self.value - amount < self.rule.lowest:
             floor = f", which stops at {self.rule.lowest:,}" if self.rule.lowest else ""
-            raise Refusal(f"That takes {amount:,} {self.rule.name}, and {self.sheet.name} has {self.value:,}{floor}.")
+            raise Refusal(f"{takes(amount, self.rule.name)}, and {self.sheet.name} has {self.value:,}{floor}.")
 
 
 class FileRules(SheetRules):
@@ -208,9 +188,7 @@ class FileRules(SheetRules):
 
     def states(self, sheet: Sheet) -> list[Condition]:
         """The states that a character is in, in the file's order."""
-        states = self.file.states
-        found = self.values(sheet).remembered(automatic) if states else []
-        return [each for each, _ in found if states.get(each.key) is each]
+        return figures.states(self.values(sheet))
 
     def rateable(self, custom: Iterable[str] = ()) -> Names[str]:
         """The key of all that a check may name."""
@@ -232,7 +210,16 @@ class FileRules(SheetRules):
                 choices = Names.of(stat.name, stat.choices) if stat.choices else None
                 yield Field(stat.name, "text", stat.short, choices=choices, group=group, always_shown=True)
                 continue
-            yield Field(stat.name, "number", stat.short, stat.default.constant, limits, group=group, always_shown=shown)
+            yield Field(
+                stat.name,
+                "number",
+                stat.short,
+                stat.default.constant,
+                limits,
+                group=group,
+                always_shown=shown,
+                mark=stat.mark,
+            )
         for each in (each for key, each in self.file.derived.items() if key not in self.file.unshown):
             yield Field(each.name, refusal=f"{each.name.capitalize()} is worked out as {code(each.formula.text)}.")
         for pool in self.file.pools.values():
@@ -312,7 +299,7 @@ class FileRules(SheetRules):
     @override
     def condition(self, sheet: Sheet) -> str:
         if self.file.states:
-            return self.values(sheet).remembered(_condition)
+            return self.values(sheet).remembered(figures.condition)
         health = self.health(sheet)
         if health and health.rule.harm and not self.is_out(sheet):
             return "Hurt" if health.value else UNHURT
@@ -320,40 +307,15 @@ class FileRules(SheetRules):
 
     @override
     def derived(self, sheet: Sheet) -> dict[str, Value]:
-        values, figures = self.values(sheet), dict[str, Value]()
-        worked_out = [key for key, stat in self.file.stats.items() if stat.default.constant is None]
-        shown = [key for key in worked_out if self.named[key] not in sheet.stats]
-        shown += [key for key in self.file.derived if key not in self.file.unshown]
-        for key in (*shown, *(key for key in self.file.stats if key not in shown)):
-            try:
-                if (key in shown and self._is_shown(key, values)) or values.change(key):
-                    figures[self.named[key]] = values[key]
-            except Refusal:
-                figures[self.named[key]] = "?"
-        return figures
+        return figures.derived(self.values(sheet))
 
     @override
     def defaults(self, sheet: Sheet) -> dict[str, Value]:
-        values, found = self.values(sheet), super().defaults(sheet)
-        for key in (key for key, stat in self.file.stats.items() if stat.default.constant is None):
-            with suppress(Refusal):
-                found[self.named[key]] = values[key]
-        return found
+        return super().defaults(sheet) | figures.defaults(self.values(sheet))
 
     @override
     def card_bonuses(self, sheet: Sheet) -> dict[str, str]:
-        values, found = self.values(sheet), {}
-        for key, stat in self.file.stats.items():
-            with suppress(Refusal):
-                worth = values.rating(key) if stat.rating else 0
-                plain = values.rating(stat.link) if stat.link else worth
-                if stat.rating and (not stat.optional or values[key] or worth != plain):
-                    found[stat.name] = f"{worth:+,}" if stat.link else f"{values[key]:,} ({worth:+,})"
-        return found
-
-    def _is_shown(self, key: str, values: Values) -> bool:
-        stat = self.file.stats.get(key)
-        return not stat or bool((not stat.optional or values[key]) and (not stat.shown or stat.shown(values)))
+        return figures.bonuses(self.values(sheet))
 
     @override
     def lookup(self, sheet: Sheet, name: str) -> int:
@@ -412,15 +374,3 @@ class FileRules(SheetRules):
         values = self.values(sheet)
         own = values[key] if key in self.named else self.number(sheet, ARMOUR) + values.change(key)
         return max(0, own + sum(self.item_number(item, ARMOUR) for item in sheet.equipped(ARMOUR)))
-
-
-def _condition(values: Values) -> str:
-    """In a game with states, only they put anyone out."""
-    game = values.library.game
-    if state := next((each for each, _ in values.remembered(automatic) if game.states.get(each.key) is each), None):
-        return state.name[:1].upper() + state.name[1:]
-    with suppress(Refusal):
-        if health := game.pools.get(game.combat.health):
-            level = values[game.combat.health]
-            return "Hurt" if (level if health.harm else level < (values.limits(health)[1] or 0)) else UNHURT
-    return UNHURT

@@ -85,6 +85,10 @@ class Stage(ABC):
         """The others who are that near to a character, or None off the map."""
         return None
 
+    def onlookers(self, sheet: Sheet) -> list[Sheet]:
+        """Those in view who are in a combat with a character."""
+        return []
+
     def guards(self, actor: Sheet, target: Sheet) -> bool:
         """Whether what the actor does to the target is only offered."""
         return False

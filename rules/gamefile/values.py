@@ -165,6 +165,9 @@ class Values(Scope):
                 return _number(around.weapon.get(rest))
             case "roll" | "resist":
                 return around.rolls[first](rest) if first in around.rolls else 0
+            case "has" if DOT in rest:
+                name, _, input_key = rest.partition(DOT)
+                return next((each.given.get(input_key, 0) for each in self.borne if each.condition.key == name), 0)
             case "has":
                 label = bearing.value_of(sheet.effects[rest]) if sheet and rest in sheet.effects else 0
                 borne = (each for each in self.borne if rest == each.condition.key or rest in each.condition.tags)

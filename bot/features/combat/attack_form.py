@@ -33,6 +33,7 @@ _OWN_INPUTS = (
     *(f"options{page}" for page in range(2, MAX_INPUTS + 1)),
 )
 _STEPS, _MAX_COUNT = 3, 100  # a count, such as shots, is offered at its first steps. A larger range is a measure
+_SHORT_LIST = 9  # so many are all offered where they have a group, as a spell's levels do
 MAX_VALUE_LENGTH = 50  # of a choice. Discord takes 100 UTF-16 units, and things are found by the start of a name
 
 
@@ -196,7 +197,8 @@ def _spellings(modifier: Modifier) -> list[str]:
     if modifier.takes:
         low, high = modifier.takes
         low = 1 if modifier.bare and low == 0 else low
-        counts = range(low, high + 1)[:_STEPS] if low > 0 and high <= _MAX_COUNT else ()
+        steps = _SHORT_LIST if modifier.group and high - low < _SHORT_LIST else _STEPS
+        counts = range(low, high + 1)[:steps] if low > 0 and high <= _MAX_COUNT else ()
         return [str(Chosen(modifier, count)) for count in counts]
     return [] if modifier.words else [modifier.id]
 

@@ -54,7 +54,7 @@ def influenced(ctx: GameContext[FileRules], sheet: Sheet | None, check: Check) -
     """The roll as conditions and effects change it, for its odds."""
     asked, doing, _ = prepared(ctx, sheet, check)
     if sheet:
-        Live(ctx, [sheet]).play.influence(asked, Frame(sheet), against=False)
+        Live(ctx, [sheet]).play.influence(asked, Frame(sheet))
     return asked, doing
 
 
@@ -85,7 +85,7 @@ def check(ctx: GameContext[FileRules], sheet: Sheet | None, check: Check) -> Rep
     if sheet and not ctx.rules.library.plain:
         return _among_conditions(ctx, sheet, asked, reply)
     if sheet:
-        Live(ctx, [sheet]).play.influence(asked, Frame(sheet), against=False)
+        Live(ctx, [sheet]).play.influence(asked, Frame(sheet))
     attempt = Attempt(asked, ctx.dice)
     steps.play_out(ctx, sheet, attempt, reply)
     presentation.settle(asked, attempt, reply)

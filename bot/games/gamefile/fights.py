@@ -52,7 +52,6 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 INITIATIVE, MAX_TARGETS = "initiative", 10
-INITIATIVE_MODS = ModSet([Modifier(INITIATIVE, takes=(-MAX_BONUS, MAX_BONUS))])
 
 
 class Hit(Consequence, tag="file.hit"):
@@ -121,7 +120,7 @@ def _aimed(
     chosen.bonuses.append(Bonus(arms.name, arms.bonus))
     asked = requests.ask(rules, attacker, game.combat.attack, chosen)
     asked.extra = [("", each) for each in dice]
-    Live(ctx, [attacker]).play.influence(asked, Frame(attacker), against=False)
+    Live(ctx, [attacker]).play.influence(asked, Frame(attacker))
     requests.rate(asked, arms.skill)
     requests.aim(asked, target.sheet)
     return asked, FromMap([note for note in chosen.from_map if note not in mapped])  # the length says as much
@@ -198,13 +197,20 @@ def is_dying(rules: FileRules, sheet: Sheet) -> bool:
     return False
 
 
+def initiative_mods(kind: type[FileRules]) -> ModSet:
+    """A figure of one's own, and the inputs of the roll that is made for it."""
+    spec = kind.file.combat.initiative_roll
+    of_roll = requests.modifiers(kind, kind.file.rolls[spec.roll]).by_id.values() if spec else ()
+    return ModSet([Modifier(INITIATIVE, takes=(-MAX_BONUS, MAX_BONUS)), *(each for each in of_roll if each.offered)])
+
+
 def join(ctx: GameContext[FileRules], sheet: Sheet, fighter: Fighter, mods: str | None) -> Reply:
-    rules, chosen = ctx.rules, INITIATIVE_MODS.parse(mods)
+    rules, chosen = ctx.rules, initiative_mods(type(ctx.rules)).parse(mods)
     order = rules.file.combat.order
     dice, fresh = rules.file.combat.initiative or order == "cards", not fighter.initiative
     rolls = dice and INITIATIVE not in chosen
     if not fighter.initiative or (mods and not dice):
-        base = ordering.drawn(ctx, sheet) if rolls else chosen.number(INITIATIVE)
+        base = ordering.drawn(ctx, sheet, Mods(chosen.chosen)) if rolls else chosen.number(INITIATIVE)
         fighter.initiative = [base + total(chosen.bonuses)]
     value = fighter.initiative[0]
     unranked = order in ("none", "sides") and not (dice or mods)

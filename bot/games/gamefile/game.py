@@ -155,7 +155,7 @@ class FileGame(Game[FileRules]):
         if roll == "damage" and game.damage:
             inputs = (Modifier(each.name, takes=each.limits, bare=True) for each in game.damage.inputs.values())
             return ModSet([*(Modifier(name, group="type") for name in game.damage.types.values()), *inputs])
-        return fights.INITIATIVE_MODS if roll == "initiative" else ModSet([])
+        return fights.initiative_mods(self.rules) if roll == "initiative" else ModSet([])
 
     def checks(self, ctx: GameContext[FileRules], sheet: Sheet | None) -> list[str]:
         rules, game = ctx.rules, self.rules.file

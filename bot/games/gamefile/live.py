@@ -140,14 +140,15 @@ class Live(Stage):
                 return reading
             against = other if other and other is not sheet and model.VS in asked.given else None
             presentation.settle(asked, attempt, reply, against, opposing=part == "oppose")
-            if part != self.headed or any(each.part == part for each in self.rolls):
+            listed = "aside" if self.play.reacting else part
+            if listed != self.headed or any(each.part == part for each in self.rolls):
                 name = f"{sheet.name}, " if sheet and part != "own" else ""
                 self.say(about_whom, f"{name}{lead}: {bold(reply.headline)}")
             self.say(about_whom, Aside(list(reply.parts)))
             for button in reply.buttons if self.sees(about_whom) else ():
                 self._button(sheet, button)
             if self.sees(about_whom):
-                self.rolls.append(Made(part, sheet, reply))
+                self.rolls.append(Made(listed, sheet, reply))
             return reading
 
         return judged
@@ -200,6 +201,10 @@ class Live(Stage):
         others = ctx.characters.some(ctx.map.tokens.keys() - {sheet.id}).values()
         lines = ((each, map_queries.line(ctx, sheet, each)) for each in sorted(others, key=lambda each: each.name))
         return [each for each, line in lines if line and line.reaches(length * METRES[unit[1] if unit else "m"])]
+
+    @override
+    def onlookers(self, sheet: Sheet) -> list[Sheet]:
+        return list(self.ctx.characters.fighters_in_view().values()) if self.ctx.fighter(sheet) else []
 
     @override
     def guards(self, actor: Sheet, target: Sheet) -> bool:

@@ -7,8 +7,10 @@ from bot.kit import Aside, GameContext, Results
 from rules.combat import FOES, PARTY, Combat, Fighter, Turn
 from rules.dice import roll
 from rules.gamefile import action_model as am
+from rules.gamefile.playing_rolls import Typed
 from rules.gamefile.sheets import FileRules
 from rules.gamefile.stage import Frame
+from rules.modifiers import Mods
 from rules.sheet import Sheet
 
 MAX_PASSES, _PACK = 10, 52
@@ -24,9 +26,12 @@ def initiative_words(rules: FileRules, value: int) -> str:
     return "Joker" if value > _PACK else _RANKS[(value - 1) // 4] + _SUITS[(value - 1) % 4]
 
 
-def drawn(ctx: GameContext[FileRules], sheet: Sheet) -> int:
+def drawn(ctx: GameContext[FileRules], sheet: Sheet, mods: Mods | None = None) -> int:
     """A new initiative: a card that has not been dealt since the shuffle, or the file's roll."""
     rules, combat, purpose = ctx.rules.file.combat, ctx.combat, f"initiative of {sheet.id}"
+    if rules.order != "cards" and rules.initiative_roll:
+        play, frame = Live(ctx, [sheet], buttons=False).play, Frame(sheet, tags=frozenset([am.INITIATIVE]))
+        return play.begin_for(rules.initiative_roll, frame, sheet, "aside", Typed(mods or Mods()))[0](None)("result")
     if rules.order != "cards" or combat is None:
         return roll(rules.initiative or "0", ctx.dice, stats=partial(ctx.rules.lookup, sheet), purpose=purpose).total
     dealt = _dealt(combat)

@@ -7,6 +7,7 @@ from bot.kit import Content, Cost, Face, Facts, Reply, Roll, Rolled, tone_of, wh
 from rules.gamefile import model
 from rules.gamefile.dice_groups import Die
 from rules.gamefile.formulas import Scope
+from rules.gamefile.pool_changes import paid_words
 from rules.gamefile.requests import RollRequest
 from rules.gamefile.rolling import Attempt, Dice
 from rules.markup import bold, shorten
@@ -131,7 +132,7 @@ def _move_pools(asked: RollRequest, attempt: Attempt, reply: Reply) -> None:
     for key, paid in purse.paid.items():
         name, level = pools[key].name, purse.level(key)
         if paid:
-            tell(key, f"Spent {paid:,} {name}, {level:,} left" if paid > 0 else f"Took {-paid:,} {name}, now {level:,}")
+            tell(key, paid_words(paid, name, level))
     changes: dict[str, list[int]] = {}
     for key, amount in attempt.changes() if asked.judged else ():
         changes.setdefault(key, []).append(amount)

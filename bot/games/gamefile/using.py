@@ -53,6 +53,8 @@ def abilities(ctx: _Context, sheet: Sheet) -> list[Ability]:
     """Those that can be used now come first. One that only follows something else is left to its button."""
     play, found = Live(ctx, [sheet]).play, []
     for usable in repertoire.known(ctx.rules.values(sheet)):
+        if "unlisted" in usable.action.tags:
+            continue
         with suppress(Refusal):
             order, action = play.order(sheet, usable), usable.action
             most = play.number(action.uses, order.frame)
@@ -206,14 +208,15 @@ def _require_range(ctx: _Context, live: Live, order: Order, target: Target, shap
 def _told(ctx: _Context, live: Live, order: Order, targets: Targets, *, lone: bool) -> Reply:
     sheet, sheets, name = order.frame.own, targets.sheets, order.usable.name
     others = [each.name for each in sheets if each is not sheet]
-    reply = Reply(
-        said=live.said, subject=subject(ctx, sheet, f"{name} at {listed(others, 'and', 3)}" if others else name)
-    )
+    whom = f" {'at' if order.usable.action.hostile else 'on'} {listed(others, 'and', 3)}" if others else ""
+    reply = Reply(said=live.said, subject=subject(ctx, sheet, name + whom))
     reply.facts, reply.gm_facts = {}, {}  # each line gave its own, and the whole gives them afresh
     own = [each.reply for each in live.rolls if each.part == "own"]
     resisted = [each.reply for each in live.rolls if each.part == "resist"]
     rolls, one = own or resisted, len(sheets) == 1
-    if lone and own:
+    if live.play.stopped is order:
+        reply.headline, reply.tone = "Stopped", "bad"
+    elif lone and own:
         reply.headline, reply.tone = own[0].headline, own[0].tone
         reply.results += own[0].results
         reply.gm_facts |= own[0].gm_facts
@@ -234,7 +237,9 @@ def _told(ctx: _Context, live: Live, order: Order, targets: Targets, *, lone: bo
         reply.say(about(None if fact == "damage" else keeper, **{fact: figures[0] if one else figures}))
     conditions = [ctx.rules.condition(each) for each in shown]
     offers = live.offers(sheet, {"weapon": order.usable.weapon})
-    missed = bool(own) and not (live.dealt or any(each.success for each in _rolled(own)))
+    missed = live.play.stopped is order or (
+        bool(own) and not (live.dealt or any(each.success for each in _rolled(own)))
+    )
     reply.say(
         *offers, Facts(action=name, applied=not (offers or missed), condition=conditions[0] if one else conditions)
     )

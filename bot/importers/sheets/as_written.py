@@ -8,7 +8,8 @@ from bot.importers.creatures.model import ABILITIES
 from bot.importers.sheets.drafts import Cell, Draft
 from bot.importers.sheets.stat_cells import field_named, is_the_games, pool_cell
 from rules.fields import Field, truth, whole_number
-from rules.gamefile.sheets import ARMOUR, FileRules
+from rules.gamefile.gear import ARMOUR
+from rules.gamefile.sheets import FileRules
 from rules.markup import code, quoted
 from rules.names import fold
 from rules.sheet_rules import SheetRules

@@ -12,7 +12,8 @@ from bot.importers.sheets.totals import attack_with
 from rules.dice import amount_bounds
 from rules.editing import add_item, equip
 from rules.gamefile import bearing, packs, repertoire
-from rules.gamefile.sheets import GEAR, FileRules
+from rules.gamefile.gear import GEAR
+from rules.gamefile.sheets import FileRules
 from rules.gamefile.toml_values import MAX_LINE_LENGTH, MAX_NAME_LENGTH, TomlValue
 from rules.markup import shorten
 from rules.names import fold, listed

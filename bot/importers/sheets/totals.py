@@ -62,7 +62,7 @@ def _added_by_traits(rules: FileRules, sheet: Sheet, stat: str) -> int:
     play, frame = Play(rules, _Rehearsal()), Frame(sheet)
     spec = RollSpec("import", None, next(iter(rules.file.rolls)), (), None, None, None)
     asked, _ = play.ask(spec, frame, frame, Typed(Mods(), (), stat))
-    play.influence(asked, frame, against=False)
+    play.influence(asked, frame)
     return asked.given[model.BONUS]
 
 

@@ -21,7 +21,9 @@ from rules.sheet import Effect, Sheet
 
 RULES = rules_for("5e", shipped()["5e"]).printed
 LIBRARY = RULES.library
-SPELLS, FEATURES, ITEMS = (packs.shipped_pack(f"5e-{each}") for each in ("spells", "classes", "gear"))
+SPELLS, FEATURES, INVOCATIONS, ITEMS = (
+    packs.shipped_pack(f"5e-{each}") for each in ("spells", "classes", "invocations", "gear")
+)
 MANUAL = Path(__file__).parents[3] / "docs" / "games" / "5e.md"
 
 
@@ -85,8 +87,12 @@ def prepared(action):
         actor.effects["reckless"] = Effect("reckless")
     if action.consumes:
         add_item(RULES, actor, action.consumes.text, "")
-    if action.key in ("arcanerecovery", "createspellslot", "wildresurgence"):
-        set_stats(RULES, actor, "slots 1 1/4")
+    if action.key in ("arcanerecovery", "createspellslot", "wildresurgence", "naturemagician"):
+        set_stats(RULES, actor, "slots 1 1/4, slots 2 1/3")
+    if action.key in ("fontofinspiration", "slotforwildshape"):
+        set_stats(RULES, actor, "bardic dice 0/1, wild shape 0/4")
+    if action.key == "eldritchsmite":
+        actor.stats["warlock"] = 5
     return actor
 
 
@@ -102,7 +108,7 @@ def used(action, actor, mods=None):
     return play, target
 
 
-@pytest.mark.parametrize("pack", [SPELLS, FEATURES, ITEMS], ids=lambda each: each.name)
+@pytest.mark.parametrize("pack", [SPELLS, FEATURES, INVOCATIONS, ITEMS], ids=lambda each: each.name)
 def test_every_action_can_be_used(pack):
     for key in pack.names[packs.ACTIONS]:
         action = LIBRARY.action(key)
@@ -125,7 +131,7 @@ SPELL_LEVELS = {key: int(each["text"][6]) if each["text"][6].isdecimal() else 0 
 
 def test_every_condition_lives_through_a_round():
     sword = repertoire.part_of(RULES.values(CASTER), "weapon")
-    for pack in (SPELLS, FEATURES, RULES.file.entries):
+    for pack in (SPELLS, FEATURES, INVOCATIONS, RULES.file.entries):
         for key, name in pack.names[packs.CONDITIONS].items():
             bearer, other = deepcopy(VICTIM), made("mira", "hp 900")
             play = Play(RULES, Duel(bearer, other))
@@ -188,7 +194,7 @@ def test_the_manual_counts_what_is_played():
     assert len(spells()) == 339
     for title, entries in (
         ("Spells", spells()),
-        ("Features, common actions and items", written(FEATURES) | written(ITEMS)),
+        ("Features, common actions and items", written(FEATURES) | written(INVOCATIONS) | written(ITEMS)),
     ):
         counts = Counter(extent(*each) for each in entries.items())
         row = f"| {title} | {len(entries)} | {counts['full']} | {counts['part']} | {counts['none']} |"
