@@ -18,7 +18,7 @@ def equip(name: str, who: str | None = None) -> Call:
     return USE_CASES["gear.equip"](name, who)
 
 
-def directions(who: str, mods: str | None, metres: int | None) -> Call:
+def directions(who: str | None, mods: str | None, metres: int | None) -> Call:
     """The Move button's question: which way, and then which square."""
     return USE_CASES["map.directions"](who, mods, metres)
 

@@ -8,12 +8,13 @@ from bot.engine.blocks import Note
 from bot.engine.characters import numbering
 from bot.engine.game_context import GameContext
 from bot.engine.pictures import BAD, GOOD
+from bot.engine.reply import MAX_CHOICES, Choice, Input
 from bot.kit.game import game_of
 from bot.kit.map_picture import Piece, View, map_picture
 from bot.kit.map_queries import require_map
-from rules.battle_map import FOG, WALL, Mark, unpacked
+from rules.battle_map import FOG, WALL, BattleMap, Mark, unpacked
 from rules.combat import FOES, PARTY
-from rules.geometry import Square, space
+from rules.geometry import Square, column_name, space
 from rules.markup import code
 from rules.sheet import Sheet
 
@@ -40,7 +41,7 @@ def tokens_in_view(ctx: GameContext[Any], *, secrets: bool = False) -> dict[str,
 def placing_hint(ctx: GameContext[Any]) -> list[Note]:
     """How players get on the map, while none of them is on it."""
     waiting = ctx.map and all(sheet.npc for sheet in tokens_in_view(ctx).values())
-    return [Note(f"To take your place: {code('/map place')}.")] if waiting else []
+    return [Note(f"To take your place, tap Join or Move, or use {code('/map place')}.")] if waiting else []
 
 
 def picture(
@@ -124,3 +125,17 @@ def _span(size: int, wanted: list[int]) -> range:
     count = min(size, max(_MIN_SHOWN, max(wanted) - min(wanted) + 1 + 2 * _AROUND))
     start = max(0, min((min(wanted) + max(wanted) + 1 - count) // 2, size - count))
     return range(start, start + count)
+
+
+def square_inputs(board: BattleMap, near: Square) -> list[Input]:
+    """A form's `column` and `row`. On a map too large for a list, they are those nearest to a square."""
+
+    def nearest(at: int, size: int) -> range:
+        start = max(0, min(at - MAX_CHOICES // 2, size - MAX_CHOICES))
+        return range(start, min(size, start + MAX_CHOICES))
+
+    columns, rows = map(column_name, nearest(near.x, board.width)), (str(y + 1) for y in nearest(near.y, board.height))
+    return [
+        Input(name, name.capitalize(), choices=[Choice(each, each) for each in listed], required=True)
+        for name, listed in (("column", columns), ("row", rows))
+    ]

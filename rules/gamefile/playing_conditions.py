@@ -59,6 +59,7 @@ class PlayingConditions(Playing):
     @staticmethod
     def ending(until: str, giver: Sheet, sheet: Sheet) -> dict[str, Value]:
         """What an effect notes of its end."""
+        until = until.replace("actor's", "target's") if giver.id == sheet.id else until
         data: dict[str, Value] = {bearing.UNTIL: until} if until else {}
         if until in am.TURN_ENDS:
             data[bearing.WHOSE] = giver.id if am.TURN_ENDS[until][0] == am.SELF else sheet.id

@@ -30,6 +30,15 @@ from rules.sheet import POOLED, Effect, Item, Pool, Sheet
 from rules.sheet_rules import UNHURT, SheetRules
 from rules.tables import Row, Value
 
+_ENDS = {
+    "start of target's next turn": "their next turn",
+    "end of target's next turn": "their next turn ends",
+    "start of actor's next turn": "its source's next turn",
+    "end of actor's next turn": "its source's next turn ends",
+    "end of turn": "this turn ends",
+    "combat end": "the combat ends",
+}
+
 
 @dataclass(frozen=True)
 class FileGauge(Gauge):
@@ -175,10 +184,10 @@ class FileRules(SheetRules):
     @override
     def lasts(self, effect: Effect) -> str:
         until, repeat = str(effect.data.get(bearing.UNTIL, "")), effect.data.get(bearing.REPEAT)
-        ends = [f"a {self.file.rests[until].name} rest" if until in self.file.rests else until]
-        ends += ["it is resisted" if repeat else "", "its source lets go" if bearing.HELD in effect.data else ""]
-        if during := effect.data.get(bearing.DURING):
-            ends.append(f"{self.library.catalogue(packs.CONDITIONS).get(str(during), during)} ends")
+        ends = [f"a {self.file.rests[until].name} rest" if until in self.file.rests else _ENDS.get(until, until)]
+        ends += ["it is resisted" if repeat else ""]
+        others = str(effect.data.get(bearing.HELD, "")).partition(" ")[2], str(effect.data.get(bearing.DURING, ""))
+        ends += [f"{self.library.catalogue(packs.CONDITIONS).get(key, key)} ends" for key in others if key]
         words = [f"for {effect.data[bearing.HELD_FOR]}"] if bearing.LINKED in effect.data else []
         return ", ".join([*words, *(["until " + " or ".join(filter(None, ends))] if any(ends) else [])])
 

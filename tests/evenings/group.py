@@ -14,7 +14,7 @@ def shown(reply):
 
 
 def refused(message):
-    return message.components[-1]["accent_color"] == REFUSAL_GREY
+    return message.components[-1].get("accent_color") == REFUSAL_GREY
 
 
 def accepted(reply):

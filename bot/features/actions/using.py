@@ -14,7 +14,6 @@ from bot.kit.options import Several, Who
 from bot.kit.turn_buttons import acting_fighters, choices, for_whom
 from bot.store.kinds import CHARACTER
 from rules.fields import split_items
-from rules.geometry import column_name
 from rules.markup import bold, code, shorten
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -82,7 +81,7 @@ def use(
 
 
 def _candidates(ctx: Context, sheet: Sheet, aim: Aim) -> list[Sheet]:
-    """The likeliest first: foes who stand, for what harms, and otherwise friends."""
+    """The likeliest first: foes who stand, for what harms, and otherwise friends, those who are down first."""
     if ctx.fighter(sheet):
         around = list(ctx.characters.known_fighters().values())
     else:
@@ -90,9 +89,12 @@ def _candidates(ctx: Context, sheet: Sheet, aim: Aim) -> list[Sheet]:
         around = list(ctx.documents.many(CHARACTER, [each.key for each in known[:MAX_CHOICES]]).values())
     side, rules = ctx.characters.side, ctx.rules
     around = [each for each in around if each is not sheet or not aim.hostile]
-    return sorted(
-        around, key=lambda each: ((side(each) == side(sheet)) == aim.hostile, aim.hostile and rules.is_out(each))
-    )
+
+    def unlikeliness(each: Sheet) -> tuple[bool, bool, bool]:
+        out = rules.is_out(each)
+        return out and each.npc, (side(each) == side(sheet)) == aim.hostile, out == aim.hostile
+
+    return sorted(around, key=unlikeliness)
 
 
 def _ask_at_whom(ctx: Context, sheet: Sheet, aim: Aim, what: str, mods: str | None) -> Reply:
@@ -117,22 +119,13 @@ def options_form(ctx: Context, who: str, what: str, mods: str | None = None) -> 
     sheet = ctx.characters.actor(who)
     aim = ctx.game.aim(ctx, sheet, what, mods)
     if aim.area and ctx.map and (square := map_queries.square_of(ctx, sheet)):
-        columns, rows = (_nearest(*each) for each in ((square.x, ctx.map.width), (square.y, ctx.map.height)))
-        inputs = [
-            Input("column", "Column", choices=[Choice(column_name(x), column_name(x)) for x in columns], required=True),
-            Input("row", "Row", choices=[Choice(str(y + 1), str(y + 1)) for y in rows], required=True),
-        ]
+        inputs = map_view.square_inputs(ctx.map, square)
     else:
         around = choices(_candidates(ctx, sheet, aim)[:MAX_CHOICES])
         inputs = [Input("target", "Target", choices=around, several=aim.most > 1, required=True)] if around else []
     inputs += modifier_inputs(aim.accepted, mods or "", MAX_INPUTS - len(inputs), list(ctx.own_modifiers))
     title = shorten(aim.name, 45)
     return Reply(title, form=Form(title, as_filled(who, what), inputs))
-
-
-def _nearest(at: int, size: int) -> range:
-    start = max(0, min(at - MAX_CHOICES // 2, size - MAX_CHOICES))
-    return range(start, min(size, start + MAX_CHOICES))
 
 
 @writes("use.filled")

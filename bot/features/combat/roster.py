@@ -14,7 +14,7 @@ from bot.engine.use_case import reads, writes
 from bot.features.combat import together
 from bot.features.combat.tracker import next_turn, of_turn, screen_button, tracker_reply
 from bot.features.context import Context
-from bot.kit import autocomplete, map_view
+from bot.kit import autocomplete, calls, map_view
 from bot.kit.fighting import require_combat
 from bot.kit.options import modifiers
 from bot.kit.turn_buttons import choices
@@ -156,6 +156,8 @@ def join(
     reply.headline = reply.headline or news.pop(0)
     reply.say(*news)
     reply.private |= any(combat.hides(sheet.id) for sheet in sheets)
+    if len(joining) == 1 and ctx.map and not joining[0].npc and joining[0].id not in ctx.map.tokens:
+        reply.buttons.append(Button("Take your place", calls.directions(ref(joining[0]), None, None)))
     if not combat.round:
         reply.buttons += _joining_buttons()
     return reply

@@ -348,7 +348,9 @@ class FileGame(Game[FileRules]):
         if combat.order == "cards":
             initiative = [ordering.initiative_words(ctx.rules, each) for each in fighter.initiative]
         notes = initiative if combat.initiative or any(fighter.initiative) else []
-        return [*notes, health] if combat.health else notes
+        # An NPC's note has its state already. A player's has figures, which do not tell the dying from the dead.
+        state = ctx.rules.condition(sheet) if not sheet.npc and ctx.rules.states(sheet) else ""
+        return [*notes, health, state] if combat.health else notes
 
     def tracker_buttons(self, ctx: GameContext[FileRules], combat: Combat) -> list[Button]:
         game, buttons = self.rules.file, []

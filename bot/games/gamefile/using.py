@@ -143,9 +143,8 @@ def use(ctx: _Context, sheet: Sheet, what: str, target: str | None, mods: str | 
         )
     else:
         found = Targets([Target(sheet)])
-    if found.shape and (affects := order.usable.action.affects):
-        caught = (each for each in found.everyone if live.play.holds(affects, order.frame.but(other=each.sheet)))
-        found = found._replace(everyone=list(caught))
+    if found.shape:
+        found = found._replace(everyone=[each for each in found.everyone if _is_caught(live, order, each.sheet)])
     note = out_of_turn(ctx, sheet) if not order.usable.action.offer else []
     seen = [each for each in found.sheets if each is not sheet]
     emerging = reveal_fighter(ctx, sheet) if seen and all(ctx.characters.in_view(each.id) for each in seen) else []
@@ -156,6 +155,13 @@ def use(ctx: _Context, sheet: Sheet, what: str, target: str | None, mods: str | 
     reply.parts[:0] = emerging
     reply.say(*map(Note, note))
     return reply
+
+
+def _is_caught(live: Live, order: Order, sheet: Sheet) -> bool:
+    """An area's harm passes over the NPCs who have fallen for good."""
+    rules, action = live.play.rules, order.usable.action
+    fallen = action.hostile and sheet.npc and rules.is_out(sheet) and not rules.keeps_turn(sheet)
+    return not fallen and live.play.holds(action.affects, order.frame.but(other=sheet))
 
 
 def play_at(ctx: _Context, sheet: Sheet, order: Order, targets: Targets) -> Reply:
