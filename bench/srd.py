@@ -1,20 +1,19 @@
 """What the SRD costs, through the loopback Discord: python -m bench.srd COMMIT [PART ...]
 
-The parts are commands, host, which compares with that release, and first. Times are the bot's processor time, but for
-a bystander's delay.
+The parts are commands, host, which compares with that release, and first. A start is timed by the bot's processor time,
+and a command from the gateway's event to its answer.
 """
 
 import compileall
 import shutil
 from functools import partial
 from pathlib import Path
-from statistics import median
 
-from bench.load import CHECKOUT, COMMANDS, GM, drama_die, per_second, report
+from bench.load import CHECKOUT, COMMANDS, GM, drama_die, milliseconds, per_second, report
 from bench.release import run
 from bench.stalls import GOAL_MS, Bystander
 
-ROUNDS, IN_A_ROW, STARTS = 11, 10, 5
+STARTS = 5
 PACKAGES = ("bot", "migrations", "rules", "seeds")
 FOES = ("Ogre", "Troll", "Wolf", "Zombie", "Imp", "Goblin Warrior", "Fire Elemental", "Young Red Dragon")
 FIREBALL = ("use", {"what": "fireball", "target": ", ".join(FOES)})
@@ -32,13 +31,6 @@ def processor_ms(fake):
     return sum(int((each / "schedstat").read_text().split()[0]) for each in threads) / 1e6
 
 
-async def cost(fake, send):
-    before = processor_ms(fake)
-    for _ in range(IN_A_ROW):
-        await send()
-    return (processor_ms(fake) - before) / IN_A_ROW
-
-
 def elsewhere(fake):
     return GM | {"channel": fake.add_channel("keep", fake.guild)}
 
@@ -52,8 +44,7 @@ async def commands(release):
         cases = {"Fireball at eight monsters": (partial(fake.slash, *FIREBALL, **here), 4)}
         cases |= {f"Autocomplete of /{each[0]}": (partial(fake.autocomplete, *each, **here), 1) for each in TYPED}
         senders = [partial(fake.slash, *COMMANDS["/test"]), *(send for send, _ in cases.values())]
-        rounds = [[await cost(fake, send) for send in senders] for _ in range(ROUNDS)]
-        test, *others = map(median, zip(*rounds, strict=True))
+        test, *others = await milliseconds(*senders)
         for (name, (_, most)), found in zip(cases.items(), others, strict=True):
             yield report(name, f"{found:.2f} ms, /test {test:.2f}", found / test, most=most)
 

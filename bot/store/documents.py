@@ -69,6 +69,7 @@ class _Slot:
     stored: str | None
     base: str | None  # what this command's changes are measured from
     document: Any
+    listed_as: tuple[str, int | None] | None = None  # a stored sheet's name and owner
 
 
 class Documents:
@@ -236,7 +237,7 @@ class Documents:
 
     def save(self) -> None:
         """Writes what has changed."""
-        added, changed, removed, bodies = [], [], [], {}
+        added, changed, rewritten, removed, bodies = [], [], [], [], {}
         for address, slot in self._slots.items():
             body = body_of(address, slot.document)
             if body == slot.stored:
@@ -248,18 +249,22 @@ class Documents:
                 removed.append(where)
             elif slot.stored is None:
                 added.append(address._asdict() | columns_of(slot.document, body))
+            elif slot.listed_as and slot.listed_as == _listed_as(slot.document):
+                rewritten.append(where | {"body": body})  # which spares the indexes
             else:
                 changed.append(where | columns_of(slot.document, body))
             bodies[address] = body
         for address, body in bodies.items():
-            self._transaction.bodies[address] = self._slots[address].stored = body
+            slot = self._slots[address]
+            self._transaction.bodies[address] = slot.stored = body
+            slot.listed_as = _listed_as(slot.document)
             if address.kind in _HIDING:
                 self._transaction.hiding.pop(self.campaign_id, None)
         self.pictures.save()
         if removed:
             self._transaction.write(delete(documents).where(_AT), removed)
-        if changed:
-            self._transaction.write(_UPDATE, changed)
+        for rows in filter(None, [changed, rewritten]):
+            self._transaction.write(_UPDATE, rows)
         if added:
             self._transaction.write(insert(documents), added)
 
@@ -281,7 +286,8 @@ class Documents:
             self._open(address, body)
             document = _document(address, body)
             respelt = isinstance(document, Sheet) and respell(document, self.spellings())
-            self._slots[address] = _Slot(body, body_of(address, document) if respelt else body, document)
+            base = body_of(address, document) if respelt else body
+            self._slots[address] = _Slot(body, base, document, _listed_as(document))
         return self._slots[address]
 
     def _open(self, address: Address, body: str | None) -> None:
@@ -309,6 +315,10 @@ def _document(address: Address, body: str | None) -> Any:
     if body is None:
         return kind.type() if kind.implied else None
     return msgspec.json.decode(body, type=kind.type)
+
+
+def _listed_as(document: Any) -> tuple[str, int | None] | None:
+    return (document.name, document.owner) if isinstance(document, Sheet) else None
 
 
 def body_of(address: Address, document: Any) -> str | None:

@@ -1,58 +1,49 @@
-"""Keeping what has been worked out about a sheet for as long as the sheet stays the same.
+"""Keeping what has been worked out about a sheet, for as long as some sheet has the same bytes.
 
-One action asks the same things of a sheet hundreds of times, and comparing its bytes is far quicker.
+One action asks the same things of a sheet hundreds of times, and the next command asks them again. They are worked out
+on a copy that no one changes, so nothing that is kept can go out of date.
 """
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from msgspec.msgpack import decode, encode
+from msgspec.msgpack import Decoder, encode
 
 from rules.gamefile.library import Library
 from rules.sheet import Pool, Sheet
 
-MAX_SHEETS, MAX_BUILDS, MAX_BUILD_BYTES = 64, 128, 16_000
-
-
-class Build(NamedTuple):
-    """A copy of a sheet with no name or pools, which no one changes. All who are built alike share it."""
-
-    mark: bytes
-    sheet: Sheet
-    known: dict[Any, Any]
+MAX_KEPT, MAX_KEPT_BYTES = 512, 1_000_000  # of the copies, whose objects take about ten times as much
+_DECODER = Decoder(tuple[Sheet, dict[str, Pool]])
 
 
 class Kept(NamedTuple):
-    """What is known of one sheet as it now is."""
+    """A copy of a sheet and of its campaign's pools, with what is known of them."""
 
-    held: tuple[object, ...]  # so that nothing else takes their ids
-    mark: bytes
+    sheet: Sheet
+    counters: dict[str, Pool]
     known: dict[Any, Any]
-    build: Build
 
 
-_sheets: dict[tuple[int, int, int], Kept] = {}
-_builds: dict[tuple[Library, bytes], Build] = {}
+class _Copies(dict[tuple[Library, bytes], Kept]):
+    size = 0
+
+    def __missing__(self, key: tuple[Library, bytes]) -> Kept:
+        self.size += len(key[1])
+        if len(self) >= MAX_KEPT or self.size > MAX_KEPT_BYTES:
+            self.clear()
+            self.size = len(key[1])
+        kept = self[key] = Kept(*_DECODER.decode(key[1]), {})
+        return kept
+
+
+_copies = _Copies()
 
 
 def kept_of(library: Library, sheet: Sheet, counters: Mapping[str, Pool]) -> Kept:
     """What is known of a sheet as it now is."""
-    key, mark = (id(sheet), id(counters), id(library)), encode((sheet, counters))
-    if (kept := _sheets.get(key)) and kept.mark == mark:
-        return kept
-    if len(_sheets) >= MAX_SHEETS:
-        _sheets.clear()
-    kept = _sheets[key] = Kept((sheet, counters, library), mark, {}, _build_of(library, sheet, kept and kept.build))
-    return kept
+    return _copies[library, encode((sheet, counters))]
 
 
-def _build_of(library: Library, sheet: Sheet, last: Build | None) -> Build:
-    mark = encode(Sheet("", "", None if sheet.npc else 0, sheet.stats, {}, sheet.items, sheet.effects, sheet.state))
-    if build := last if last and last.mark == mark else _builds.get((library, mark)):
-        return build
-    if len(_builds) >= MAX_BUILDS:
-        _builds.clear()
-    build = Build(mark, decode(mark, type=Sheet), {})
-    if len(mark) <= MAX_BUILD_BYTES:
-        _builds[library, mark] = build
-    return build
+def build_of(sheet: Sheet) -> Sheet:
+    """A sheet with no name or pools, which all who are built alike have in common."""
+    return Sheet("", "", None if sheet.npc else 0, sheet.stats, {}, sheet.items, sheet.effects, sheet.state)

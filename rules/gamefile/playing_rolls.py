@@ -94,7 +94,9 @@ class PlayingRolls(PlayingConditions):
                 typed = borne.effect and (borne.effect.modifier or borne.effect.mods)  # which stands in for the game's
                 theirs = borne.condition.against if part == "own" else borne.condition.resisting
                 influences = theirs if side is not own else [] if typed else borne.condition.rolls
-                frame = self.of_condition(borne, side) if influences else side
+                if not influences:
+                    continue
+                frame = self.of_condition(borne, side)
                 for each in (each for each in influences if self.holds(each.when, frame)):
                     was = dict(asked.given), len(asked.extra)
                     bonus = self._add(asked, self.words(each.mods, frame), borne.condition.name)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from typing_extensions import override
 
@@ -13,7 +13,7 @@ from rules.gamefile.action_model import Condition
 from rules.gamefile.bearing import Borne
 from rules.gamefile.formulas import DOT, Run, Scope
 from rules.gamefile.library import Library
-from rules.gamefile.memory import Kept, kept_of
+from rules.gamefile.memory import build_of, kept_of
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import Pool, Sheet
@@ -56,7 +56,7 @@ NOTHING_AROUND = Around()
 class Values(Scope):
     """What a sheet's names are worth. With no sheet, they have their defaults."""
 
-    __slots__ = ("_is_own", "_is_shared", "_kept", "_limits", "around", "counters", "is_bare", "library", "sheet")
+    __slots__ = ("_is_own", "_known", "_limits", "around", "counters", "is_bare", "is_build", "library", "sheet")
 
     def __init__(
         self,
@@ -65,14 +65,12 @@ class Values(Scope):
         sheet: Sheet | None,
         counters: Mapping[str, Pool],
         around: Around | None = None,
-        is_bare: bool = False,
     ) -> None:
         self.meanings, self.dice, self.sheet, self.counters = meanings, {}, sheet, counters
-        self.library, self.around, self.is_bare = library, around or NOTHING_AROUND, is_bare
-        self._kept: Kept | None = None
+        self.library, self.around, self.is_bare, self.is_build = library, around or NOTHING_AROUND, False, False
+        self._known: dict[Any, Any] | None = None  # only shared values have one, and their sheet is a copy
         self._limits: dict[str, tuple[int, int | None]] = {}
         self._is_own = around is None or library.plain or not sheet  # or else it asks the sheet's shared values
-        self._is_shared = False  # those ask the sheet's build for the names that read no pool
 
     def of(self, sheet: Sheet | None) -> "Values":
         """The values of another sheet, or of this one afresh."""
@@ -88,7 +86,7 @@ class Values(Scope):
     def __missing__(self, key: str) -> int:
         if not self._is_own and self.library.is_inward(key):
             value = self.of(self.sheet)[key]
-        elif self._is_shared and self.library.is_steady(key) and self.is_as_built:
+        elif self._known is not None and not self.is_build and self.library.is_steady(key) and self.is_as_built:
             value = (self.built.bare if self.is_bare else self.built)[key]
         elif meaning := self.meanings.get(key):
             value = meaning(self) + self.change(key)
@@ -99,27 +97,18 @@ class Values(Scope):
 
     def remembered(self, work: Callable[..., T], *arguments: str) -> T:
         """What `work` makes of the sheet's values with nothing around, which it works out once until that changes."""
-        known, key = self._recalled().known, (work, self.is_bare, arguments)
-        found: T | None = known.get(key)
+        if self._known is None:
+            shared = _shared(self.meanings, self.library, self.sheet or Sheet("", ""), self.counters)
+            return shared.remembered(work, *arguments)
+        found: T | None = self._known.get(key := (work, self.is_bare, arguments))
         if found is None:
-            found = known[key] = work(self if self.around is NOTHING_AROUND else self.of(self.sheet), *arguments)
+            found = self._known[key] = work(self, *arguments)
         return found
-
-    def _recalled(self) -> Kept:
-        if self._kept is None:
-            self._kept = kept_of(self.library, self.sheet or Sheet("", ""), self.counters)
-        return self._kept
 
     @property
     def built(self) -> "Values":
         """The values of the sheet's build, which has no pools, and none of the states that pools decide."""
-        build = self._recalled().build
-        values: Values | None = build.known.get(Values)
-        if values is None:
-            values = Values(self.meanings, self.library, build.sheet, {})
-            values._kept = Kept((), b"", build.known, build)
-            build.known[Values] = values
-        return values
+        return self.remembered(_of_build)
 
     @property
     def is_as_built(self) -> bool:
@@ -129,12 +118,7 @@ class Values(Scope):
     @property
     def bare(self) -> "Values":
         """The sheet before any condition, which is what decides whether it bears one, and by how much."""
-        return self if self.is_bare or self.library.plain or not self.sheet else self.remembered(Values._made_bare)
-
-    def _made_bare(self) -> "Values":
-        bare = Values(self.meanings, self.library, self.sheet, self.counters, None, True)
-        bare._kept, bare._is_shared = self._kept, self._is_shared
-        return bare
+        return self if self.is_bare or self.library.plain or not self.sheet else self.remembered(_made_bare)
 
     @property
     def borne(self) -> list[Borne]:
@@ -253,16 +237,33 @@ class Values(Scope):
 def values_of(
     meanings: Mapping[str, Run], library: Library, sheet: Sheet | None, counters: Mapping[str, Pool]
 ) -> Values:
-    """A sheet's values with nothing around it. They are shared until it changes."""
+    """A sheet's values with nothing around it, as it is now. They are shared, and so never written to."""
     if library.plain or sheet is None:
         return Values(meanings, library, sheet, counters)
+    return _shared(meanings, library, sheet, counters)
+
+
+def _shared(
+    meanings: Mapping[str, Run], library: Library, sheet: Sheet, counters: Mapping[str, Pool], is_build: bool = False
+) -> Values:
     kept = kept_of(library, sheet, counters)
-    values: Values | None = kept.known.get(Values)
+    values: Values | None = kept.known.get(is_build)
     if values is None:
-        values = Values(meanings, library, sheet, counters)
-        values._kept, values._is_shared = kept, True
-        kept.known[Values] = values
+        values = Values(meanings, library, kept.sheet, kept.counters)
+        values._known, values.is_build = {}, is_build
+        kept.known[is_build] = values
     return values
+
+
+def _of_build(values: Values) -> Values:
+    assert values.sheet
+    return _shared(values.meanings, values.library, build_of(values.sheet), {}, True)
+
+
+def _made_bare(values: Values) -> Values:
+    bare = Values(values.meanings, values.library, values.sheet, values.counters)
+    bare._known, bare.is_build, bare.is_bare = values._known, values.is_build, True
+    return bare
 
 
 def automatic(values: Values) -> list[tuple[Condition, int]]:
@@ -270,7 +271,7 @@ def automatic(values: Values) -> list[tuple[Condition, int]]:
     bare, built = values.bare, values.built
     candidates = built.remembered(_candidates)
     found = (
-        (each, _holding(each, bare) if value is None and values is not built else value) for each, value in candidates
+        (each, _holding(each, bare) if value is None and not values.is_build else value) for each, value in candidates
     )
     return [(each, value) for each, value in found if value]
 
@@ -293,7 +294,7 @@ def _holding(condition: Condition, bare: Values) -> int:
 def _borne(values: Values) -> list[Borne]:
     sheet, library = values.sheet, values.library
     assert sheet
-    if values._is_shared and not sheet.effects and values.is_as_built:
+    if not values.is_build and not sheet.effects and values.is_as_built:
         return (values.built.bare if values.is_bare else values.built).borne
     found = list(bearing.stored(library, sheet))
     for first, value in () if values.is_bare else values.remembered(automatic):

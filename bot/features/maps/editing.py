@@ -15,8 +15,9 @@ from bot.features.maps.private_maps import opened
 from bot.kit import map_queries, map_view
 from bot.store.kinds import BACKDROP, BACKDROP_SIDE, MAP
 from rules.battle_map import FOG, WALL, BattleMap, read_scale, read_size
-from rules.markup import code, shorten
+from rules.markup import code, quoted, shorten
 from rules.modifiers import Modifier, ModSet
+from rules.refusal import Refusal
 
 CLEAR, REVEAL = "clear", "reveal"
 

@@ -93,12 +93,13 @@ def _difficulty(asked: RollRequest, vs: int) -> str:
 
 
 def _typed(asked: RollRequest) -> Iterator[str]:
-    inputs = {key: each.name for key, each in asked.roll.inputs.items() if each.limits}
-    names = {model.DISTANCE: model.DISTANCE} | asked.kind.printed.named | inputs
+    inputs, named = asked.roll.inputs, asked.kind.printed.named
     for key, value in asked.given.items():
-        switch = key in inputs and asked.roll.inputs[key].limits == (0, 1)
-        if key in names and (value or not switch or asked.roll.inputs[key].default.constant != 0):
-            yield names[key] if switch and value else f"{names[key]} {value:,}"
+        own = inputs[key] if key in inputs and inputs[key].limits else None
+        name = own.name if own else named.get(key, key if key == model.DISTANCE else "")
+        switch = own and own.limits == (0, 1)
+        if name and (value or not (own and switch) or own.default.constant != 0):
+            yield name if switch and value else f"{name} {value:,}"
 
 
 def _listed(dice: Sequence[Die]) -> str:
