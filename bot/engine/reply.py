@@ -232,6 +232,8 @@ class Reply:
         """Adds lines, facts and buttons, or the results that they are drawn from."""
         for each in contents:
             match each:
+                case str() | Block():
+                    self._add_part(each)
                 case Result():
                     self.results.append(each)
                     self.say(*each.describe())
@@ -243,8 +245,6 @@ class Reply:
                     self.buttons.append(each)
                 case Menu():
                     self.menus.append(each)
-                case _:
-                    self._add_part(each)
 
     def _add_part(self, part: Part) -> None:
         if isinstance(part, Block):

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from bot.engine import worker_process
+from rules.dice.odds_work import TooMuchWork
 from rules.refusal import Refusal
 
 T = TypeVar("T")
@@ -70,6 +71,14 @@ async def in_worker(function: Callable[..., T], *args: Any, seconds: float = 5, 
     if outcome == "failed":
         raise RuntimeError(f"The worker failed:\n{value}")
     return cast(T, value)
+
+
+async def odds_off_the_loop(work: Callable[[bool], T], seconds: float = 5) -> T:
+    """`work(True)` on a thread, which gives up if it is not quick, and then `work(False)` in a worker."""
+    try:
+        return await asyncio.to_thread(work, True)
+    except TooMuchWork:
+        return await in_worker(work, False, seconds=seconds)
 
 
 async def _run(task: bytes, seconds: float, mebibytes: int) -> worker_process.Answer:

@@ -302,6 +302,10 @@ class Game(ABC, Generic[R]):
         healed = health.lose(amount) if health.rule.harm else health.gain(amount)
         return [Healed(Subject.of(target), healed, Meter.of(health)), Status.of(ctx.rules, target, before)]
 
+    def refuses_healing(self, ctx: GameContext[R], target: Sheet) -> str:
+        """Why `heal` would refuse someone, if it would. A group is healed without them."""
+        return ""
+
     def heal_fully(self, ctx: GameContext[R], target: Sheet) -> Results:
         """Heals all damage. Its results include a `Healed`."""
         return self.heal(ctx, target, MAX_VALUE)

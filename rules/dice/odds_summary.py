@@ -21,7 +21,7 @@ class OddsSummary(NamedTuple):
     left_out: float
 
 
-def summarise_odds(expression: Expression, *, quick: bool = False) -> list[OddsSummary]:
+def summarise_odds(expression: Expression, quick: bool = False) -> list[OddsSummary]:
     """One for each roll between semicolons. With `quick`, all but the smallest raise TooMuchWork."""
     found = []
     for line, exact in zip(expression.lines, odds(expression, quick=quick), strict=True):

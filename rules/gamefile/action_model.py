@@ -246,4 +246,5 @@ class Damage:
     best_healing: Formula | None = None
 
 
-IMMUNE, RESIST, VULNERABLE = WARDS = "immune", "resistant", "vulnerable"
+IMMUNE = "immune"
+WARDS = IMMUNE, "resistant", "vulnerable"

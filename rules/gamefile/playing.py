@@ -19,13 +19,13 @@ from rules.gamefile.pool_changes import PoolChanges, paid_words
 from rules.gamefile.sheets import FileRules
 from rules.gamefile.stage import Frame, Stage
 from rules.gamefile.templates import Template, tidy_dice
-from rules.gamefile.values import Around, Over, Values, storable
+from rules.gamefile.values import Around, Values, storable
+from rules.markup import bold
 from rules.names import Names, fold
 from rules.refusal import Refusal
 from rules.sheet import Pool as StoredPool
 from rules.sheet import Sheet
 
-_TAG = f"tag{DOT}"
 Deed = dict[str, Any]  # one thing done to a character, as Apply holds it
 
 
@@ -42,12 +42,15 @@ class _InFrame(Scope):
 
     @override
     def __missing__(self, key: str) -> int:
-        if key.startswith(_TAG):
-            return int(key[len(_TAG) :] in self._frame.tags)
-        if self._play.library.is_inward(key):
-            self._own = self._play.rules.values(self._frame.own) if self._own is None else self._own
+        (first, dot, rest), play, frame = key.partition(DOT), self._play, self._frame
+        if dot and first == "tag":
+            return int(rest in frame.tags)
+        if dot and first in (am.TARGET, am.OTHER):
+            return play.rules.values(frame.other)[rest] if frame.other else 0
+        if play.library.is_inward(key):
+            self._own = play.rules.values(frame.own) if self._own is None else self._own
             return self._own[key]
-        self._surrounded = self._play.values(self._frame) if self._surrounded is None else self._surrounded
+        self._surrounded = play.values(frame) if self._surrounded is None else self._surrounded
         return self._surrounded[key]
 
 
@@ -125,14 +128,14 @@ class Playing(ABC):
         """Fills a template in."""
         if template is None or not template.formulas:
             return template.text if template else ""
-        values, inputs = self.values(frame), frame.action.inputs if frame.action else frame.inputs
+        inputs = frame.action.inputs if frame.action else frame.inputs
 
         def text_of(key: str) -> str | None:
             if key in inputs and key in frame.given and (choices := inputs[key].choices):
                 return choices[max(1, min(frame.given[key], len(choices))) - 1]
-            return values.text(key)
+            return self.values(frame).text(key)
 
-        return template.fill(Over(values, frame.given), text_of)
+        return template.fill(_InFrame(self, frame), text_of)
 
     def dice(self, template: Template, frame: Frame) -> str:
         """Fills an amount in."""
@@ -187,6 +190,11 @@ class Playing(ABC):
             held.setdefault(pool.name, StoredPool(level)).value = level
             self.rules.reset_pools(sheet)
         return moved, level
+
+    def leave_to_judge(self, sheet: Sheet, line: str) -> None:
+        """Tells of something that the rules do not play, if there is a line for it."""
+        if line:
+            self.stage.tell(sheet, f"{bold('GM to judge')}: {line}")
 
     def is_stand_in(self, sheet: Sheet) -> bool:
         """Whether it is a copy, so that nothing beyond it may change."""

@@ -180,8 +180,7 @@ class Play(PlayingTurns):
             else:
                 self._use_part(part, aimed)
         self.run(action.after, frame.but(blows=[]))
-        if action.judge:
-            self.stage.tell(actor, f"{bold('GM to judge')}: {action.judge}")
+        self.leave_to_judge(actor, action.judge)
         self.fire(am.ACTED, Frame(actor, tags=frame.tags, weapon=frame.weapon))
 
     def _is_cancelled(self, order: Order, targets: Sequence[Sheet]) -> bool:
@@ -341,5 +340,4 @@ class Play(PlayingTurns):
             frame.given, frame.blows = event.given | own, frame.blows if frame.joined else []
             self.run([*action.results, *action.after], frame)
             event.given |= {key: value for key, value in frame.given.items() if key not in own}
-            if action.judge:
-                self.stage.tell(sheet, f"{bold('GM to judge')}: {action.judge}")
+            self.leave_to_judge(sheet, action.judge)

@@ -94,8 +94,7 @@ class PlayingResults(PlayingHarm):
             self.stage.roll_table(sheet, step.table, self.key(step.place, sheet))
         if step.text:
             self.stage.tell(sheet, shorten(self.words(step.text, frame), 500))
-        if step.judge:
-            self.stage.tell(sheet, f"{bold('GM to judge')}: {step.judge}")
+        self.leave_to_judge(sheet, step.judge)
         self.cancelled |= step.cancel
         for key in step.use:
             self.use_at_once(key, frame.own, sheet)

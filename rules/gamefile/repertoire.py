@@ -60,7 +60,7 @@ def _held(built: Values) -> dict[str, Usable]:
         with suppress(Refusal):  # one that no longer reads says why when it is named
             if action := library.own_action(text, [*own]) if text else library.action(key):
                 found.setdefault(action.key, Usable(action.name, action))
-    for item in sorted(sheet.items.values(), key=lambda item: (not item.equipped, -item.added)):
+    for item in sheet.carried():
         with suppress(Refusal):
             if usable := of_item(library, item):
                 found[usable.item] = found[usable.item] if usable.item in own and usable.item in found else usable

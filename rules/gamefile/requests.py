@@ -79,11 +79,18 @@ class Scopes:
     def __init__(self, asked: RollRequest) -> None:
         sheet, own = asked.values(), _meanings(asked.kind, asked.roll)
         sheet.impose({key: value for key, value in asked.given.items() if key not in own})
-        self._meanings = Layered(own, sheet)
+        self._meanings, self._usual = Layered(own, sheet), _usual(asked.roll)
 
     def of(self, given: Mapping[str, int], dice: Mapping[str, DiceView]) -> Scope:
         """The scope for these given values and dice."""
-        return Scope(self._meanings, given, dice)
+        return Scope(self._meanings, {**self._usual, **given}, dice)
+
+
+@lru_cache(maxsize=1024)
+def _usual(roll: Roll) -> dict[str, int]:
+    """The inputs whose default is a plain number."""
+    defaults = ((key, each.default.constant) for key, each in roll.inputs.items() if key not in roll.let)
+    return {key: value for key, value in defaults if value is not None}
 
 
 @lru_cache(maxsize=1024)

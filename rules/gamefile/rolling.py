@@ -140,8 +140,12 @@ class Attempt:
             self._given[BONUS] += rolled.total
 
     def _scope(self, dice: Dice) -> Scope:
-        mixed = {key: [die for part in self.roll.dice[key].mix for die in dice[part]] for key in dice}
-        return self._scopes.of(self._given, {key: DiceGroup(each or mixed[key]) for key, each in dice.items()})
+        groups = self.roll.dice
+        seen = {
+            key: DiceGroup(each or [die for part in groups[key].mix for die in dice[part]])
+            for key, each in dice.items()
+        }
+        return self._scopes.of(self._given, seen)
 
     def _throw_all(self) -> Dice:
         dice: Dice = {}

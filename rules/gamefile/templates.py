@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from rules.gamefile.formulas import Formula, Scope
 from rules.gamefile.toml_values import TomlValue
@@ -39,6 +40,7 @@ class Template:
         return "".join(words + value for words, value in zip(self._words, [*values, ""], strict=True))
 
 
+@lru_cache(maxsize=1024)
 def tidy_dice(text: str) -> str:
     """Filled-in notation without doubled signs, an added 0 or a term of no dice."""
     text = re.sub(r"(?<![\w)])0d\d+!?", "0", text.replace(" ", "")).replace("+-", "-").replace("--", "+")

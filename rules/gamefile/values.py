@@ -203,6 +203,8 @@ class Values(Scope):
         return found
 
     def _work_out_limits(self, pool: model.Pool) -> tuple[int, int | None]:
+        if not self._is_own and not pool.shared and self.library.is_inward(fold(pool.name)):
+            return self.of(self.sheet).limits(pool)
         stored, values = self.stored(pool), self.holder(pool)
         low = storable(pool.min(values))
         high = stored.max if stored and stored.max is not None else pool.max(values) if pool.max else None

@@ -1,18 +1,16 @@
 """/odds use."""
 
-import asyncio
 from functools import partial
 from typing import Annotated
 
 from bot.engine.commands import Option, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import job
-from bot.engine.worker import in_worker
+from bot.engine.worker import odds_off_the_loop
 from bot.features.actions.using import ActionMods, Doing
 from bot.features.context import Context, Job
 from bot.kit import CheckOdds, SlowOdds, autocomplete, odds_reply
 from bot.kit.options import Who
-from rules.dice.odds_work import TooMuchWork
 from rules.markup import code
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -53,8 +51,5 @@ async def of_action(
         return ctx.with_declared_facts(of_action(what), reply)
 
     slow = await work.read(begin)
-    try:
-        found = await asyncio.to_thread(slow.work, True)
-    except TooMuchWork:
-        found = await in_worker(slow.work, False, seconds=MAX_SECONDS)
+    found = await odds_off_the_loop(slow.work, MAX_SECONDS)
     return await work.read(partial(answer, odds=slow.tell(found)))

@@ -19,7 +19,7 @@ from rules.markup import code, shorten
 from rules.modifiers import Chosen, Modifier, ModSet
 from rules.names import Names, fold, listed
 from rules.refusal import Refusal
-from rules.sheet import Item, Sheet
+from rules.sheet import Sheet
 
 _LOOKED_BACK, _MAX_REHEARSED = 40, 8
 _OWN_INPUTS = (
@@ -68,12 +68,6 @@ def attack_as_filled(ctx: Context, /, who: str, target: str = "", weapon: str = 
     return ctx.become(
         attack_commands.attack(target, name, ", ".join(split_items("\n".join(mods.values()))) or None, who)
     )
-
-
-def weapons(sheet: Sheet) -> list[Item]:
-    """Those in hand first."""
-    carried = (item for item in sheet.items.values() if item.kind == "weapon")
-    return sorted(carried, key=lambda item: (not item.equipped, -item.added))
 
 
 def _last_attack(ctx: Context, sheet: Sheet) -> Mapping[str, Any]:
@@ -138,7 +132,7 @@ def _target(ctx: Context, attacker: Sheet, last: str) -> Input:
 
 
 def _weapon(ctx: Context, sheet: Sheet, pressed: int | None, last: str | None) -> list[Input]:
-    carried, earlier = weapons(sheet), None
+    carried, earlier = sheet.carried("weapon"), None
     if not carried or (len(carried) == 1 and carried[0].equipped):
         return []
     with suppress(Refusal):

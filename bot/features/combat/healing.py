@@ -62,6 +62,8 @@ def heal(
     rolled, working = (None, []) if fold(amount) in _EVERYTHING else rolled_amount(ctx, amount, "healing")
 
     def mend(target: Sheet) -> Reply:
+        if len(targets) > 1 and (reason := ctx.game.refuses_healing(ctx, target)):
+            return Reply(reason, facts={"applied": False})
         healing = consequences.deliver(ctx, None, target, Healing(rolled))
         if any(each.dead for each in healing.all_of(Healed)):  # so there is nothing to offer
             return Reply(said=healing.results, facts={"applied": healing.applied})

@@ -1,6 +1,5 @@
 """/odds roll and /odds check."""
 
-import asyncio
 from functools import partial
 from typing import Annotated
 
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine.commands import Option, command
 from bot.engine.reply import Reply
 from bot.engine.use_case import job
-from bot.engine.worker import in_worker
+from bot.engine.worker import odds_off_the_loop
 from bot.features.context import Context, Job
 from bot.features.rolling import completers
 from bot.kit.game import Check, CheckOdds, SlowOdds
@@ -20,7 +19,6 @@ from bot.kit.options import CheckMods, Difficulty, Private, What, Who
 from rules.dice import Expression, tree
 from rules.dice.limits import MAX_VALUE, TOO_LARGE
 from rules.dice.odds_summary import OddsSummary, summarise_odds
-from rules.dice.odds_work import TooMuchWork
 from rules.markup import bold, code, exact_percent, italic, shorten
 from rules.refusal import Refusal
 
@@ -40,10 +38,7 @@ async def of_roll(
     /odds roll dice=2d20kh1+5 vs=15
     """
     expression, private = await work.read(partial(_asked, dice=dice, vs=vs))
-    try:
-        found = await asyncio.to_thread(summarise_odds, expression, quick=True)
-    except TooMuchWork:
-        found = await in_worker(summarise_odds, expression)
+    found = await odds_off_the_loop(partial(summarise_odds, expression))
     panels = [
         Panel(shorten(f"{each.notation} {each.check}".strip(), 100), each.histogram, each.chance) for each in found
     ]
@@ -87,10 +82,7 @@ async def of_check(
     slow = await work.read(begin)
     if isinstance(slow, Reply):
         return slow
-    try:
-        found = await asyncio.to_thread(slow.work, True)
-    except TooMuchWork:
-        found = await in_worker(slow.work, False)
+    found = await odds_off_the_loop(slow.work)
     return await work.read(partial(answer, known=slow.tell(found)))
 
 

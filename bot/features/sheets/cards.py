@@ -9,7 +9,7 @@ from bot.engine.reply import MAX_CHOICES, Button, Menu, Reply, menus
 from bot.engine.use_case import Call, reads
 from bot.features.actions.using import offer_actions
 from bot.features.checks import checking
-from bot.features.combat.attack_form import attack_form, weapons
+from bot.features.combat.attack_form import attack_form
 from bot.features.combat.effects import described
 from bot.features.context import Context
 from bot.features.sheets import form, stash
@@ -47,7 +47,7 @@ def card(ctx: Context, sheet: Sheet, tab: str = OVERVIEW, *, own: bool = False) 
     if tab in (OVERVIEW, SKILLS):
         _offer_checks(ctx, sheet, reply, _ROLL_BUTTONS if tab == OVERVIEW else _TAB_BUTTONS)
     if tab in (OVERVIEW, GEAR) and ctx.game.attacks:
-        armed = weapons(sheet)[: _WEAPON_BUTTONS if tab == OVERVIEW else _TAB_BUTTONS]
+        armed = sheet.carried("weapon")[: _WEAPON_BUTTONS if tab == OVERVIEW else _TAB_BUTTONS]
         reply.buttons += [Button(f"Attack with {item.name}", attack_form(who, item.added)) for item in armed]
     if tab in (OVERVIEW, SKILLS) and (count := len(ctx.game.checks(ctx, sheet))):
         reply.buttons += check_buttons(ctx, sheet, count)

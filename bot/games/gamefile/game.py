@@ -320,11 +320,14 @@ class FileGame(Game[FileRules]):
         harm = super().damage(ctx, target, amount - stopped, mods, direct=direct)
         return [about(target, f"Armour stops {stopped}" if stopped else ""), *harm]
 
+    def refuses_healing(self, ctx: GameContext[FileRules], target: Sheet) -> str:
+        return Live(ctx, [target]).play.past_healing(target)
+
     def heal(self, ctx: GameContext[FileRules], target: Sheet, amount: int) -> Results:
         checks.require_game(ctx)
         if not ctx.rules.library.plain:
             live = Live(ctx, [target], buttons=False)
-            if reason := live.play.past_healing(target):
+            if reason := self.refuses_healing(ctx, target):
                 raise Refusal(reason)
             if not (self.rules.file.damage and self.rules.file.damage.healing):
                 self._health(ctx, target)

@@ -218,11 +218,13 @@ class Live(Stage):
 
     @override
     def chosen(self, key: str) -> list[str]:
+        if not (self._buttons and self.ctx.choices):
+            return []
         start = f"@{key}/"
         pressed = (
             each.removeprefix(start).rpartition(" by ")[0] for each in self.ctx.choices if each.startswith(start)
         )
-        return list(dict.fromkeys(pressed)) if self._buttons else []
+        return list(dict.fromkeys(pressed))
 
     @override
     def offer(self, sheet: Sheet, label: str, key: str, option: str) -> None:

@@ -241,7 +241,7 @@ def _told(ctx: _Context, live: Live, order: Order, targets: Targets, *, lone: bo
     for fact, amounts in (("damage", live.dealt), ("taken", live.taken), ("healed", live.mended)):
         figures = [amounts.get(each.id) for each in sheets]
         reply.say(about(None if fact == "damage" else keeper, **{fact: figures[0] if one else figures}))
-    conditions = [ctx.rules.condition(each) for each in shown]
+    conditions = list(map(live.play.rules.condition, shown))
     offers = live.offers(sheet, {"weapon": order.usable.weapon})
     missed = live.play.stopped is order or (
         bool(own) and not (live.dealt or any(each.success for each in _rolled(own)))
