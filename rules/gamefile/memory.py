@@ -7,13 +7,13 @@ on a copy that no one changes, so nothing that is kept can go out of date.
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from msgspec.msgpack import Decoder, encode
+from msgspec.msgpack import decode, encode
+from msgspec.structs import replace
 
 from rules.gamefile.library import Library
 from rules.sheet import Pool, Sheet
 
-MAX_KEPT, MAX_KEPT_BYTES = 512, 1_000_000  # of the copies, whose objects take about ten times as much
-_DECODER = Decoder(tuple[Sheet, dict[str, Pool]])
+MAX_KEPT, MAX_KEPT_BYTES = 512, 1_000_000  # of the copies, whose objects take several times as much
 
 
 class Kept(NamedTuple):
@@ -24,16 +24,8 @@ class Kept(NamedTuple):
     known: dict[Any, Any]
 
 
-class _Copies(dict[tuple[Library, bytes], Kept]):
+class _Copies(dict[tuple[Library, bytes, bytes], Kept]):
     size = 0
-
-    def __missing__(self, key: tuple[Library, bytes]) -> Kept:
-        self.size += len(key[1])
-        if len(self) >= MAX_KEPT or self.size > MAX_KEPT_BYTES:
-            self.clear()
-            self.size = len(key[1])
-        kept = self[key] = Kept(*_DECODER.decode(key[1]), {})
-        return kept
 
 
 _copies = _Copies()
@@ -41,9 +33,17 @@ _copies = _Copies()
 
 def kept_of(library: Library, sheet: Sheet, counters: Mapping[str, Pool]) -> Kept:
     """What is known of a sheet as it now is."""
-    return _copies[library, encode((sheet, counters))]
+    key = library, encode(sheet), encode(counters) if counters else b""
+    if (kept := _copies.get(key)) is None:
+        if len(_copies) >= MAX_KEPT or _copies.size > MAX_KEPT_BYTES:
+            _copies.clear()
+            _copies.size = 0
+        _copies.size += len(key[1]) + len(key[2])
+        pools = decode(key[2], type=dict[str, Pool]) if counters else {}
+        kept = _copies[key] = Kept(decode(key[1], type=type(sheet)), pools, {})
+    return kept
 
 
 def build_of(sheet: Sheet) -> Sheet:
     """A sheet with no name or pools, which all who are built alike have in common."""
-    return Sheet("", "", None if sheet.npc else 0, sheet.stats, {}, sheet.items, sheet.effects, sheet.state)
+    return replace(sheet, id="", name="", owner=None if sheet.npc else 0, pools={}, made_in=0)
