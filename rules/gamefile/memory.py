@@ -14,6 +14,7 @@ from rules.gamefile.library import Library
 from rules.sheet import Pool, Sheet
 
 MAX_KEPT, MAX_KEPT_BYTES = 512, 1_000_000  # of the copies, whose objects take several times as much
+MAX_LIBRARIES = 32  # a copy keeps its campaign's packs in memory
 
 
 class Kept(NamedTuple):
@@ -25,7 +26,15 @@ class Kept(NamedTuple):
 
 
 class _Copies(dict[tuple[Library, bytes, bytes], Kept]):
-    size = 0
+    def __init__(self) -> None:
+        self._size, self._libraries = 0, set[Library]()
+
+    def make_room(self, library: Library, size: int) -> None:
+        if len(self) >= MAX_KEPT or self._size > MAX_KEPT_BYTES or len(self._libraries) > MAX_LIBRARIES:
+            self.clear()
+            self._size, self._libraries = 0, set()
+        self._size += size
+        self._libraries.add(library)
 
 
 _copies = _Copies()
@@ -35,10 +44,7 @@ def kept_of(library: Library, sheet: Sheet, counters: Mapping[str, Pool]) -> Kep
     """What is known of a sheet as it now is."""
     key = library, encode(sheet), encode(counters) if counters else b""
     if (kept := _copies.get(key)) is None:
-        if len(_copies) >= MAX_KEPT or _copies.size > MAX_KEPT_BYTES:
-            _copies.clear()
-            _copies.size = 0
-        _copies.size += len(key[1]) + len(key[2])
+        _copies.make_room(library, len(key[1]) + len(key[2]))
         pools = decode(key[2], type=dict[str, Pool]) if counters else {}
         kept = _copies[key] = Kept(decode(key[1], type=type(sheet)), pools, {})
     return kept

@@ -12,7 +12,7 @@ from bot.engine.use_case import reads, writes
 from bot.features.combat import together
 from bot.features.context import Context
 from bot.features.maps.group_moves import move_together
-from bot.features.maps.placing import ask_where
+from bot.features.maps.placing import ask_where_to_start
 from bot.features.maps.private_maps import opened
 from bot.kit import Moved, Rolled, autocomplete, map_queries, map_view
 from bot.kit.turn_buttons import acting_fighters, for_whom, out_of_turn
@@ -95,7 +95,7 @@ def directions(ctx: Context, who: str | None = None, by: str | None = None, far:
         asking.menus[0].choices[:0] = together.all_up(ctx, movers) if len(movers) < MAX_CHOICES else []
         return asking
     if not map_queries.square_of(ctx, sheet := movers[0]):
-        return ask_where(ctx, sheet)
+        return ask_where_to_start(ctx, sheet)
     whose = who if who == together.THOSE_UP else ref(sheet)
     start, reached = map_queries.require_square(ctx, sheet), _in_reach(ctx, sheet, far)
     reply = Reply(f"Where does {sheet.name} go?", [f"From {start}. For a longer way, use {code('/map move')}."])

@@ -174,7 +174,7 @@ def _bearings(facing: str | None, count: int) -> list[int | None]:
     return found if len(found) > 1 else (found or [None]) * count
 
 
-def ask_where(ctx: Context, sheet: Sheet) -> Reply:
+def ask_where_to_start(ctx: Context, sheet: Sheet) -> Reply:
     """For someone who is not on the map: a square beside a friend, or any other."""
     board, side, size = opened(ctx), ctx.characters.side, ctx.rules.space(sheet)
     reply = Reply(f"Where does {sheet.name} start?", picture=map_view.picture(ctx, secrets=ctx.is_gm))
