@@ -65,8 +65,13 @@ class Gauge:
         return 0 if self.rule.starts_empty or self.rule.harm else self.max or 0
 
     def __str__(self) -> str:
-        ceiling = self.ceiling
-        return f"{self.rule.name} {self.value}" + (f"/{ceiling}" if ceiling < MAX_VALUE else "")
+        return self.label(self.value, self.max)
+
+    def label(self, value: int, most: int | None) -> str:
+        """Its name with those figures, as in "Courage 2/3"."""
+        return f"{self.rule.name} {value}" + (
+            f"/{most}" if self.rule.capped and most is not None and most < MAX_VALUE else ""
+        )
 
     def require(self, amount: int) -> None:
         """Refuses more than it holds."""

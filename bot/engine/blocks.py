@@ -181,7 +181,8 @@ class Meter(Block, tag="Meter"):
     @staticmethod
     def of(gauge: Gauge, bearer: str = "") -> "Meter":
         """That pool as it stands."""
-        return Meter(str(gauge), gauge.value, gauge.max, gauge.rule.harm, bearer)
+        value, most = gauge.value, gauge.max
+        return Meter(gauge.label(value, most), value, most, gauge.rule.harm, bearer)
 
     @property
     def bar(self) -> str:

@@ -139,9 +139,12 @@ class Characters:
         return list(found.values())
 
     def _in_view_called(self, keys: list[str]) -> dict[str, Sheet]:
-        """Those in view who have these folded names, found all at once where that saves queries."""
-        ids = self._documents.called(CHARACTER, keys) if len(keys) > 1 else []
-        return {fold(sheet.name): sheet for sheet in self.some(filter(self.in_view, ids)).values()}
+        """Those in view who have these folded names, with at most one query."""
+        found = {fold(sheet.name): sheet for sheet in self.opened()}
+        if missing := [key for key in keys if key not in found and key not in (PARTY, FOES)]:
+            ids = filter(self.in_view, self._documents.called(CHARACTER, missing))
+            found |= {fold(sheet.name): sheet for sheet in self.some(ids).values()}
+        return {key: sheet for key, sheet in found.items() if self.in_view(sheet.id)}
 
     def _group(self, name: str, purpose: Purpose, stems: bool) -> list[Sheet] | None:
         """`foes`, a side, or those who are numbered alike. A character of that very name comes first."""

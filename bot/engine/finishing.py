@@ -88,7 +88,9 @@ def save_and_finish(ctx: Context[Any], reply: Reply) -> Reply:
     else:
         restrict_to_readers(ctx, reply, call)
     public = news if reply.private else reply
-    campaign_ctx.visibility.note_met("\n".join([public.title, *public.lines]) if public else "", by_gm=ctx.is_gm)
+    campaign_ctx.visibility.note_met(
+        lambda: "\n".join([public.title, *public.lines] if public else []), by_gm=ctx.is_gm
+    )
     for each in filter(None, [reply, news]):
         for place in sorted(_FINISHERS):
             _FINISHERS[place](ctx, each)

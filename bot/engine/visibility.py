@@ -1,7 +1,7 @@
 """Who may know of what. Finding names, autocomplete, menus, notes, pictures and replies all ask `may_know`."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from bot.store.documents import Documents, Listing
@@ -93,14 +93,15 @@ class Visibility:
             return sheet is not None and sheet.npc
         return False
 
-    def note_met(self, public_text: str, *, by_gm: bool) -> None:
+    def note_met(self, public_text: Callable[[], str], *, by_gm: bool) -> None:
         """Of the NPCs that a command touched, players now know those in the fight and those that its reply named."""
         combat, met = self._documents.get(COMBAT, self._channel), self._documents.implied(MET)
-        for sheet in self._documents.loaded(CHARACTER):
-            if not sheet.npc or sheet.id in met.ids or self.is_hidden(sheet.id):
-                continue
+        opened = self._documents.loaded(CHARACTER)
+        unmet = [each for each in opened if each.npc and each.id not in met.ids and not self.is_hidden(each.id)]
+        text = public_text() if unmet else ""
+        for sheet in unmet:
             fighting = combat is not None and sheet.id in combat.fighters
-            if fighting or mentions(public_text, sheet.name):
+            if fighting or mentions(text, sheet.name):
                 self.forget([sheet.id])
                 (met.ids if fighting or by_gm else met.named).append(sheet.id)
         if len(met.ids) + len(met.named) > 2 * MAX_CHARACTERS:

@@ -128,7 +128,7 @@ def weapon(ctx: GameContext[Any], typed: str, options: Options) -> list[str]:
     sheet = subject(ctx, options)
     if sheet is None:
         return []
-    attacks = [each.name for each in game_of(ctx).abilities(ctx, sheet) if each.attacks]
+    attacks = [each.name for each in game_of(ctx).abilities(ctx, sheet, typed) if each.attacks]
     return among([*(each.name for each in sheet.items.values() if each.kind == "weapon"), *attacks], typed)
 
 

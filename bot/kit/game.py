@@ -189,8 +189,11 @@ class Game(ABC, Generic[R]):
         """Whether characters can do more by /use than attack with weapons, so that sheets and the tracker offer it."""
         return False
 
-    def abilities(self, ctx: GameContext[R], sheet: Sheet) -> list[Ability]:
-        """What a character can give to /use, those that are ready first. Weapons need not be among them."""
+    def abilities(self, ctx: GameContext[R], sheet: Sheet, typed: str = "") -> list[Ability]:
+        """What a character can give to /use, those that are ready first.
+
+        Weapons need not be among them, nor any whose name lacks what was `typed`.
+        """
         return []
 
     def traits(self, ctx: GameContext[R], sheet: Sheet) -> list[str]:

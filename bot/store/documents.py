@@ -69,7 +69,7 @@ class _Slot:
     stored: str | None
     base: str | None  # what this command's changes are measured from
     document: Any
-    listed_as: tuple[str, int | None] | None = None  # a stored sheet's name and owner
+    listed_as: tuple[str, int | None] | None = None  # as it is stored
 
 
 class Documents:
@@ -318,7 +318,8 @@ def _document(address: Address, body: str | None) -> Any:
 
 
 def _listed_as(document: Any) -> tuple[str, int | None] | None:
-    return (document.name, document.owner) if isinstance(document, Sheet) else None
+    """For the kinds that most commands change, what a row's other columns are made from."""
+    return (_name_column(document), getattr(document, "owner", None)) if isinstance(document, Sheet | Combat) else None
 
 
 def body_of(address: Address, document: Any) -> str | None:

@@ -1,11 +1,12 @@
 """Connections, set up so that concurrent writes are never lost."""
 
 import asyncio
+import sqlite3
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 from platformdirs import user_data_path
@@ -25,6 +26,7 @@ _LIBPQ_ONLY = (
     *("keepalives", "keepalives_count", "keepalives_idle", "keepalives_interval", "tcp_user_timeout"),
     *("require_auth", "sslcertmode", "sslcompression", "sslsni"),
 )
+_BEGIN = {True: "BEGIN IMMEDIATE", False: "BEGIN"}  # for the writer, and for a reader
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
 
 
@@ -79,6 +81,7 @@ def open_engine(url: URL, *, writer: bool, foreign_keys: bool = True) -> AsyncEn
         return _postgres_engine(url, isolation, usual)
     engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, **usual)
     _set_up_sqlite(engine.sync_engine, writer=writer, foreign_keys=foreign_keys)
+    event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql(_BEGIN[writer]))
     return engine
 
 
@@ -92,6 +95,11 @@ def blocking_engine(url: URL, *, readers: int = 0) -> Engine:
     return engine
 
 
+def begin_blocking(connection: Connection, *, writer: bool) -> None:
+    """Begins a transaction on such an engine. A listener would be called for every statement after it too."""
+    cast(sqlite3.Connection, connection.connection.driver_connection).execute(_BEGIN[writer])
+
+
 def _set_up_sqlite(engine: Engine, *, writer: bool, foreign_keys: bool) -> None:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
@@ -103,10 +111,6 @@ def _set_up_sqlite(engine: Engine, *, writer: bool, foreign_keys: bool) -> None:
             cursor.execute("PRAGMA secure_delete=ON")  # what /forget deletes must not linger in free pages
             cursor.execute("PRAGMA journal_mode=WAL")
         cursor.close()
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writer else "BEGIN")
 
 
 def _postgres_engine(url: URL, isolation: str, usual: Mapping[str, Any]) -> AsyncEngine:

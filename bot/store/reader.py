@@ -8,7 +8,7 @@ from typing import TypeVar
 from sqlalchemy import URL, Executable
 
 from bot.store.drafts import Draft
-from bot.store.engines import blocking_engine, database_file, open_engine, watched
+from bot.store.engines import begin_blocking, blocking_engine, database_file, open_engine, watched
 from bot.store.transaction import Parameters, Rows, Transaction
 
 T = TypeVar("T")
@@ -62,6 +62,7 @@ class Reader:
     async def _on_a_thread(self, threads: ThreadPoolExecutor, work: Callable[[Transaction], T]) -> T:
         def connected() -> T:
             with self._engine.connect() as connection:
+                begin_blocking(connection, writer=False)
                 return work(Transaction(connection))
 
         return await asyncio.get_running_loop().run_in_executor(threads, connected)

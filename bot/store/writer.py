@@ -9,7 +9,7 @@ from sqlalchemy import URL, BigInteger, Connection, func, literal, select, true
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.util import greenlet_spawn
 
-from bot.store.engines import blocking_engine, database_file, open_engine, watched
+from bot.store.engines import begin_blocking, blocking_engine, database_file, open_engine, watched
 from bot.store.transaction import Transaction
 
 
@@ -69,7 +69,9 @@ class Writer:
         connection = self._connection = kept or self._engine.connect()
         try:
             connection.begin()
-            if connection.dialect.name != "sqlite":  # which locks the whole database as it begins
+            if not self._postgres:
+                begin_blocking(connection, writer=True)  # which locks the whole database
+            else:
                 connection.execute(
                     select(true(), *(func.pg_advisory_xact_lock(literal(each, BigInteger)) for each in locks))
                 )

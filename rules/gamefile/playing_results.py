@@ -141,7 +141,7 @@ class PlayingResults(PlayingHarm):
         blows, frame.blows[:] = list(frame.blows), []
         for sheet in {sheet.id: sheet for sheet, _ in blows}.values():
             own = [blow for each, blow in blows if each is sheet]
-            self.do(sheet, {"damage": msgspec.to_builtins(own)}, frame)
+            self.do(sheet, {"damage": own}, frame)
 
     def _deeds(self, step: Step, frame: Frame, sheet: Sheet) -> list[Deed]:
         """All are worked out before any is done."""
@@ -179,7 +179,9 @@ class PlayingResults(PlayingHarm):
         telling = kind in ("change", "set", "stats", "recover") and not self.within_harm
         before = self.rules.condition(sheet) if telling else ""
         if kind == "damage":
-            blows = msgspec.convert(what, list[Blow])
+            blows = [
+                each if isinstance(each, Blow) else msgspec.convert(each, Blow) for each in what
+            ]  # as Apply holds them
             taken = self.harm(sheet, blows, frame)
             frame.given |= {am.DEALT: storable(sum(each.amount for each in blows)), am.TAKEN: taken}
         elif kind == "heal":

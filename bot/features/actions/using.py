@@ -26,7 +26,7 @@ def _actions(ctx: Context, typed: str, options: Options) -> list[str]:
     if sheet is None:
         return []
     weapons = [each.name for each in sheet.items.values() if each.kind == "weapon"]
-    return autocomplete.among([*(each.name for each in ctx.game.abilities(ctx, sheet)), *weapons], typed)
+    return autocomplete.among([*(each.name for each in ctx.game.abilities(ctx, sheet, typed)), *weapons], typed)
 
 
 def _action_mods(ctx: Context, typed: str, options: Options) -> list[str]:

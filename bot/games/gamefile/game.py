@@ -198,8 +198,8 @@ class FileGame(Game[FileRules]):
         live = Live(ctx, [attacker])
         return using.shape_of(ctx, live, live.play.order(attacker, using.weapon_named(ctx, attacker, weapon), mods))
 
-    def abilities(self, ctx: GameContext[FileRules], sheet: Sheet) -> list[Ability]:
-        return [] if ctx.rules.library.plain else using.abilities(ctx, sheet)
+    def abilities(self, ctx: GameContext[FileRules], sheet: Sheet, typed: str = "") -> list[Ability]:
+        return [] if ctx.rules.library.plain else using.abilities(ctx, sheet, typed)
 
     def has_actions(self, ctx: GameContext[FileRules]) -> bool:
         return not ctx.rules.library.plain

@@ -49,11 +49,11 @@ def _unit(ctx: _Context) -> Unit:
     return ctx.rules.file.square[1] if ctx.rules.file.square else "m"
 
 
-def abilities(ctx: _Context, sheet: Sheet) -> list[Ability]:
+def abilities(ctx: _Context, sheet: Sheet, typed: str) -> list[Ability]:
     """Those that can be used now come first. One that only follows something else is left to its button."""
     play, found = Live(ctx, [sheet]).play, []
     for usable in repertoire.known(ctx.rules.values(sheet)):
-        if "unlisted" in usable.action.tags:
+        if "unlisted" in usable.action.tags or fold(typed) not in fold(usable.name):
             continue
         with suppress(Refusal):
             order, action = play.order(sheet, usable), usable.action
@@ -130,10 +130,9 @@ def aim(ctx: _Context, sheet: Sheet, what: str, mods: str | None) -> Aim:
 def use(ctx: _Context, sheet: Sheet, what: str, target: str | None, mods: str | None) -> Reply:
     live = Live(ctx, [sheet])
     order = ordered(live, sheet, what, mods)
-    if reason := live.play.unable(sheet, order.frame.tags):
-        raise Refusal(reason)
-    if (reason := live.play.why_not(order)) and (ways := _dearer_ways(live.play, order)):
-        raise Refusal(f"{reason} Give {code(ways[0])} in mods to pay with that instead.")
+    if reason := live.play.why_not(order):
+        ways = _dearer_ways(live.play, order)
+        raise Refusal(f"{reason} Give {code(ways[0])} in mods to pay with that instead." if ways else reason)
     shape, most = shape_of(ctx, live, order), live.play.most_targets(order)
     if shape and shape.kind == "aura" and not target and (square := map_queries.square_of(ctx, sheet)):
         found = aiming.aimed_at(ctx, sheet, square, shape)

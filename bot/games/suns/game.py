@@ -78,7 +78,7 @@ class Suns(Game[SunsRules]):
     item_changed = staticmethod(fencing.charge_if_new)
     tracker_notes = staticmethod(buttons.tracker_notes)
 
-    def abilities(self, ctx: GameContext[SunsRules], sheet: Sheet) -> list[Ability]:
+    def abilities(self, ctx: GameContext[SunsRules], sheet: Sheet, typed: str = "") -> list[Ability]:
         return [Ability(row.name) for row in powers.known(ctx.rules, sheet)]
 
     def aim(self, ctx: GameContext[SunsRules], sheet: Sheet, what: str, mods: str | None) -> Aim:
