@@ -42,7 +42,7 @@ async def test_a_plain_roll_reads_once_and_writes_once(table):
     event.listen(Engine, "before_cursor_execute", note)
     try:
         await table("/test attr=3", "/roll dice=1d20+5")
-        assert [each.split()[0] for each in statements] == ["BEGIN", "WITH", "INSERT"] * 2
+        assert [each.split()[0] for each in statements] == ["WITH", "INSERT"] * 2
     finally:
         event.remove(Engine, "before_cursor_execute", note)
 
