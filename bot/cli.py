@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -98,6 +99,7 @@ async def _run_either(config: Config) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # or collections would slow the start, and take a third of a large import
     parser = _parser()
     arguments, later_lines = parser.parse_known_args()
     options = vars(arguments)

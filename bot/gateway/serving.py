@@ -36,7 +36,6 @@ async def serve(config: Config, database: Database) -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     installed(config.games)  # which imports every feature
     gc.freeze()  # or each full collection would go through every module again, and stall a roll
-    gc.set_threshold(20_000)  # a large import would otherwise spend a third of its time in collections
     stop = asyncio.Event()
     for each in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has none
