@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
-from sqlalchemy import URL, BigInteger, Connection, func, literal, select, true
+from sqlalchemy import URL, Connection, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.util import greenlet_spawn
 
 from bot.store.engines import begin_blocking, blocking_engine, database_file, open_engine, watched
 from bot.store.transaction import Transaction
+
+_LOCK = text("SELECT pg_advisory_xact_lock(id) FROM unnest(CAST(:ids AS bigint[])) AS id")  # in the list's order
 
 
 class Writer:
@@ -72,9 +74,7 @@ class Writer:
             if not self._postgres:
                 begin_blocking(connection, writer=True)  # which locks the whole database
             else:
-                connection.execute(
-                    select(true(), *(func.pg_advisory_xact_lock(literal(each, BigInteger)) for each in locks))
-                )
+                connection.execute(_LOCK, {"ids": locks})
         except DBAPIError as error:
             if not (kept and error.connection_invalidated):
                 raise
