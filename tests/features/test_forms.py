@@ -45,3 +45,17 @@ async def test_the_edit_and_check_forms_open_in_every_game_and_an_untouched_edit
     saved = await table.attempt(":submit")
     assert saved.ok or "Nothing" in saved.text
     assert (await table("/sheet show")).facts == before.facts
+
+
+@pytest.mark.parametrize(
+    ("stats", "levels"),
+    [("wizard 5", [1, 2, 3]), ("wizard 3", [1, 2]), ("warlock 5", [3]), ("wizard 17", list(range(1, 10)))],
+)
+async def test_a_spell_is_offered_only_at_levels_that_its_caster_has_slots_of(table, stats, levels):
+    await table("/campaign start name=Keep game=5e", f'/sheet new Ash stats="{stats}"', "/npc add like=ogre")
+    await table('/sheet learn what="magic missile"')
+    wanted = [f"level {level}" for level in levels]
+    chosen = "" if 1 in levels else f' mods="{wanted[0]}"'
+    form = (await table(f'/use what="magic missile"{chosen}', ":press Several, or options")).reply.form
+    assert [one.value for each in form.inputs for one in each.choices if one.value.startswith("level")] == wanted
+    await table.refused('/use what="magic missile" target=Ogre mods="level 10"', "9")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -37,6 +38,7 @@ from rules.gamefile.playing_actions import Order, Play
 from rules.gamefile.repertoire import Usable
 from rules.gamefile.sheets import FileRules
 from rules.markup import bold, code, counted, exact_percent
+from rules.modifiers import ModSet
 from rules.names import Names, fold, listed
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -64,17 +66,32 @@ def abilities(ctx: _Context, sheet: Sheet, typed: str) -> list[Ability]:
     return sorted(found, key=lambda each: not each.ready)
 
 
-def _dearer_ways(play: Play, order: Order) -> list[str]:
-    """The higher values of an input that names its pool, at which an action can be paid for."""
+def _payable(play: Play, order: Order) -> dict[str, list[int]]:
+    """For each input that names the action's pool, the values from the given one up at which it can be paid for."""
     action, sheet = order.usable.action, order.frame.own
     naming = {key for name, _ in action.cost for formula in name.formulas for key in formula.names}
-    ways = (
-        f"{each.name} {value}"
+    return {
+        each.name: [
+            value
+            for value in range(max(order.frame.given[key], each.limits[0]), each.limits[1] + 1)[: MAX_WAYS + 1]
+            if not play.why_not(play.order(sheet, order.usable, f"{each.name} {value}"))
+        ]
         for key, each in action.inputs.items()
-        if key in naming
-        for value in range(order.frame.given[key] + 1, each.limits[1] + 1)[:MAX_WAYS]
-    )
-    return [way for way in ways if not play.why_not(play.order(sheet, order.usable, way))]
+        if key in naming and not each.choices
+    }
+
+
+def _dearer_ways(play: Play, order: Order) -> list[str]:
+    return [f"{name} {value}" for name, values in _payable(play, order).items() for value in values]
+
+
+def _offered(play: Play, order: Order) -> ModSet:
+    """What `mods` takes, short of the values that the character cannot pay for."""
+    accepted = play.accepted(order.usable.action).by_id
+    for name, values in _payable(play, order).items():
+        if values:
+            accepted[name] = replace(accepted[name], takes=(values[0], values[-1]))
+    return ModSet(accepted.values())
 
 
 def ordered(live: Live, sheet: Sheet, what: str, mods: str | None) -> Order:
@@ -120,7 +137,7 @@ def aim(ctx: _Context, sheet: Sheet, what: str, mods: str | None) -> Aim:
     # Two stats are a better and a worse, as with finesse. More are a choice for the story to make.
     least = 2 if "asks" in action.tags else 3
     stats = [live.play.words(each, order.frame) for each in spec.stats] if spec and len(spec.stats) >= least else []
-    accepted = live.play.accepted(action)
+    accepted = _offered(live.play, order)
     ways = _dearer_ways(live.play, order) if live.play.why_not(order) else []
     if not most:  # no target is asked for, and so there is no form to choose in
         ways = ways or next((list(each.choices) for each in action.inputs.values() if each.choices), [])
