@@ -8,6 +8,7 @@ import msgspec
 from typing_extensions import override
 
 from rules.dice import amount_bounds
+from rules.dice.amounts import is_flat
 from rules.gamefile import action_model as am
 from rules.gamefile import bearing, repertoire
 from rules.gamefile.action_model import Step
@@ -66,9 +67,10 @@ class PlayingResults(PlayingHarm):
         return any(key == am.ALWAYS or (reading and _came_out(reading, key)) for key in step.on)
 
     def _rolled(
-        self, template: Template, frame: Frame, sheet: Sheet, label: str, times: int = 1, dice: str = ""
+        self, template: Template, frame: Frame, sheet: Sheet, label: str, times: int = 1, damage: str = ""
     ) -> int:
-        dice = dice or self.dice(template, frame)
+        """A plain number is told of only where it adds to a hit, whose own dice would not explain the total."""
+        dice = damage or self.dice(template, frame)
         shared = frame.amounts if frame.amounts is not None else {}
         if (known := (template.place, dice, times)) not in shared:
             try:
@@ -76,7 +78,10 @@ class PlayingResults(PlayingHarm):
             except Refusal as refusal:
                 raise Refusal(f"{frame.name or template.place} gives dice that cannot be rolled. {refusal}") from None
             key = self.key(template.place, frame.own)
-            shared[known] = storable(self.stage.amount(dice, key, times, frame.own, sheet, label))
+            # What a curse adds to a hit is the attacker's roll, and no secret of its bearer's.
+            roller = frame.source if frame.joined and frame.source and frame.given.get(am.BY_SOURCE) else frame.own
+            told = label if (damage and frame.joined) or not is_flat(dice) else ""
+            shared[known] = storable(self.stage.amount(dice, key, times, roller, sheet, told))
         return shared[known]
 
     def _play(self, step: Step, frame: Frame, sheet: Sheet) -> bool:

@@ -67,7 +67,7 @@ class Stage(ABC):
 
     @abstractmethod
     def amount(self, dice: str, key: str, times: int, roller: Sheet, recipient: Sheet, label: str) -> int:
-        """Rolls an amount, with so many `times` its dice."""
+        """Rolls an amount, with so many `times` its dice. With no label, it is not told of."""
 
     @abstractmethod
     def circumstances(self, own: Sheet, other: Sheet | None) -> dict[str, int]:

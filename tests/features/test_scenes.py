@@ -42,7 +42,7 @@ async def test_a_scene_and_a_handout_come_back_from_an_export_with_their_picture
     await table(":server other", f"/campaign import {tmp_path / 'keep'}", ":as ana")
     await table.refused("/attack Rat", "no character")
     handout = (await table("/note list", ":pick Letter")).reply
-    assert [file.data for file in handout.files] == await rows(table, pictures.c.data.distinct())
+    assert [file.data for file in handout.files] == list(set(await rows(table, pictures.c.data)))
     assert '"media"' in json.dumps(posted(handout).components)
     after = (await table(":as gm", "/scene start name=Cellar")).reply.files
     assert [file.data for file in after] == [file.data for file in before] != []

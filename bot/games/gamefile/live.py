@@ -156,8 +156,9 @@ class Live(Stage):
     @override
     def amount(self, dice: str, key: str, times: int, roller: Sheet, recipient: Sheet, label: str) -> int:
         rolled = roll_amount(dice, self.ctx.dice, f"amount {key}", dice_times=times)
-        if not is_flat(dice):
-            self.say(recipient if self.sees(roller) else roller, about(roller, with_faces(f"{label} ", rolled)))
+        if label and (rolled.total or not is_flat(dice)):
+            line = f"{label} {rolled.total:+,}" if is_flat(dice) else with_faces(f"{label} ", rolled)
+            self.say(recipient if self.sees(roller) else roller, about(roller, line))
         return rolled.total
 
     @override

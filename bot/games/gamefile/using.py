@@ -197,7 +197,7 @@ def play_at(ctx: _Context, sheet: Sheet, order: Order, targets: Targets) -> Repl
             [Target(sheet, targets.aim)] if targets.shape else [by_id[each.id] for each in aimed if each is not sheet]
         ):
             _require_range(ctx, live, part, target, targets.shape)
-    lone = len(targets.sheets) == 1 and not (action.use or action.times)
+    lone = len(targets.sheets) == 1 and not action.use and play.number(action.times, order.frame) <= 1
     live.headed = "own" if lone else ""
     passing = not play.fighting(sheet) and not action.offer  # with no turns, each action stands for one
     bearers = [each for each in (sheet, *targets.sheets) if ctx.characters.may_change(each)]
