@@ -69,7 +69,7 @@ class PlayingResults(PlayingHarm):
     def _rolled(
         self, template: Template, frame: Frame, sheet: Sheet, label: str, times: int = 1, damage: str = ""
     ) -> int:
-        """A plain number is told of only where it adds to a hit, whose own dice would not explain the total."""
+        """A plain number is told of only as damage that adds to a hit, or whose result only a GM will see."""
         dice = damage or self.dice(template, frame)
         shared = frame.amounts if frame.amounts is not None else {}
         if (known := (template.place, dice, times)) not in shared:
@@ -80,7 +80,7 @@ class PlayingResults(PlayingHarm):
             key = self.key(template.place, frame.own)
             # What a curse adds to a hit is the attacker's roll, and no secret of its bearer's.
             roller = frame.source if frame.joined and frame.source and frame.given.get(am.BY_SOURCE) else frame.own
-            told = label if (damage and frame.joined) or not is_flat(dice) else ""
+            told = label if (damage and (frame.joined or sheet.npc)) or not is_flat(dice) else ""
             shared[known] = storable(self.stage.amount(dice, key, times, roller, sheet, told))
         return shared[known]
 

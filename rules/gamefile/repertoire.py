@@ -18,6 +18,7 @@ from rules.tables import Value
 
 MAX_KNOWN, MAX_OWN, MAX_OWN_LENGTH = 300, 60, 4000
 UNARMED = "Unarmed"
+_UNARMED_IN_FULL = (fold("unarmed strike"), fold("unarmed attack"))
 
 
 class Usable(NamedTuple):
@@ -113,6 +114,8 @@ def find(values: Values, what: str) -> tuple[Usable, str]:
     assert sheet
     if usable := values.built.remembered(_held).get(fold(what)) or _usable(values).get(fold(what)):
         return usable, ""
+    if fold(what) in _UNARMED_IN_FULL and (fists := unarmed(library)):
+        return fists, ""
     names = Names(f"action of {sheet.name}'s", (([each.name], each) for each in known(values)))
     for count in range(min(len(words), 8), 0, -1):
         usable = names.exact(" ".join(words[:count]))

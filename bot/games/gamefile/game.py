@@ -218,8 +218,8 @@ class FileGame(Game[FileRules]):
 
     def use(self, ctx: GameContext[FileRules], sheet: Sheet, what: str, target: str | None, mods: str | None) -> Reply:
         checks.require_game(ctx)
-        if ctx.rules.library.plain and repertoire.find(ctx.rules.values(sheet), what)[0].weapon:
-            weapon = None if fold(what) not in sheet.items and fold(repertoire.UNARMED).startswith(fold(what)) else what
+        if ctx.rules.library.plain and (usable := repertoire.find(ctx.rules.values(sheet), what)[0]).weapon:
+            weapon = what if usable.item else None
             return ctx.become(calls.attack(target or "", weapon, mods, ref(sheet)))
         return using.use(ctx, sheet, what, target, mods)
 

@@ -45,6 +45,7 @@ from rules.gamefile.values import Reading
 from rules.markup import bold, shorten
 from rules.refusal import Refusal
 from rules.sheet import Effect, Sheet
+from rules.sheet_rules import UNHURT
 
 MAX_OFFERED = 15
 
@@ -157,7 +158,7 @@ class Live(Stage):
     def amount(self, dice: str, key: str, times: int, roller: Sheet, recipient: Sheet, label: str) -> int:
         rolled = roll_amount(dice, self.ctx.dice, f"amount {key}", dice_times=times)
         if label and (rolled.total or not is_flat(dice)):
-            line = f"{label} {rolled.total:+,}" if is_flat(dice) else with_faces(f"{label} ", rolled)
+            line = f"{label} {rolled.total:,}" if is_flat(dice) else with_faces(f"{label} ", rolled)
             self.say(recipient if self.sees(roller) else roller, about(roller, line))
         return rolled.total
 
@@ -260,6 +261,10 @@ class Live(Stage):
     def _tell_status(self, sheet: Sheet, before: str) -> None:
         status = Status.of(self.play.rules, sheet, self._status.get(sheet.id, before))
         self._status[sheet.id] = status.now
+        # A pool and its maximum that move together would otherwise be told as a wound and its cure.
+        undone = Status(status.who, status.now, status.before)
+        if {status.before, status.now} == {UNHURT, "Hurt"} and undone in self.said:
+            self.said[self.said.index(undone)] = status = Status(status.who, status.now, status.now)
         self.say(sheet, status)
 
     @override

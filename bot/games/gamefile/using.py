@@ -247,7 +247,9 @@ def _told(ctx: _Context, live: Live, order: Order, targets: Targets, *, lone: bo
         made = _rolled(rolls)
         wins = sum(bool(each.success) for each in made)
         told = f"{wins} of {len(rolls)} {'succeed' if own else 'resist'}" if rolls else _gist(live, sheets)
-        reply.headline = ("Resisted" if wins else "Not resisted") if len(rolls) == 1 and not own else told
+        if len(rolls) == 1:
+            told = own[0].headline if own else "Resisted" if wins else "Not resisted"
+        reply.headline = told
         reply.tone = "plain" if not rolls else "good" if (wins if own else wins < len(rolls)) else "bad"
         columns = zip(*((each.outcome, each.success, each.totals[0], each.flags) for each in made), strict=True)
         for fact, column in zip(("outcome", "success", "result", "flags"), columns, strict=False):
