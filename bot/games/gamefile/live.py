@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from typing_extensions import override
 
-from bot.engine.blocks import GmOnly
+from bot.engine.blocks import Amount, GmOnly
 from bot.games.gamefile import presentation, steps
 from bot.kit import (
     Aside,
@@ -158,7 +158,7 @@ class Live(Stage):
     def amount(self, dice: str, key: str, times: int, roller: Sheet, recipient: Sheet, label: str) -> int:
         rolled = roll_amount(dice, self.ctx.dice, f"amount {key}", dice_times=times)
         if label and (rolled.total or not is_flat(dice)):
-            line = f"{label} {rolled.total:,}" if is_flat(dice) else with_faces(f"{label} ", rolled)
+            line = Amount(f"{label} {rolled.total:,}") if is_flat(dice) else with_faces(f"{label} ", rolled)
             self.say(recipient if self.sees(roller) else roller, about(roller, line))
         return rolled.total
 
